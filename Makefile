@@ -1,0 +1,65 @@
+PYTHON ?= python3
+DATA ?= ../shared/boards
+PUZZLES ?= ../shared/puzzles
+WORK ?= build/training
+BIN := .venv/bin
+TRAIN := .venv-train/bin/python -m models.training
+export ORT_DISABLE_TELEMETRY := 1
+
+QT_LIBRARIES := libegl1 libgl1 libx11-6 libdbus-1-3 libfontconfig1 libglib2.0-0 libxkbcommon0 libxkbcommon-x11-0 \
+	$(addprefix libxcb-,cursor0 icccm4 keysyms1 image0 randr0 render-util0 shape0 xkb1) fonts-dejavu-core
+TRAINING_FONTS := $(addprefix fonts-,liberation2 texgyre dejavu-core roboto-unhinted open-sans clear-sans inter lato \
+	crosextra-carlito crosextra-caladea league-spartan quicksand paratype comic-neue bwht humor-sans kristi \
+	yusei-magic breip cantarell cabin karla manrope go jetbrains-mono roboto-slab linuxlibertine oldstandard dosis \
+	b612 adf-gillius adf-universalis dkg-handwriting rufscript sjfonts seto kiloji tomsontalks oxygen tuffy \
+	sawarabi-gothic yanone-kaffeesatz play)
+
+.PHONY: run test lint setup model samples
+
+run: setup
+	$(BIN)/python main.py
+
+test: setup
+	$(BIN)/pytest -q
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/installed
+	@sh .ci/apt-install $(QT_LIBRARIES)
+
+.venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gridlens needs Python 3.11 or later.")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh .ci/apt-install python3-venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@
+
+samples: setup
+	$(BIN)/python -m resources.draw
+
+# The two models are independent: `make -j2 model` trains them side by side.
+model: train-symbols train-finder
+
+train-symbols: $(WORK)/cells-generated.npz $(WORK)/cells-real.npz
+	$(TRAIN).train_symbols $(WORK)
+
+train-finder: $(WORK)/scenes-generated.npz $(WORK)/cells-real.npz
+	$(TRAIN).train_finder $(WORK)
+
+$(WORK)/%-generated.npz: $(wildcard models/training/generator/*.py) | .venv-train/installed
+	$(TRAIN).generate $* $(WORK)
+
+$(WORK)/cells-real.npz: models/training/photos.py pipeline/vision/crops.py | .venv-train/installed
+	mkdir -p $(WORK)
+	$(TRAIN).photos $(DATA) $(WORK)
+
+.venv-train/installed:
+	sh .ci/apt-install $(TRAINING_FONTS)
+	$(PYTHON) -m venv .venv-train
+	.venv-train/bin/pip install -q torch==2.13.0 onnx onnxscript onnxruntime 'opencv-python-headless>=5.1' Pillow tqdm
+	.venv-train/bin/pip install -q --no-deps mlxtend
+	touch $@

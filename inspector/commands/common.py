@@ -1,0 +1,66 @@
+"""What the subcommands share: options, messages and exit statuses."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from pipeline.core.game import Game
+from pipeline.core.parameters import AUTO, SettingError, Settings
+from pipeline.files.errors import InputError
+from pipeline.games import GAMES, games_named
+from pipeline.reader import Result, settings_for
+
+FINE, NEEDS_A_LOOK, ERROR = 0, 1, 2
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--game", choices=[AUTO, *GAMES], default=AUTO)
+    parser.add_argument("--set", action="append", default=[], metavar="STAGE.NAME=VALUE", help="change one setting")
+
+
+def chosen_settings(options: argparse.Namespace) -> tuple[list[Game], Settings]:
+    typed = {}
+    for assignment in options.set:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise SettingError(f"--set needs STAGE.NAME=VALUE, not {assignment!r}.")
+        typed[key.strip()] = value.strip()
+    games = games_named(options.game)
+    return games, settings_for(games, typed)
+
+
+def complain(message: str) -> None:
+    tqdm.write(f"gridlens: {message}", file=sys.stderr)
+
+
+def emit(text: str) -> None:
+    """Print a result without tearing a progress bar."""
+    tqdm.write(text, file=sys.stdout)
+    sys.stdout.flush()
+
+
+def as_json(record: Any) -> str:
+    return json.dumps(record, default=asdict)
+
+
+def progress(total: int | None, unit: str) -> "tqdm[Any]":
+    """A bar on standard error, if that is a terminal and the work takes a while."""
+    return tqdm(total=total, unit=unit, disable=None, delay=1, leave=False)
+
+
+def describe(result: Result) -> str:
+    parts = [f"{result.file}: {result.message}"]
+    for number, board in enumerate(result.boards, start=1):
+        parts.append((f"Board {number}\n" if len(result.boards) > 1 else "") + f"{board}\n")
+    return "\n".join(parts)
+
+
+def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output} is an input, so it is not overwritten. Choose another name.")

@@ -1,0 +1,77 @@
+"""Getting something into the window: by dialog, drop, paste, recent file or sample."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtWidgets import QApplication
+
+from inspector.menus import as_menu_text
+from inspector.workbench import Workbench
+from pipeline.assets import SAMPLES
+from pipeline.core.arrays import Rgb
+from pipeline.files.pictures import MOST_PIXELS, SUFFIXES, as_rgb
+
+_MOST_RECENT = 10
+
+
+class Opening:
+    def __init__(self, bench: Workbench, open_path: Callable[[Path], None]) -> None:
+        self._bench, self._open_path = bench, open_path
+        menus = bench.menus
+        menus.add("File", "&Open…", self._ask, QKeySequence.StandardKey.Open)
+        self.recent = menus["File"].addMenu("Open &Recent")
+        self.samples = menus["File"].addMenu("&Samples")
+        for path in sorted(SAMPLES.iterdir()):
+            menus.add(self.samples, path.stem.replace("-", " ").capitalize(), partial(open_path, path))
+        menus.add("File", "&Paste", self._paste, QKeySequence.StandardKey.Paste)
+        self._list_recent()
+        bench.dropped.connect(self._take)
+        bench.session.opened.connect(self._remember)
+
+    def _ask(self) -> None:
+        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
+        if path := self._bench.ask_to_open("Open", f"Pictures ({patterns})"):
+            self._open_path(path)
+
+    def _paste(self) -> None:
+        self._take(QApplication.clipboard().mimeData() or QMimeData())
+
+    def _take(self, data: QMimeData) -> None:
+        files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+        image = QImage(data.imageData()) if data.hasImage() and not files else QImage()
+        if files:
+            self._open_path(files[0])
+        elif image.width() * image.height() > MOST_PIXELS:
+            self._bench.notice.say(f"The picture is over the limit of {MOST_PIXELS // 10**6} MP.")
+        elif not image.isNull():
+            self._bench.session.open_image(_pixels(image), "Pasted picture")
+        elif data.hasUrls():
+            self._bench.notice.say("That is a link, and Gridlens makes no network connection. Copy the picture itself.")
+        else:
+            self._bench.notice.say("There is no picture or file to paste.")
+
+    def _recent_paths(self) -> list[str]:
+        stored = self._bench.preferences.value("recent") or []
+        return [stored] if isinstance(stored, str) else list(stored)
+
+    def _remember(self) -> None:
+        subject = self._bench.session.subject
+        if subject and subject.path and subject.path.parent != SAMPLES:
+            paths = dict.fromkeys([str(subject.path.resolve()), *self._recent_paths()])
+            self._bench.preferences.setValue("recent", list(paths)[:_MOST_RECENT])
+            self._list_recent()
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in self._recent_paths():
+            self.recent.addAction(as_menu_text(path), partial(self._open_path, Path(path)))
+        self.recent.setEnabled(not self.recent.isEmpty())
+
+
+def _pixels(image: QImage) -> Rgb:
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return as_rgb(np.array(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4))

@@ -1,0 +1,48 @@
+"""Getting results out of the window."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication
+
+from inspector.workbench import Workbench
+from pipeline.core.sheets import flatten, rasterize
+from pipeline.files.exports import save_picture
+from pipeline.vision.overlay import solved_picture
+
+_PICTURES = "PNG (*.png);;JPEG (*.jpg)"
+
+
+class Saving:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._session = bench, bench.session
+        menus, keys = bench.menus, QKeySequence.StandardKey
+        menus["File"].addSeparator()
+        menus.add("File", "Save Sol&ved Picture…", self._save_solved, keys.Save, when=lambda: self._session.reading)
+        menus.add("File", "Save This Vie&w…", self._save_view, "Ctrl+Shift+S", when=lambda: bench.pane.view)
+        menus["Edit"].addSeparator()
+        for name, text, shortcut in (
+            ("puzzle", "&Copy Puzzle", keys.Copy),
+            ("solution", "Copy &Solution", "Ctrl+Shift+C"),
+        ):
+            menus.add("Edit", text, partial(self._copy, name), shortcut, when=partial(self._text, name))
+
+    def _text(self, name: str) -> str:
+        return self._session.reading.texts.get(name, "") if self._session.reading else ""
+
+    def _copy(self, name: str) -> None:
+        QApplication.clipboard().setText(self._text(name) + "\n")
+        self._bench.tell(f"Copied the {name}.")
+
+    def _save_solved(self) -> None:
+        if shown := self._session.shown:
+            name = f"{Path(shown.subject.name).stem}.solved.png"
+            self._bench.ask_to_save(
+                "Save", name, _PICTURES, lambda path: save_picture(path, solved_picture(shown.boards))
+            )
+
+    def _save_view(self) -> None:
+        if (shown := self._session.shown) and (view := self._bench.pane.view):
+            name = f"{Path(shown.subject.name).stem}.{self._session.stage}.png"
+            self._bench.ask_to_save("Save", name, _PICTURES, lambda path: save_picture(path, rasterize(flatten(view))))

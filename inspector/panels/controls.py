@@ -1,0 +1,125 @@
+"""One control for each kind of parameter."""
+
+import math
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
+
+from inspector.session import Session
+from inspector.widgets import configured, guard, plain_label
+from pipeline.core.parameters import AUTO, Choice, Parameter, Slider, Value
+
+
+def title_of(key: str) -> str:
+    return key.partition(".")[2].replace("_", " ").capitalize()
+
+
+class Control(QWidget):
+    """A name, a reset button and a line of help. Subclasses add the editor."""
+
+    def __init__(self, session: Session, key: str, parameter: Parameter) -> None:
+        super().__init__()
+        self._session, self.key, self._parameter = session, key, parameter
+        self._name, self._automatic = configured(QLabel(title_of(key)), toolTip=key), plain_label(small=True)
+        self.reset = configured(QToolButton(autoRaise=True), text="Reset", accessibleName=f"Reset {title_of(key)}")
+        self.reset.setToolTip(f"Back to {AUTO if parameter.default is None else parameter.default}")
+        self.reset.clicked.connect(lambda: session.set(key, None))
+        self._heading = QHBoxLayout()
+        self._heading.addWidget(self._name, 1)
+        self._heading.addWidget(self._automatic)
+        self._heading.addWidget(self.reset)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 6)
+        self._column.setSpacing(1)
+        self._column.addLayout(self._heading)
+        self._column.addWidget(plain_label(parameter.help, small=True))
+
+    def refresh(self) -> None:
+        pinned, shown = self._session.document.now.settings.get(self.key), self._session.shown
+        value = self._parameter.default if pinned is None else pinned
+        if value is None and shown and self.key in shown.trace.game.parameters:
+            value = shown.trace.value(self.key)
+        self.reset.setEnabled(pinned is not None)
+        self._automatic.setText(AUTO if pinned is None and self._parameter.default is None else "")
+        font = self._name.font()
+        font.setBold(pinned is not None)
+        self._name.setFont(font)
+        self._display(value, pinned is not None)
+
+    def _display(self, value: Value | None, pinned: bool) -> None:
+        """Show a value without that counting as an edit."""
+
+
+class SliderControl(Control):
+    def __init__(self, session: Session, key: str, parameter: Slider) -> None:
+        super().__init__(session, key, parameter)
+        self._range = parameter
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(round((parameter.high - parameter.low) / parameter.step))
+        self.number = QDoubleSpinBox(suffix=parameter.unit and f" {parameter.unit}")
+        self.number.setKeyboardTracking(False)
+        self.number.setDecimals(0 if parameter.whole else max(-math.floor(math.log10(parameter.step)), 2))
+        self.number.setRange(parameter.low, parameter.high)
+        self.number.setSingleStep(parameter.step)
+        self.number.setAlignment(Qt.AlignmentFlag.AlignRight)
+        guard(self.slider, title_of(key))
+        guard(self.number, f"{title_of(key)} value")
+        self._heading.insertWidget(2, self.number)
+        self._column.insertWidget(1, self.slider)
+        self.slider.sliderPressed.connect(session.begin_drag)
+        self.slider.sliderReleased.connect(session.end_drag)
+        self.slider.valueChanged.connect(lambda index: self._set(parameter.low + index * parameter.step))
+        self.number.valueChanged.connect(self._set)
+
+    def _set(self, number: float) -> None:
+        self._session.set(self.key, self._range.nearest(number))
+        self.refresh()
+
+    def _display(self, value: Value | None, pinned: bool) -> None:
+        number = value if isinstance(value, int | float) else self._range.low
+        for widget in (self.slider, self.number):
+            widget.blockSignals(True)
+        self.slider.setValue(round((number - self._range.low) / self._range.step))
+        if self.number.value() != number:  # Setting it anyway would wipe what is being typed.
+            self.number.setValue(number)
+        for widget in (self.slider, self.number):
+            widget.blockSignals(False)
+
+
+class ChoiceBox(QComboBox):
+    """An automatic choice shows what was chosen, as its first item."""
+
+    def __init__(self, session: Session, key: str, parameter: Choice) -> None:
+        super().__init__()
+        self.setToolTip(parameter.help)
+        self._parameter = parameter
+        guard(self, title_of(key))
+        if parameter.default is None:
+            self.addItem(AUTO, None)
+        for option in parameter.options:
+            self.addItem(f"{option}{parameter.unit}", option)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.activated.connect(lambda index: session.set(key, self.itemData(index)))
+
+    def display(self, value: Value | None, pinned: bool) -> None:
+        automatic = self._parameter.default is None
+        if automatic:
+            self.setItemText(0, AUTO if pinned or value is None else f"{AUTO}: {value}{self._parameter.unit}")
+        self.setCurrentIndex(0 if automatic and not pinned else self.findData(value))
+
+
+class ChoiceControl(Control):
+    def __init__(self, session: Session, key: str, parameter: Choice) -> None:
+        super().__init__(session, key, parameter)
+        self.choices = ChoiceBox(session, key, parameter)
+        self._heading.insertWidget(2, self.choices)
+        self._automatic.hide()
+
+    def _display(self, value: Value | None, pinned: bool) -> None:
+        self.choices.display(value, pinned)
+
+
+def control_for(session: Session, key: str, parameter: Parameter) -> Control:
+    if isinstance(parameter, Slider):
+        return SliderControl(session, key, parameter)
+    return ChoiceControl(session, key, parameter) if isinstance(parameter, Choice) else Control(session, key, parameter)

@@ -1,0 +1,83 @@
+"""The middle of the window: the overview, or one view of the chosen stage."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
+
+from inspector.panels.canvas import Canvas
+from inspector.panels.drawings import Drawings
+from inspector.panels.overview import Overview
+from inspector.panels.projection_canvas import ProjectionCanvas
+from inspector.session import OVERVIEW, Session
+from inspector.widgets import configured, plain_label
+from pipeline.core.views import GalleryView, ImageView, ProjectionView, View
+
+
+class StagePane(QWidget):
+    pointed = Signal(str)
+
+    def __init__(self, session: Session, drawings: Drawings) -> None:
+        super().__init__()
+        self._session = session
+        self._chosen: dict[str, int] = {}  # each stage's tab
+        self.view: View | None = None
+        self.tabs = configured(QTabBar(expanding=False, drawBase=False), accessibleName="Views of this stage")
+        self.overview, self.canvas = Overview(session, drawings), Canvas(session, drawings)
+        self.projections = ProjectionCanvas(session, drawings)
+        self._renderers = {ImageView: self.canvas, GalleryView: self.canvas, ProjectionView: self.projections}
+        self._absent = plain_label("Open a picture, drop one here or paste one.")
+        self._absent.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._legend = plain_label(small=True)
+        self._stack = QStackedWidget()
+        for widget in (self._absent, self.overview, self.canvas, self.projections):
+            self._stack.addWidget(widget)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(2, 0, 2, 0)
+        layout.addWidget(self.tabs)
+        layout.addWidget(self._stack, 1)
+        layout.addWidget(self._legend)
+        self.tabs.currentChanged.connect(self._choose)
+        for canvas in (self.canvas, self.projections):
+            canvas.pointed.connect(self.pointed)
+        for signal in (session.ran, session.staged, session.selected):
+            signal.connect(self._refresh)
+
+    def zoom(self, factor: float | None) -> None:
+        """None fits the whole picture."""
+        if isinstance(canvas := self._stack.currentWidget(), Canvas):
+            canvas.zoom(factor) if factor else canvas.fit()
+
+    def _choose(self, index: int) -> None:
+        self._chosen[self._session.stage] = index
+        self._refresh()
+
+    def _refresh(self) -> None:
+        shown, stage = self._session.shown, self._session.stage
+        if shown is None:
+            return
+        views = shown.views.get(stage, ())
+        index = min(self._chosen.get(stage, 0), len(views) - 1)
+        self._show_tabs([view.title for view in views], index)
+        self.view = view = views[index] if views else None
+        if view:
+            renderer = self._renderers[type(view)]
+            self._stack.setCurrentWidget(renderer)
+            renderer.display(view)
+            self._legend.setText(view.legend)
+        elif stage == OVERVIEW:
+            self._stack.setCurrentWidget(self.overview)
+            self.overview.update()
+        else:
+            self._absent.setText(f"The {shown.trace.steps[-1].stage.name} stage failed.\n\n{shown.trace.failure}")
+            self._stack.setCurrentWidget(self._absent)
+        self._legend.setVisible(bool(view and view.legend))
+
+    def _show_tabs(self, titles: list[str], index: int) -> None:
+        self.tabs.blockSignals(True)
+        if titles != [self.tabs.tabText(tab) for tab in range(self.tabs.count())]:
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for title in titles:
+                self.tabs.addTab(title)
+        self.tabs.setCurrentIndex(index)
+        self.tabs.blockSignals(False)
+        self.tabs.setVisible(bool(titles))

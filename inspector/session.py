@@ -1,0 +1,166 @@
+"""The window's state: the picture, the user's changes, the latest run and the selection."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.document import Document, Snapshot
+from inspector.runs import Shown, Subject, compute
+from inspector.store import Saved, fingerprint, saved_work
+from inspector.worker import Worker
+from pipeline.core.arrays import Point, Position, Rgb
+from pipeline.core.geometry import centre, contains
+from pipeline.core.parameters import Value
+from pipeline.core.reading import Correction, Reading, cell_at
+from pipeline.files.errors import InputError
+from pipeline.files.pictures import load_picture
+
+OVERVIEW = "overview"
+
+
+class Session(QObject):
+    opened = Signal()
+    edited = Signal()
+    ran = Signal()
+    selected = Signal()  # the cell
+    staged = Signal()  # the stage
+    noticed = Signal(str)
+
+    def __init__(self, parent: QObject, start: Snapshot) -> None:
+        super().__init__(parent)
+        self.subject: Subject | None = None
+        self.shown: Shown | None = None
+        self.document = Document(start, self._changed)
+        self.stage = OVERVIEW
+        self.cell: Position | None = None
+        self._start = start  # for a picture with no saved work
+        self._place: Point | None = None  # The selection stays at its place through a turn.
+        self._saved: Saved[Snapshot] | None = None
+        self._drags, self._dragging = 0, False
+        self._latest: Shown | None = None  # the worker's own, which may be newer than `shown`
+        self._runner, self._loader = Worker(self), Worker(self)
+        self._runner.done.connect(self._show)
+        self._loader.done.connect(self._loaded)
+
+    @property
+    def busy(self) -> bool:
+        return self._runner.busy or self._loader.busy
+
+    @property
+    def reading(self) -> Reading | None:
+        return self.shown.reading if self.shown else None
+
+    def close(self) -> None:
+        self.end_drag()
+        self._loader.stop()
+        self._runner.stop()
+
+    def open_file(self, path: Path, adapt: Callable[[Snapshot], Snapshot] | None = None) -> None:
+        def load() -> Subject:
+            picture = load_picture(path)
+            return Subject(path.name, picture.pixels, fingerprint(picture.pixels), path, picture.warning)
+
+        self.open(load, path.name, adapt)
+
+    def open_image(self, image: Rgb, name: str, adapt: Callable[[Snapshot], Snapshot] | None = None) -> None:
+        self.open(lambda: Subject(name, image, fingerprint(image)), name, adapt)
+
+    def open(self, load: Callable[[], Subject], name: str, adapt: Callable[[Snapshot], Snapshot] | None = None) -> None:
+        """Load in the background. If that fails, what is on screen stays. `adapt` alters the saved work."""
+
+        def job() -> Any:
+            try:
+                return load(), adapt
+            except InputError as error:
+                return f"Could not open {name}. {error}"
+
+        self._loader.submit(job)
+
+    def _loaded(self, result: Any) -> None:
+        if isinstance(result, str):
+            self.noticed.emit(result)
+            return
+        subject, adapt = result
+        self.end_drag()
+        self._saved = saved_work(subject.key)
+        snapshot, notice = self._saved.load()
+        snapshot = snapshot or self._start
+        self.subject, self.document = subject, Document(adapt(snapshot) if adapt else snapshot, self._changed)
+        self.select(None)
+        self.opened.emit()
+        self.edited.emit()
+        self.noticed.emit(notice or subject.warning)
+        self._rerun()
+
+    def edit(self, snapshot: Snapshot, gesture: Hashable = None) -> None:
+        self.document.edit(snapshot, ("drag", self._drags) if self._dragging else gesture)
+
+    def set(self, key: str, value: Value | None) -> None:
+        self.edit(self.document.now.with_setting(key, value))
+
+    def begin_drag(self) -> None:
+        self._drags, self._dragging = self._drags + 1, True
+
+    def end_drag(self) -> None:
+        if self._dragging:
+            self._dragging = False
+            self._changed()
+
+    def correct(self, position: Position, gesture: Hashable = None, **change: Any) -> None:
+        """Set a cell's `token` or `given`. With neither, forget what was said of it."""
+        if (reading := self.reading) is None:
+            return
+        now = self.document.now
+        here = [
+            c for c in now.corrections if c not in reading.set_aside and cell_at(reading.outlines, c.place) == position
+        ]
+        fresh = Correction(centre(reading.outlines[position]), reading.shape)
+        new = [replace(here[-1] if here else fresh, **change)] if change else []
+        self.edit(replace(now, corrections=(*(c for c in now.corrections if c not in here), *new)), gesture)
+
+    def focus_board(self, place: Point) -> bool:
+        """Switch to another board at this place in the source, if there is one."""
+        others = [t.reading for t in self.shown.boards if t is not self.shown.trace] if self.shown else []
+        if any(other and contains(other.board.corners, place) for other in others):
+            self.select(None)
+            self.edit(replace(self.document.now, focus=place))
+            return True
+        return False
+
+    def select(self, position: Position | None) -> None:
+        reading = self.reading
+        self.cell = position if reading and position in reading.cells else None
+        self._place = centre(reading.outlines[self.cell]) if reading and self.cell else None
+        self.selected.emit()
+
+    def show_stage(self, name: str) -> None:
+        self.stage = name
+        self.staged.emit()
+
+    def _changed(self) -> None:
+        if self._saved and not self._dragging and (notice := self._saved.save(self.document.now)):
+            self.noticed.emit(notice)
+        self.edited.emit()
+        self._rerun()
+
+    def _rerun(self) -> None:
+        subject, snapshot, quick = self.subject, self.document.now, self._dragging
+        if subject is None:
+            return
+
+        def job() -> Shown:
+            self._latest = compute(subject, snapshot, self._latest, quick)
+            return self._latest
+
+        self._runner.submit(job)
+
+    def _show(self, shown: Shown) -> None:
+        if shown.subject is self.subject:
+            self.shown = shown
+            self.cell = cell_at(shown.reading.outlines, self._place) if shown.reading and self._place else None
+            if self.stage not in (stage.name for stage in shown.trace.game.stages):
+                self.stage = OVERVIEW
+            self.ran.emit()

@@ -1,0 +1,50 @@
+"""Small helpers for building widgets."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+W = TypeVar("W", bound=QWidget)
+
+
+def configured(widget: W, **properties: Any) -> W:
+    """Set Qt properties, inherited ones too, which the constructors' type stubs leave out."""
+    for name, value in properties.items():
+        if not widget.setProperty(name, value):
+            raise AttributeError(f"{type(widget).__name__} has no property {name} that takes {value!r}.")
+    return widget
+
+
+def button(text: str, slot: Callable[[], Any]) -> QPushButton:
+    made = QPushButton(text)
+    made.clicked.connect(lambda: slot())  # The slot is not told whether the button is checked.
+    return made
+
+
+def plain_label(text: str = "", *, small: bool = False) -> QLabel:
+    """A label that wraps, and that shows a file name such as <b>.jpg as it is."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    if small:
+        font = label.font()
+        font.setPointSizeF(font.pointSizeF() * 0.9)
+        label.setFont(font)
+        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return label
+
+
+class _WheelGuard(QObject):
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
+
+
+def guard(widget: QWidget, name: str) -> None:
+    """Name an editor, and pass its wheel on to the panel, so that scrolling over it never edits it."""
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    widget.installEventFilter(_WheelGuard(widget))
+    widget.setAccessibleName(name)

@@ -1,0 +1,1 @@
+"""Seeded scripts that build the models. Nothing here is shipped."""

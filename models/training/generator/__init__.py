@@ -1,0 +1,1 @@
+"""A seeded generator of whole boards, for training, tests and the bundled samples."""

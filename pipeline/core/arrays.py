@@ -1,0 +1,18 @@
+"""Names for the arrays that stages pass to each other."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+# OpenCV's stubs do not keep the dtype, so these names inform the reader more than the checker.
+Rgb = NDArray[Any]  # (height, width, 3) uint8
+Gray = NDArray[Any]  # (height, width) uint8
+Mask = NDArray[Any]  # (height, width) uint8, 0 or 255
+Image = NDArray[Any]  # any of the three above
+Points = NDArray[Any]  # (..., 2) float, as (x, y)
+Floats = NDArray[Any]
+Ints = NDArray[Any]
+
+Point = tuple[float, float]
+Quad = tuple[Point, ...]
+Position = tuple[int, int]

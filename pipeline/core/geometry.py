@@ -1,0 +1,106 @@
+"""Mappings between a stage's image and the source picture, and small facts about quads."""
+
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Floats, Point, Points, Quad
+
+UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float64)
+_UNBEND_STEPS = 8  # Each step divides the error by five or more on any page that can be read.
+
+
+def transform(matrix: Floats, points: Points) -> Points:
+    """Apply a homography to points of any leading shape."""
+    points = np.asarray(points, np.float64)
+    if not points.size:
+        return points
+    return cv2.perspectiveTransform(points.reshape(-1, 1, 2), matrix).reshape(points.shape)
+
+
+def homography(start: Points, end: Points) -> Floats:
+    """The matrix that takes one quad to another."""
+    return cv2.getPerspectiveTransform(np.asarray(start, np.float32), np.asarray(end, np.float32))
+
+
+def scaling(x: float, y: float) -> Floats:
+    """The matrix of a resize, which keeps the picture's edges and not its first pixel's centre."""
+    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]], np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Where an image's pixels lie in the source: `inner`, then `bend`, then `outer`.
+
+    `bend` acts on the unit square. Its rows are polynomials that give how far the top, bottom,
+    left and right edges stray from a straight line.
+    """
+
+    outer: Floats = field(default_factory=lambda: np.eye(3))
+    bend: Floats | None = None
+    inner: Floats = field(default_factory=lambda: np.eye(3))
+
+    def to_source(self, points: Points) -> Points:
+        flat = transform(self.inner, points)
+        return transform(self.outer, flat + self._stray(flat))
+
+    def from_source(self, points: Points) -> Points:
+        bent = flat = transform(np.linalg.pinv(self.outer), points)
+        for _ in range(0 if self.bend is None else _UNBEND_STEPS):
+            flat = bent - self._stray(flat)
+        return transform(np.linalg.pinv(self.inner), flat)
+
+    def after(self, matrix: Floats) -> "Frame":
+        """The frame of an image whose points `matrix` takes into this one."""
+        return replace(self, inner=self.inner @ matrix)
+
+    def _stray(self, points: Points) -> Points:
+        if self.bend is None:
+            return np.zeros(2)
+        x, y = np.clip(points[..., 0], 0, 1), np.clip(points[..., 1], 0, 1)
+        top, bottom = (np.polyval(edge, x) for edge in self.bend[:2])
+        left, right = (np.polyval(edge, y) for edge in self.bend[2:])
+        return np.stack([left + x * (right - left), top + y * (bottom - top)], axis=-1)
+
+
+def clockwise(corners: Points) -> Points:
+    """Order a convex quad clockwise on screen, starting with the edge that runs most nearly rightward."""
+    offsets = corners - corners.mean(axis=0)
+    ring = corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
+    edges = np.roll(ring, -1, axis=0) - ring
+    rightward = edges[:, 0] / np.maximum(np.linalg.norm(edges, axis=1), 1e-9)
+    return np.roll(ring, -int(rightward.argmax()), axis=0)
+
+
+def area(polygon: Points | Quad) -> float:
+    return float(cv2.contourArea(np.asarray(polygon, np.float32)))
+
+
+def contains(polygon: Points | Quad, point: Point) -> bool:
+    return cv2.pointPolygonTest(np.asarray(polygon, np.float32), point, measureDist=False) >= 0
+
+
+def centre(polygon: Points | Quad) -> Point:
+    x, y = np.mean(polygon, axis=0)
+    return float(x), float(y)
+
+
+def as_quad(corners: Points) -> Quad:
+    """Corners as plain numbers, fit for settings and JSON."""
+    return tuple((round(float(x), 2), round(float(y), 2)) for x, y in corners)
+
+
+def mesh_corners(mesh: Points) -> Points:
+    """The outer quad of a mesh, which is the (rows + 1, columns + 1) nodes of a board."""
+    return mesh[[0, 0, -1, -1], [0, -1, -1, 0]]
+
+
+def mesh_cells(mesh: Points) -> Points:
+    """Each cell's quad, as (rows, columns, 4, 2)."""
+    return np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], axis=2)
+
+
+def lattice(xs: Floats, ys: Floats) -> Points:
+    """The mesh where straight lines cross."""
+    return np.stack(np.meshgrid(xs, ys), axis=-1).astype(np.float64)

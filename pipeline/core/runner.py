@@ -1,0 +1,131 @@
+"""The one runner behind the window, the command line and the library."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from pipeline.core.arrays import Rgb
+from pipeline.core.game import Game, Outcome, Stage
+from pipeline.core.parameters import Settings, Value, declared
+from pipeline.core.reading import Correction, Reading
+from pipeline.core.views import View
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One stage as it ran."""
+
+    stage: Stage
+    inputs: tuple[Any, ...]
+    params: Any
+    outcome: Outcome[Any]
+    ms: float
+
+    def views(self) -> Sequence[View]:
+        return self.stage.views(self.outcome.output, *self.inputs)
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """The steps of one run, up to and including the first that failed."""
+
+    game: Game
+    image: Rgb
+    settings: Settings
+    corrections: tuple[Correction, ...]
+    steps: tuple[Step, ...]
+
+    @property
+    def failure(self) -> str:
+        return self.steps[-1].outcome.failure
+
+    @property
+    def reading(self) -> Reading | None:
+        output = self.steps[-1].outcome.output
+        return output if isinstance(output, Reading) and not self.failure else None
+
+    @property
+    def message(self) -> str:
+        return self.reading.message if self.reading else self.failure
+
+    @property
+    def ms(self) -> float:
+        return sum(step.ms for step in self.steps)
+
+    def step(self, name: str) -> Step | None:
+        return next((step for step in self.steps if step.stage.name == name), None)
+
+    def value(self, key: str) -> Value | None:
+        """The value that a setting had in this run, also if it was automatic."""
+        stage, _, name = key.partition(".")
+        step = self.step(stage)
+        chosen = step.outcome.chosen if step else {}
+        return self.settings.get(key, chosen.get(name, self.game.parameters[key].default))
+
+
+def run(
+    game: Game,
+    image: Rgb,
+    settings: Settings | None = None,
+    previous: Trace | None = None,
+    corrections: Sequence[Correction] = (),
+    until: str | None = None,
+) -> Trace:
+    """Run a game's stages, reusing the leading ones of `previous` that would give the same again."""
+    settings, corrections = dict(settings or {}), tuple(corrections)
+    reusable = previous.steps if previous and previous.game is game and previous.image is image else ()
+    if previous and previous.corrections == corrections:
+        corrections = previous.corrections  # Inputs are compared by identity.
+    outputs: dict[str, Any] = {"image": _read_only(image), "corrections": corrections}
+    steps: list[Step] = []
+    for index, stage in enumerate(game.stages):
+        inputs, params = tuple(outputs[name] for name in stage.inputs), _params(stage, settings)
+        if index < len(reusable) and _still_holds(reusable[index], inputs, params):
+            step = reusable[index]
+        else:
+            step, reusable = _compute(stage, inputs, params), ()
+        steps.append(step)
+        outputs[stage.name] = step.outcome.output
+        if step.outcome.failure or stage.name == until:
+            break
+    return Trace(game, image, settings, corrections, tuple(steps))
+
+
+def _params(stage: Stage, settings: Settings) -> Any:
+    keys = {name: f"{stage.name}.{name}" for name in declared(stage.params)}
+    return stage.params and stage.params(**{name: settings[key] for name, key in keys.items() if key in settings})
+
+
+def _still_holds(step: Step, inputs: tuple[Any, ...], params: Any) -> bool:
+    pairs = zip(step.stage.inputs, step.inputs, inputs, strict=True)
+    return bool(step.params == params) and all(name == "image" or old is new for name, old, new in pairs)
+
+
+def _compute(stage: Stage, inputs: tuple[Any, ...], params: Any) -> Step:
+    start = time.perf_counter()
+    result = stage.compute(*inputs, params) if params else stage.compute(*inputs)
+    outcome = result if isinstance(result, Outcome) else Outcome(result)
+    _freeze(outcome.output)
+    return Step(stage, inputs, params, outcome, 1000 * (time.perf_counter() - start))
+
+
+def _read_only(image: Rgb) -> Rgb:
+    """A view that stages can't write to, which leaves the caller's own array as it was."""
+    view = image.view()
+    view.flags.writeable = False
+    return view
+
+
+def _freeze(output: Any) -> None:
+    """Traces share outputs, so a write to one would corrupt the others."""
+    if isinstance(output, np.ndarray):
+        output.flags.writeable = False
+    elif is_dataclass(output):
+        for field in fields(output):
+            _freeze(getattr(output, field.name))
+    elif isinstance(output, tuple) and output and not isinstance(output[0], tuple | str | float | int):
+        for item in output:
+            _freeze(item)

@@ -1,0 +1,22 @@
+"""Writing pictures of a run."""
+
+import re
+from pathlib import Path
+
+from pipeline.core.arrays import Image
+from pipeline.core.runner import Trace
+from pipeline.core.sheets import flatten, rasterize
+from pipeline.files.atomic import write_atomically
+from pipeline.files.pictures import encode_picture
+
+
+def save_picture(path: Path, pixels: Image) -> None:
+    write_atomically(path, encode_picture(pixels, path.suffix))
+
+
+def save_stages(folder: Path, trace: Trace) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, step in enumerate(trace.steps, start=1):
+        for view in step.views():
+            title = re.sub(r"\W+", "-", view.title.lower())
+            save_picture(folder / f"{number:02}-{step.stage.name}-{title}.png", rasterize(flatten(view)))

@@ -1,0 +1,1 @@
+"""Sudoku: its stages, rules, solver and text forms."""

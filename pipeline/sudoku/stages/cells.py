@@ -1,0 +1,66 @@
+"""The cells stage: each cell's outline, and its crop cleaned for the classifier."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pipeline.core.arrays import Floats, Image, Points, Rgb
+from pipeline.core.game import Stage
+from pipeline.core.geometry import mesh_cells
+from pipeline.core.parameters import slider
+from pipeline.core.views import GalleryView, ImageView, Shape, View
+from pipeline.sudoku.stages.lines import Lines
+from pipeline.sudoku.stages.projections import Layout
+from pipeline.sudoku.stages.warp import Warp
+from pipeline.vision.crops import MARGIN, Cleaned, clean, cut
+from pipeline.vision.grid_lines import follow_lines
+from pipeline.vision.source import Source
+
+
+@dataclass(frozen=True)
+class CellsParams:
+    reach: float = slider(0.4, 0.0, 0.5, unit="cells", help="How far a printed line is followed from straight.")
+    margin: float = slider(MARGIN, -0.1, 0.3, unit="cells", help="How much is cut from each edge of a cell.")
+    evenness: float = slider(0.5, 0.0, 1.0, help="How much faint cells are strengthened. More shows faint pencil.")
+    least_ink: float = slider(0.1, 0.0, 1.0, help="A cell with less contrast than this share of a symbol's is empty.")
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    mesh: Points  # in the source
+    crops: Rgb
+    cleaned: Cleaned
+    inked: Floats
+    hidden: Floats  # whether so much of the cell lies outside the picture that a symbol could too
+
+    @property
+    def size(self) -> int:
+        return len(self.mesh) - 1
+
+    def as_grid(self, patches: Image) -> Image:
+        return patches.reshape(self.size, self.size, *patches.shape[1:])
+
+
+def cells(layout: Layout, lines: Lines, warp: Warp, source: Source, params: CellsParams) -> Cells:
+    """Follow the printed lines around each cell, cut it out, even its contrast and measure its ink."""
+    flat = follow_lines(
+        lines.horizontal.evidence, lines.vertical.evidence, layout.columns.peaks, layout.rows.peaks, params.reach
+    )
+    mesh = warp.frame.to_source(flat)
+    crops = cut(source.levels, mesh, params.margin)
+    cleaned = clean(crops, params.evenness)
+    hidden = ~source.covers(mesh_cells(mesh).mean(axis=2)).ravel()
+    return Cells(mesh, crops, cleaned, cleaned.ink >= params.least_ink, hidden)
+
+
+def _views(output: Cells, _layout: Layout, _lines: Lines, warp: Warp, _source: Source) -> list[View]:
+    flat = warp.frame.from_source(output.mesh)
+    captions = tuple(f"{ink:.2f}" if kept else "" for ink, kept in zip(output.cleaned.ink, output.inked, strict=True))
+    return [
+        ImageView("Outlines", warp.gray, warp.frame, (Shape(np.vstack([flat, flat.swapaxes(0, 1)])),)),
+        GalleryView("Crops", output.as_grid(output.crops), ("",) * len(captions)),
+        GalleryView("Cleaned", output.as_grid(output.cleaned.patches), captions, "Under each crop: its ink."),
+    ]
+
+
+CELLS = Stage("cells", ("projections", "lines", "warp", "source"), cells, _views, CellsParams)

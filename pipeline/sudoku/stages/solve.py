@@ -1,0 +1,206 @@
+"""The solve stage: the rules have their say, and the reading is put together."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from pipeline.core.arrays import Floats, Position
+from pipeline.core.game import Outcome, Stage
+from pipeline.core.geometry import area, as_quad, mesh_cells, mesh_corners
+from pipeline.core.parameters import slider
+from pipeline.core.reading import Board, Cell, Correction, Reading, Rows, count_of, name_position, place_corrections
+from pipeline.core.views import View
+from pipeline.sudoku.alphabets import spell
+from pipeline.sudoku.decide import Decision, decide
+from pipeline.sudoku.rules import Box, clashes
+from pipeline.sudoku.solver import Verdict
+from pipeline.sudoku.stages.cells import Cells
+from pipeline.sudoku.stages.outline import Outlines
+from pipeline.sudoku.stages.projections import Layout
+from pipeline.sudoku.stages.read import Symbols
+from pipeline.sudoku.text import as_grid
+from pipeline.vision.overlay import overlay_view
+from pipeline.vision.source import Source
+
+_SCORES_KEPT = 5
+_MOST_HIDDEN = 0.12  # A board with more of its cells outside the picture is a cut-off neighbour.
+_LEAST_LEGIBLE = 0.6
+_VERDICTS: dict[Verdict, str] = {
+    "unique": "Solved.",
+    "several": "It has several solutions, so a given may have been missed.",
+    "none": "It has no solution, so a symbol may be misread or wrong.",
+    "conflict": "Symbols clash",
+    "gave_up": "The solver gave up: the search is too large.",
+}
+
+
+@dataclass(frozen=True)
+class SudokuBoard(Board):
+    box: Box
+    givens: Rows
+    verdict: Verdict
+    solution: Rows | None
+    mistakes: tuple[Position, ...]
+
+    def __str__(self) -> str:
+        read = as_grid(self.cells, self.box)
+        if self.solution is None:
+            return read
+        pairs = zip(read.splitlines(), as_grid(self.solution, self.box).splitlines(), strict=True)
+        return "\n".join(f"{left}      {right}" for left, right in pairs)
+
+
+@dataclass(frozen=True)
+class SolveParams:
+    doubt: float = slider(0.93, 0.5, 1.0, help="A cell whose probability is under this is flagged for a look.")
+    plausible: float = slider(
+        0.2, 0.01, 100.0, unit="%", help="The rules may take a runner-up with at least this share of the best score."
+    )
+    most_clashes: float = slider(0.4, 0.0, 1.0, help="A grid in which more of the symbols clash is no Sudoku.")
+
+
+def solve(
+    symbols: Symbols,
+    cells: Cells,
+    layout: Layout,
+    outlines: Outlines,
+    _source: Source,
+    corrections: Sequence[Correction],
+    params: SolveParams,
+) -> Outcome[Reading]:
+    """Find the most probable reading that has exactly one solution, and solve it with dancing links."""
+    placed, set_aside = place_corrections(corrections, mesh_cells(cells.mesh), symbols.tokens)
+    chances, entry = _corrected(symbols, placed)
+    objection = "" if placed or outlines.by_hand else _objection(symbols, cells, layout, params.most_clashes)
+    decision = decide(chances, entry, layout.box, np.inf if objection else params.plausible / 100)
+    first, solved = chances.argmax(axis=1), decision.solution is not None
+    board = _board(decision, first, symbols, cells, layout.box, params.doubt)
+
+    sound = solved and symbols.upright and not board.doubtful
+    agreement = float(np.log(chances[np.arange(len(first)), decision.values] + 1e-3).mean())
+    all_printed = all(decision.givens)
+    reading = Reading(
+        board=board,
+        cells=_cells(decision, board, symbols, cells, placed),
+        outlines=mesh_cells(cells.mesh),
+        status="ok" if sound and not board.mistakes else "check",
+        message=_message(board, decision, symbols.upright),
+        tokens=symbols.tokens,
+        merit=3 * solved
+        + sound
+        + symbols.upright
+        + 10 * agreement
+        + 0.1 * cells.size
+        - _clash_share(first, layout.box),
+        settled=sound,
+        prominence=area(board.corners) * (0.02 if all_printed else 1 if solved else 0.3),
+        box=layout.box,
+        texts={"puzzle": as_grid(board.givens, layout.box)}
+        | ({"solution": as_grid(board.solution, layout.box)} if board.solution else {}),
+        set_aside=set_aside,
+    )
+    return Outcome(reading, failure="" if solved else objection)
+
+
+def _corrected(symbols: Symbols, placed: Mapping[Position, Correction]) -> tuple[Floats, Floats]:
+    chances, entry = symbols.chances.copy(), np.minimum(symbols.entry, 1 - 1e-9)
+    spelling = [token.upper() for token in symbols.tokens]
+    for (row, column), correction in placed.items():
+        cell = row * len(symbols.alphabet) + column
+        if correction.token is not None:
+            chances[cell] = np.arange(len(spelling)) == spelling.index(correction.token.upper())
+            entry[cell] *= symbols.chances[cell].argmax() > 0  # Typed into a blank, it is a given that was missed.
+        if correction.given is not None:
+            entry[cell] = not correction.given
+    return chances, entry
+
+
+def _clash_share(values: Floats, box: Box) -> float:
+    return len(clashes(values.tolist(), box)) / max(int(np.count_nonzero(values)), 1)
+
+
+def _objection(symbols: Symbols, cells: Cells, layout: Layout, most_clashes: float) -> str:
+    """Why this grid is no Sudoku, if it is not. Without box lines it must look the more like one."""
+    values = symbols.chances.argmax(axis=1)
+    count, clashing, size = int(np.count_nonzero(values)), _clash_share(values, layout.box), cells.size
+    if cells.hidden.mean() > _MOST_HIDDEN:
+        reason = "too much of it lies outside the picture"
+    elif count < (size - 1 if layout.boxed else max(size * size // 5, 8)):
+        reason = f"it holds {count_of(count, 'symbol')}. Lower the cells' least ink"
+    elif symbols.legible < _LEAST_LEGIBLE:
+        reason = f"only {symbols.legible:.0%} of its symbols are legible. Check the size"
+    elif clashing > most_clashes * (1 if layout.boxed else 0.5):
+        reason = f"{clashing:.0%} of its symbols clash. Check the size and the box shape"
+    else:
+        return ""
+    return f"The {size}x{size} grid is no Sudoku: {reason}, or drag its corners to read it anyway."
+
+
+def _board(decision: Decision, first: Floats, symbols: Symbols, cells: Cells, box: Box, doubt: float) -> SudokuBoard:
+    def positions(indexes: Sequence[int] | Floats) -> tuple[Position, ...]:
+        return tuple(divmod(int(cell), cells.size) for cell in indexes)
+
+    confidence = decision.confidence
+    return SudokuBoard(
+        cells=spell(decision.values, symbols.alphabet),
+        confidence=tuple(map(tuple, cells.as_grid(confidence).round(4).tolist())),
+        doubtful=positions([cell for cell in np.argsort(confidence, kind="stable") if confidence[cell] < doubt]),
+        repaired=positions(np.flatnonzero(first != decision.values)),
+        corners=as_quad(mesh_corners(cells.mesh)),
+        box=box,
+        givens=spell(decision.givens, symbols.alphabet),
+        verdict=decision.solved.verdict,
+        solution=spell(decision.solution, symbols.alphabet) if decision.solution else None,
+        mistakes=positions(decision.mistakes),
+    )
+
+
+def _cells(
+    decision: Decision, board: SudokuBoard, symbols: Symbols, cells: Cells, placed: Mapping[Position, Correction]
+) -> dict[Position, Cell]:
+    ranks = np.argsort(-symbols.chances, axis=1)[:, :_SCORES_KEPT]
+    best = np.take_along_axis(symbols.chances, ranks, axis=1).tolist()
+    tokens, described = symbols.tokens, {}
+    for cell, (value, ranked) in enumerate(zip(decision.values, ranks.tolist(), strict=True)):
+        position = divmod(cell, cells.size)
+        origin: Literal["read", "repaired", "corrected"] = (
+            "corrected" if position in placed else "repaired" if position in board.repaired else "read"
+        )
+        right = decision.solution[cell] if decision.solution else value
+        problem = "clashes with another cell" if cell in decision.solved.clashes else ""
+        described[position] = Cell(
+            token=tokens[value],
+            confidence=board.confidence[position[0]][position[1]],
+            scores=tuple((tokens[rank], chance) for rank, chance in zip(ranked, best[cell], strict=True)),
+            patch=cells.cleaned.patches[cell],
+            origin=origin,
+            entry=bool(value) and not decision.givens[cell],
+            answer=tokens[right] if right != value else "",
+            problem="is a wrong entry" if position in board.mistakes else problem,
+        )
+    return described
+
+
+def _message(board: SudokuBoard, decision: Decision, upright: bool) -> str:
+    def listed(positions: Sequence[Position]) -> str:
+        return "; ".join(map(name_position, positions[:2])) + ("; …" if len(positions) > 2 else ".")
+
+    sentences = [_VERDICTS[board.verdict]]
+    if clashing := [divmod(cell, len(board.cells)) for cell in decision.solved.clashes]:
+        sentences[0] += f" at {listed(clashing)}"
+    if board.mistakes:
+        sentences.append(f"{count_of(len(board.mistakes), 'wrong entry', 'wrong entries')}: {listed(board.mistakes)}")
+    if board.doubtful:
+        sentences.append(f"{count_of(len(board.doubtful), 'cell')} to check: {listed(board.doubtful)}")
+    if not upright:
+        sentences.append("The symbols do not look upright.")
+    return " ".join(sentences)
+
+
+def _views(reading: Reading, _s: Symbols, _c: Cells, _l: Layout, _o: Outlines, source: Source, _: object) -> list[View]:
+    return [overlay_view(reading, source)]
+
+
+SOLVE = Stage("solve", ("read", "cells", "projections", "outline", "source", "corrections"), solve, _views, SolveParams)

@@ -1,0 +1,96 @@
+"""Finding a grid's lines in a straightened board: how many there are, and how each one runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Floats, Gray, Ints, Points
+
+# A page that curls away squeezes the cells at one end. These are the amounts tried.
+_SQUEEZES = np.linspace(-0.26, 0.26, 27)
+_SQUEEZE_COST = 0.25
+_LINE_SLACK = 0.11  # How far a line may lie from its place, in cells.
+_CELL_MIDDLE = 0.22  # How far from a cell's centre no line may lie, in cells.
+_WOBBLE_COST = 7.0  # Per square cell of a line's step from one cell to the next; a clear line earns 1 a cell.
+_STRAY_COSTS = (0.8, 5.0)  # Likewise for its distance from straight, and then from its neighbours' course.
+
+
+@dataclass(frozen=True, eq=False)
+class Comb:
+    """Evenly spaced lines fitted to a pair of profiles."""
+
+    size: int  # cells each way
+    score: float  # 1 if every inner line is there and nothing lies between them
+    xs: Floats
+    ys: Floats
+
+
+def fit_combs(columns: Floats, rows: Floats, sizes: Sequence[int], start: float, end: float) -> list[Comb]:
+    """A comb from `start` to `end` for each size, best first. The profiles run from 0 to 1."""
+    both = np.stack([columns, rows]).astype(np.float32)
+    combs = []
+    for size in sizes:
+        places, lines, middles = _teeth(size, start, end)
+        pitch = (end - start) / size
+        near, between = (
+            cv2.dilate(both, np.ones((1, 2 * round(reach * pitch) + 1), np.uint8))
+            for reach in (_LINE_SLACK, _CELL_MIDDLE)
+        )
+        fit = near[:, lines].sum(axis=-1) / (size - 1) - between[:, middles].sum(axis=-1) / size
+        fit -= _SQUEEZE_COST * np.abs(_SQUEEZES)
+        best = fit.argmax(axis=1)
+        combs.append(Comb(size, float(fit.max(axis=1).mean()), places[best[0]], places[best[1]]))
+    return sorted(combs, key=lambda comb: -comb.score)
+
+
+@cache
+def _teeth(size: int, start: float, end: float) -> tuple[Floats, Ints, Ints]:
+    """For each squeeze: where the lines are, and the pixels of the inner lines and of the cells' centres."""
+    even = np.linspace(0, 1, 2 * size + 1)
+    places = start + (end - start) * (even + _SQUEEZES[:, None] * even * (1 - even))
+    pixels = places.round().astype(int)
+    return places[:, ::2], pixels[:, 2:-1:2], pixels[:, 1::2]
+
+
+def follow_lines(horizontal: Gray, vertical: Gray, xs: Floats, ys: Floats, reach: float) -> Points:
+    """The mesh that follows the evidence for lines, up to `reach` cells from the straight ones.
+
+    `vertical` is transposed, so that its lines lie level too.
+    """
+    node_ys = _follow(horizontal, ys, xs, reach)
+    node_xs = _follow(vertical, xs, ys, reach)
+    return np.stack([node_xs.T, node_ys], axis=-1)
+
+
+def _follow(evidence: Gray, lines: Floats, crossings: Floats, reach: float) -> Floats:
+    """The height of each roughly level line at each crossing."""
+    pitch = (lines[-1] - lines[0]) / (len(lines) - 1)
+    offsets = np.arange(-int(reach * pitch), int(reach * pitch) + 1)
+    bounds = crossings.round().astype(int)
+    sums = np.add.reduceat(evidence, bounds, axis=1, dtype=np.float32)[:, :-1]
+    strips = cv2.GaussianBlur(sums / (255 * np.maximum(np.diff(bounds), 1)).astype(np.float32), (1, 7), 1.5)
+    base = lines.round().astype(int)
+    gain = strips[np.clip(base[:, None] + offsets, 0, len(strips) - 1)].swapaxes(1, 2)  # line, cell, offset
+    expected = np.zeros(gain.shape[:2])
+    for cost in _STRAY_COSTS:
+        stray = offsets[_best_paths(gain - cost * ((offsets - expected[..., None]) / pitch) ** 2, offsets / pitch)]
+        beside = np.vstack([stray[1:2], stray, stray[-2:-1]])
+        expected = np.sort([beside[:-2], beside[1:-1], beside[2:]], axis=0)[1]
+    padded = np.hstack([1.5 * stray[:, :1] - 0.5 * stray[:, 1:2], stray, 1.5 * stray[:, -1:] - 0.5 * stray[:, -2:-1]])
+    heights: Floats = base[:, None] + (padded[:, :-1] + padded[:, 1:]) / 2
+    return heights
+
+
+def _best_paths(gain: Floats, offsets: Floats) -> Ints:
+    """Viterbi, for all lines at once: the offset in each cell that gains most without wobbling."""
+    wobble = (_WOBBLE_COST * (offsets[:, None] - offsets) ** 2).astype(np.float32)
+    totals = [gain[:, 0].astype(np.float32)]
+    for cell in range(1, gain.shape[1]):
+        totals.append((totals[-1][:, :, None] - wobble).max(axis=1) + gain[:, cell].astype(np.float32))
+    path = [totals.pop().argmax(axis=1)]
+    while totals:
+        path.append((totals.pop() - wobble[path[-1]]).argmax(axis=1))
+    return np.stack(path[::-1], axis=1)

@@ -1,0 +1,28 @@
+"""Running the bundled models."""
+
+import os
+from functools import cache
+from typing import Any
+
+from pipeline.assets import asset
+from pipeline.core.arrays import Floats
+
+# onnxruntime reports to its maker unless this is set before its first import, by us or by our caller.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+@cache
+def _session(name: str) -> Any:
+    import onnxruntime  # noqa: PLC0415 (slow, and needless for puzzles given as text)
+
+    options = onnxruntime.SessionOptions()
+    # More threads are no faster on models this small, and they spin between camera frames.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # It keeps a plan for every input size that it has met.
+    return onnxruntime.InferenceSession(asset(f"models/{name}.onnx"), options, providers=["CPUExecutionProvider"])
+
+
+def infer(name: str, images: Floats) -> Floats:
+    """A model's output for float32 images of shape (count, height, width)."""
+    output: Floats = _session(name).run(None, {"images": images[:, None]})[0]
+    return output

@@ -1,0 +1,83 @@
+"""Drawing a reading's answers onto the picture, each in the perspective of its own cell."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Gray, Points, Rgb
+from pipeline.core.geometry import UNIT_SQUARE, homography
+from pipeline.core.reading import Reading
+from pipeline.core.runner import Trace
+from pipeline.core.views import ImageView
+from pipeline.vision.source import Source
+
+_TILE = 64  # A cell's drawing is made at this size, and then warped.
+_TILE_QUAD = UNIT_SQUARE * _TILE - 0.5
+_VIEW_SIZE = 2100  # More pixels than this would only slow the window.
+_GREEN, _LIGHT_GREEN, _RED, _AMBER = (0, 122, 61), (110, 235, 150), (220, 30, 30), (235, 150, 0)
+_DARK_PAPER = 70
+
+
+def draw_overlay(image: Rgb, reading: Reading, outlines: Points | None = None) -> Rgb:
+    """A copy of the picture with the answers, a frame on each broken rule and a mark on each doubt.
+
+    `outlines` says where the cells lie in `image`, if that is not the reading's own source.
+    """
+    outlines = reading.outlines if outlines is None else outlines
+    canvas = image.copy()
+    x, y, width, height = cv2.boundingRect(outlines.reshape(-1, 2).astype(np.float32))
+    board = image[max(y, 0) : max(y + height, 0) : 8, max(x, 0) : max(x + width, 0) : 8]
+    ink = _LIGHT_GREEN if board.size and board.mean() < _DARK_PAPER else _GREEN
+    for position, cell in reading.cells.items():
+        if cell.problem:
+            _paint(canvas, _frame(), outlines[position], _RED)
+        if position in reading.board.doubtful:
+            _paint(canvas, _lettering("?", 0.3, 0.15, 0.2), outlines[position], _AMBER)
+        if cell.answer and cell.problem:  # in a corner, so that what the player wrote stays legible
+            _paint(canvas, _lettering(cell.answer, 0.33, 0.77, 0.74), outlines[position], ink)
+        elif cell.answer:
+            _paint(canvas, _lettering(cell.answer, 0.55, 0.5, 0.5), outlines[position], ink)
+    return canvas
+
+
+def solved_picture(traces: Sequence[Trace]) -> Rgb:
+    """The picture at full size, with the answers of all its boards."""
+    picture = traces[0].image
+    for reading in (trace.reading for trace in traces if trace.reading):
+        picture = draw_overlay(picture, reading)
+    return picture
+
+
+def overlay_view(reading: Reading, source: Source) -> ImageView:
+    level = next((level for level in source.levels if max(level.shape) <= _VIEW_SIZE), source.levels[-1])
+    frame = source.frame_of(level)
+    return ImageView("On the picture", draw_overlay(level, reading, frame.from_source(reading.outlines)), frame)
+
+
+@cache
+def _lettering(text: str, height: float, x: float, y: float) -> Gray:
+    """A tile with text centred at (x, y). All are shares of the tile."""
+    large = np.zeros((200, 100 * len(text) + 40), np.uint8)
+    cv2.putText(large, text, (20, 140), 255, cv2.FontFace("sans"), 110, 500)
+    left, top, width, tall = cv2.boundingRect(large)
+    scale = _TILE * min(height / 82, 1.5 * height / max(width, 1))  # A digit is drawn 82 px high.
+    shift = np.array([x, y]) * _TILE - scale * np.array([left + width / 2, top + tall / 2])
+    matrix = np.array([[scale, 0, shift[0]], [0, scale, shift[1]]])
+    return cv2.warpAffine(cv2.blur(large, (3, 3)), matrix, (_TILE, _TILE))
+
+
+@cache
+def _frame() -> Gray:
+    return cv2.rectangle(np.zeros((_TILE, _TILE), np.uint8), (4, 4), (_TILE - 5, _TILE - 5), 255, 4)
+
+
+def _paint(canvas: Rgb, tile: Gray, quad: Points, colour: tuple[int, int, int]) -> None:
+    left, top = np.maximum(quad.min(axis=0), 0).astype(int)
+    right, bottom = np.maximum(quad.max(axis=0) + 1, 0).astype(int)
+    region = canvas[top:bottom, left:right]
+    if region.size:
+        matrix = homography(_TILE_QUAD, quad - (left, top))
+        cover = cv2.warpPerspective(tile, matrix, region.shape[1::-1]).astype(np.float32) / 255
+        region[:] = cv2.blendLinear(np.full_like(region, colour), region, cover, 1 - cover)

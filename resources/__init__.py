@@ -1,0 +1,1 @@
+"""Samples and the icon, and the code that draws them."""

@@ -1,0 +1,95 @@
+"""Draw the bundled samples and the icon: python -m resources.draw"""
+
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from models.training.generator.board import Sheet, draw_board
+from models.training.generator.camera import Shot, expose, pose_for
+from models.training.generator.fonts import BUILT_IN, glyph
+from models.training.generator.paint import fill, smooth_noise, stamp
+from models.training.generator.puzzles import make_puzzle
+from models.training.generator.style import Style
+from pipeline.core.arrays import Points, Rgb
+from pipeline.core.geometry import mesh_corners
+from pipeline.files.pictures import encode_picture
+
+RESOURCES = Path(__file__).resolve().parent
+NEWSPRINT = Style(cell=72, paper=(232, 227, 214), line_ink=(96, 94, 92), show_through=0.5, smudges=0.03)
+PHOTO = Shot((1280, 1040), 0.66, -5, 0.16, (-0.06, 0.03), 0.012, shadow=0.3, blur=0.9, noise=3)
+PUZZLE = make_puzzle(11, given=0.37)
+LARGE = make_puzzle(5, (4, 4), "from-0", given=0.5)
+_PROSE = (
+    "Fill the grid so that every row, every column and every box holds each symbol once. No sums are needed, "
+    "and no guessing. Start where the most is given, and ask of each symbol where it can still go. A soft pencil "
+    "helps, and so does a second cup of tea. "
+)
+
+
+def newspaper(sheet: Sheet, style: Style, rng: np.random.Generator) -> tuple[Rgb, Points]:
+    """A page with a heading, a column of text and a framed notice, and the board's corners on it."""
+    page = np.full((1010, 1120, 3), style.paper, np.uint8)
+    face, ink = cv2.FontFace("sans"), (38, 36, 38)
+    fill(page, 70, 60, 1060, 140, (150, 42, 40))
+    cv2.putText(page, "SUDOKU", (92, 122), (238, 232, 220), face, 58, 700)
+    cv2.putText(page, "The puzzle page", (815, 116), (238, 232, 220), face, 28)
+    for index, line in enumerate(textwrap.wrap(_PROSE * 2, 30)[:16]):
+        cv2.putText(page, line, (762, 205 + 26 * index), ink, face, 19)
+    cv2.rectangle(page, (762, 640), (1056, 832), ink, 3)
+    cv2.putText(page, "Tomorrow:\nan even\nharder one", (790, 700), ink, face, 38, 600)
+    for index, line in enumerate(textwrap.wrap(_PROSE, 105)):
+        cv2.putText(page, line, (70, 885 + 26 * index), ink, face, 19)
+    mesh = draw_board(page, (72, 184), sheet, style, rng)
+    fibres = 1 + 0.012 * smooth_noise(rng, (1120, 1010), 300) + 0.025 * smooth_noise(rng, (1120, 1010), 9)
+    return np.clip(page * fibres[..., None], 0, 255).astype(np.uint8), mesh_corners(mesh)
+
+
+def wood(size: tuple[int, int], rng: np.random.Generator) -> Rgb:
+    grain = cv2.resize(rng.normal(size=(size[1] // 3, 7)), size, interpolation=cv2.INTER_CUBIC)
+    shade = 1 + 0.07 * grain + 0.1 * smooth_noise(rng, size, 5)
+    return np.clip(shade[..., None] * (158, 112, 70), 0, 255).astype(np.uint8)
+
+
+def photo(sheet: Sheet, style: Style, shot: Shot, seed: int) -> Rgb:
+    rng = np.random.default_rng(seed)
+    page, corners = newspaper(sheet, style, rng)
+    return expose(pose_for(corners, shot, rng).project(page, wood(shot.size, rng)), shot, rng)
+
+
+def started() -> Sheet:
+    """The puzzle with some entries, one of them wrong."""
+    entries = {(r, c): PUZZLE.solution[r][c] for r, c in PUZZLE.blanks[:40:2]}
+    row, column = PUZZLE.blanks[21]
+    return PUZZLE.sheet(entries | {(row, column): str((int(PUZZLE.solution[row][column]) + 2) % 9 + 1)})
+
+
+def icon() -> Rgb:
+    canvas = np.zeros((512, 512, 4), np.uint8)
+    cv2.rectangle(canvas, (90, 90), (422, 422), (28, 60, 110, 255), -1)
+    cv2.rectangle(canvas, (90, 90), (422, 422), (28, 60, 110, 255), 130, cv2.LINE_AA)
+    for place in (180, 332):
+        cv2.line(canvas, (place, 60), (place, 452), (120, 160, 215, 255), 14, cv2.LINE_AA)
+        cv2.line(canvas, (60, place), (452, place), (120, 160, 215, 255), 14, cv2.LINE_AA)
+    cv2.line(canvas, (320, 320), (430, 430), (255, 190, 60, 255), 52, cv2.LINE_AA)
+    cv2.circle(canvas, (236, 236), 140, (255, 190, 60, 255), -1, cv2.LINE_AA)
+    cv2.circle(canvas, (236, 236), 112, (255, 255, 255, 255), -1, cv2.LINE_AA)
+    stamp(canvas, cv2.dilate(glyph(BUILT_IN, "9"), np.ones((3, 3))), (236, 236), 130, (17, 120, 60, 255))
+    return cv2.resize(canvas, (128, 128), interpolation=cv2.INTER_AREA)
+
+
+def main() -> None:
+    pictures = {
+        "icon.png": icon(),
+        "samples/newspaper.jpg": photo(PUZZLE.sheet(), NEWSPRINT, PHOTO, 1),
+        "samples/started-by-hand.jpg": photo(started(), replace(NEWSPRINT, notes=0.2), replace(PHOTO, angle=7), 2),
+        "samples/sixteen-curved.jpg": photo(LARGE.sheet(), replace(NEWSPRINT, cell=41), replace(PHOTO, bend=0.03), 3),
+    }
+    for name, picture in pictures.items():
+        (RESOURCES / name).write_bytes(encode_picture(picture, Path(name).suffix))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+import struct
+import zlib
+
+import numpy as np
+import pillow_heif
+import pytest
+from PIL import Image
+
+import pipeline
+from pipeline.files.pictures import load_picture
+from tests.boards import PUZZLE, plain
+
+pillow_heif.register_heif_opener()
+PICTURE = Image.fromarray(plain()[40:600, 20:620])
+GREY = np.asarray(PICTURE.convert("L"))
+
+
+def ink_on_transparency(level):
+    alpha = np.where(GREY < 230, 255 - GREY, 0).astype(np.uint8)
+    return Image.fromarray(np.dstack([np.full((*GREY.shape, 3), level, np.uint8), alpha]))
+
+
+FORMS = {
+    **{f"a.{suffix}": PICTURE for suffix in ("jpg", "png", "webp", "tif", "bmp", "gif", "avif", "heic")},
+    "UPPER.JPG": PICTURE,
+    "été 数独 .png": PICTURE,
+    "grey.png": PICTURE.convert("L"),
+    "palette.png": PICTURE.quantize(16),
+    "one-bit.tif": Image.fromarray(GREY > 160),
+    "sixteen.png": Image.fromarray(GREY.astype(np.uint16) * 257),
+    "float.tif": Image.fromarray(GREY.astype(np.float32) / 255),
+    "cmyk.jpg": PICTURE.convert("CMYK"),
+    "black-ink.png": ink_on_transparency(0),
+    "white-ink.png": ink_on_transparency(255),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_gives_the_same_reading(tmp_path, name):
+    FORMS[name].save(tmp_path / name)
+    result = pipeline.read(tmp_path / name)
+    assert (result.status, result.boards[0].cells) == ("ok", PUZZLE.givens)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_exif_orientation_is_applied(tmp_path, orientation):
+    upright = np.asarray(PICTURE)
+    stored = {1: upright, 2: upright[:, ::-1], 3: upright[::-1, ::-1], 4: upright[::-1], 5: upright.swapaxes(0, 1),
+              6: np.rot90(upright), 7: upright[::-1, ::-1].swapaxes(0, 1), 8: np.rot90(upright, -1)}  # fmt: skip
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.fromarray(stored[orientation]).save(tmp_path / "a.jpg", exif=exif, quality=95, progressive=True)
+    assert np.abs(load_picture(tmp_path / "a.jpg").pixels.astype(int) - upright).mean() < 2
+
+
+def test_the_content_counts_and_not_the_extension(tmp_path):
+    PICTURE.save(tmp_path / "a.jpg", "PNG")
+    assert (load_picture(tmp_path / "a.jpg").pixels == np.asarray(PICTURE)).all()
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_without_its_last_bytes_is_read_with_a_warning(tmp_path, progressive):
+    PICTURE.save(path := tmp_path / "a.jpg", progressive=progressive)
+    path.write_bytes(path.read_bytes()[:-60])
+    result = pipeline.read(path)
+    assert result.boards[0].cells == PUZZLE.givens
+    assert "end is missing" in result.warning
+
+
+def png_header(width, height):
+    chunks = (b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0), b"IDAT" + zlib.compress(b"\0" * 9)[:6])
+    return b"\x89PNG\r\n\x1a\n" + b"".join(struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [(None, "no such file"), (b"", "empty"), (b"hello", "not a JPEG"), (png_header(50, 50), "damaged"),
+     (png_header(20_000, 20_000), "400 MP; the limit is 100 MP")],
+)  # fmt: skip
+def test_a_bad_file_is_an_error_that_names_its_cause(tmp_path, content, words):
+    if content is not None:
+        (tmp_path / "a.png").write_bytes(content)
+    result = pipeline.read(tmp_path / "a.png")
+    assert result.status == "error"
+    assert words in result.message
+
+
+def test_corners_are_in_the_files_own_pixels_when_it_is_decoded_smaller(tmp_path):
+    PICTURE.resize((6000, 5600)).save(tmp_path / "large.jpg")
+    assert load_picture(tmp_path / "large.jpg").scale == 2
+    small, large = pipeline.read(np.asarray(PICTURE)), pipeline.read(tmp_path / "large.jpg")
+    assert np.abs(np.array(large.boards[0].corners) / 10 - small.boards[0].corners).max() < 3

@@ -1,0 +1,79 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from inspector.cli import main
+from pipeline.sudoku.text import WRITERS
+from resources import draw
+from tests.boards import PUZZLE
+
+MAIN = Path(__file__).parents[2] / "main.py"
+
+
+def lines(capsys):
+    return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+
+def test_read_prints_a_line_for_every_file_in_order(picture, tmp_path, capsys):
+    assert main(["read", "--json", str(tmp_path / "gone.jpg"), str(picture)]) == 2
+    missing, good = lines(capsys)
+    assert (missing["status"], missing["boards"], good["status"], good["game"]) == ("error", [], "ok", "sudoku")
+    assert good["boards"][0]["solution"] == [list(row) for row in PUZZLE.solution]
+    assert {"cells", "confidence", "doubtful", "corners", "box", "givens", "mistakes"} < good["boards"][0].keys()
+
+
+def test_without_json_a_board_is_readable_and_an_error_is_one_line(picture, tmp_path, capsys):
+    main(["read", str(tmp_path / "gone.jpg"), str(picture)])
+    printed = capsys.readouterr()
+    assert printed.err == f"gridlens: {tmp_path / 'gone.jpg'}: There is no such file or folder.\n"
+    assert " ".join(PUZZLE.solution[0][:3]) + " | " in printed.out
+
+
+def test_exit_statuses(picture, capsys):
+    assert main(["read", str(picture)]) == 0
+    assert main(["read", str(picture), "--set", "outline.least_grid=1"]) == 1
+    assert main(["read", str(picture), "--set", "blur.kernel=2"]) == 2
+    assert "odd number from 1 to 21" in capsys.readouterr().err
+
+
+def test_outputs_overwrite_neither_an_input_nor_each_other(picture, tmp_path):
+    other = tmp_path / "plain.solved.png"
+    other.write_bytes(picture.read_bytes())
+    assert main(["read", str(picture), str(other), "--overlay", str(tmp_path), "--stages", str(tmp_path / "s")]) == 0
+    assert other.read_bytes() == picture.read_bytes()
+    assert (tmp_path / "plain-2.solved.png").exists()
+    assert {path.name[:2] for path in (tmp_path / "s" / "plain").iterdir()} == {f"{n:02}" for n in range(1, 11)}
+
+
+@pytest.mark.parametrize(("extra", "verdicts", "status"), [("", ["unique"], 0), ("." * 81, ["unique", "several"], 1)])
+def test_solve(tmp_path, capsys, extra, verdicts, status):
+    (tmp_path / "p.txt").write_text(f"{WRITERS['line'](PUZZLE.givens, (3, 3))}\n{extra}")
+    assert main(["solve", "--json", str(tmp_path / "p.txt")]) == status
+    assert [line["verdict"] for line in lines(capsys)] == verdicts
+
+
+def test_with_no_display_the_sample_is_solved_in_the_terminal():
+    bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
+    done = subprocess.run([sys.executable, MAIN], env=bare, capture_output=True, text=True)
+    assert (done.returncode, "no display" in done.stderr) == (0, True)
+    assert " ".join(draw.PUZZLE.solution[0][:3]) in done.stdout
+
+
+def test_reading_imports_no_qt_and_turns_telemetry_off_before_onnxruntime(picture):
+    script = f"""
+import os, sys
+def watch(event, arguments):
+    assert not event.startswith("socket."), event
+    if event == "import" and arguments[0] == "onnxruntime":
+        print("telemetry off:", os.environ.get("ORT_DISABLE_TELEMETRY"))
+sys.addaudithook(watch)
+from inspector.cli import main
+assert main(["read", {str(picture)!r}]) == 0 and "PySide6" not in sys.modules
+"""
+    bare = {key: value for key, value in os.environ.items() if key != "ORT_DISABLE_TELEMETRY"}
+    done = subprocess.run([sys.executable, "-c", script], env=bare, capture_output=True, text=True, check=True)
+    assert "telemetry off: 1" in done.stdout

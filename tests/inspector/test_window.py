@@ -1,0 +1,284 @@
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+import pipeline
+from inspector.app import ErrorReporter
+from inspector.panels.drawing import to_qimage
+from models.training.generator.puzzles import make_puzzle
+from models.training.generator.scene import plain_scene
+from tests.boards import PUZZLE, misprinted, plain
+from tests.sudoku.test_reading import page_of
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def click_cell(qtbot, board, position):
+    qtbot.mouseClick(board, LEFT, pos=board.rect_of(position).center().toPoint())
+
+
+def on_canvas(canvas, point):
+    return canvas.mapFromScene(canvas.box.mapViewToScene(QPointF(*point)))
+
+
+def drag(qtbot, widget, start, end):
+    qtbot.mouseMove(widget, start)
+    qtbot.mousePress(widget, LEFT, pos=start)
+    for share in (0.3, 0.6, 1):
+        qtbot.wait(30)
+        qtbot.mouseMove(widget, start + (end - start) * share)
+    qtbot.mouseRelease(widget, LEFT, pos=end)
+
+
+def pixels_of(widget):
+    image = widget.grab().toImage()
+    return np.array(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., 2::-1]
+
+
+def test_every_view_of_every_stage_is_shown(window):
+    for stage, views in window.session.shown.views.items():
+        window.session.show_stage(stage)
+        for index, view in enumerate(views):
+            window.pane.tabs.setCurrentIndex(index)
+            assert window.pane.view is view
+            assert pixels_of(window.pane).std() > 10
+
+
+def test_a_slider_changes_the_threshold_image_throughout_a_drag_and_undoes_in_one_step(window):
+    window.session.show_stage("threshold")
+    slider, seen = window.settings.controls["threshold.offset"].slider, [window.pane.view.image]
+    slider.setSliderDown(True)
+    for position in (0, 20, 39):
+        slider.setValue(position)
+        window.settle()
+        assert not np.array_equal(window.pane.view.image, seen[-1])
+        seen.append(window.pane.view.image)
+    slider.setSliderDown(False)
+    window.settle()
+    assert window.session.shown.trace.value("threshold.offset") == 39
+    window.menus.actions["Undo"].trigger()
+    window.settle()
+    assert np.array_equal(window.pane.view.image, seen[0])
+    assert not window.menus.actions["Undo"].isEnabled()
+
+
+def test_a_value_can_be_typed_and_reset(qtbot, window):
+    control = window.settings.controls["blur.kernel"]
+    control.number.selectAll()
+    qtbot.keyClicks(control.number, "9\r")
+    window.settle()
+    assert window.session.shown.trace.value("blur.kernel") == 9
+    qtbot.mouseClick(control.reset, LEFT)
+    assert (control.number.value(), window.session.document.now.settings) == (3, {})
+
+
+def test_the_wheel_edits_nothing(window):
+    control = window.settings.controls["blur.kernel"]
+    for widget in (control.slider, control.number, window.result.overrides["warp.turn"]):
+        wheel = QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton,
+                            Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)  # fmt: skip
+        QApplication.sendEvent(widget, wheel)
+    assert window.session.document.now.settings == {}
+
+
+def test_one_keystroke_mends_a_clash_and_undo_restores_it(qtbot, open_window):
+    image, (row, column) = misprinted()
+    window = open_window(image)
+    assert "clashes" in window.session.reading.cells[row, column].problem
+    for _ in range(4):
+        if window.session.cell != (row, column):
+            qtbot.keyClick(window.result.board, Qt.Key.Key_Tab)
+    qtbot.keyClicks(window.result.board, PUZZLE.givens[row][column])
+    window.settle()
+    assert window.session.reading.board.solution == PUZZLE.solution
+    assert "corrected by you" in window.details.summary.text()
+    qtbot.keyClick(window.result.board, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    window.settle()
+    assert window.session.reading.board.verdict == "conflict"
+
+
+def test_arrows_move_delete_clears_and_two_digits_are_one_step(qtbot, open_window):
+    window = open_window(plain_scene(make_puzzle(1, (3, 4), given=0.6).sheet()).image)
+    board = window.result.board
+    click_cell(qtbot, board, (1, 1))
+    qtbot.keyClick(board, Qt.Key.Key_Right)
+    qtbot.keyClicks(board, "12")
+    assert [c.token for c in window.session.document.now.corrections] == ["12"]
+    qtbot.keyClick(board, Qt.Key.Key_Delete)
+    window.settle()
+    assert window.session.reading.cells[1, 2].token == "."
+    for _ in range(2):
+        window.session.document.undo()
+    assert not window.session.document.can_undo
+
+
+def test_corrections_come_back_with_the_picture_and_an_undo_holds(open_window, picture):
+    window = open_window(picture)
+    window.session.correct((0, 0), token="7")
+    window.session.set("projections.size", 9)
+    window.session.correct((8, 8), token="1")
+    window.session.document.undo()
+    again = open_window(picture.rename(picture.with_name("moved.png"))).session
+    assert [position for position, cell in again.reading.cells.items() if cell.origin == "corrected"] == [(0, 0)]
+    assert again.document.now.settings == {"projections.size": 9}
+
+
+def test_a_correction_follows_its_cell_through_a_turn_and_is_set_aside_at_another_size(window):
+    window.session.correct((0, 1), token="4")
+    window.menus.actions["Turn the Board"].trigger()
+    window.settle()
+    assert window.session.reading.cells[1, 8].origin == "corrected"
+    window.session.set("outline.corners", window.session.reading.board.corners)
+    window.session.set("projections.size", 6)
+    window.settle()
+    assert "Set aside" in window.result.message.text()
+    assert len(window.session.document.now.corrections) == 1
+
+
+def test_a_given_can_be_switched_to_an_entry(window):
+    position = next(p for p, cell in window.session.reading.cells.items() if cell.token != ".")
+    window.session.select(position)
+    window.menus.actions["Switch Given and Entry"].trigger()
+    window.settle()
+    assert window.session.reading.cells[position].entry
+    assert window.session.reading.board.givens[position[0]][position[1]] == "."
+
+
+def test_dragging_a_corner_places_the_outline(qtbot, window):
+    window.session.show_stage("outline")
+    canvas, corner = window.pane.canvas, window.pane.view.handle.corners[0]
+    qtbot.wait(50)
+    drag(qtbot, canvas.viewport(), on_canvas(canvas, corner), on_canvas(canvas, corner - 20))
+    window.settle()
+    assert window.session.document.now.settings["outline.corners"][0] == pytest.approx(corner - 20, abs=3)
+    window.session.document.undo()
+    assert not window.session.document.can_undo
+
+
+def test_dragging_the_plots_line_sets_the_threshold(qtbot, window):
+    window.session.show_stage("projections")
+    canvas = window.pane.projections
+    qtbot.wait(50)
+    start, end = (canvas.mapFromScene(canvas.columns.plot.vb.mapViewToScene(QPointF(190, y))) for y in (0.35, 0.8))
+    drag(qtbot, canvas.viewport(), start, end)
+    window.settle()
+    assert window.session.shown.trace.value("projections.threshold") == pytest.approx(0.8, abs=0.02)
+    peak = window.pane.view.columns.peaks[3]
+    in_plot = canvas.columns.plot.vb.mapViewToScene(QPointF(peak, 0)).x()
+    assert in_plot == pytest.approx(canvas.box.mapViewToScene(QPointF(peak, 0)).x(), abs=2)
+
+
+def test_a_click_on_any_stage_selects_the_cell_that_is_highlighted_there(qtbot, window):
+    for index, stage in enumerate(("source", "threshold", "warp", "read", "solve")):
+        window.session.show_stage(stage)
+        canvas, position = window.pane.canvas, (index, 7 - index)
+        outline = canvas.item.drawing.sheet.outline_of(position, window.session.reading.outlines)
+        qtbot.mouseClick(canvas.viewport(), LEFT, pos=on_canvas(canvas, outline.mean(axis=0)))
+        assert window.session.cell == position
+        assert np.allclose(canvas.item.highlight, outline)
+        assert window.details.bars.cell.scores[0][0] == PUZZLE.givens[index][7 - index]
+
+
+def test_a_click_switches_between_boards(qtbot, open_window):
+    other = make_puzzle(7)
+    window = open_window(page_of((PUZZLE.sheet(), (40, 40), 60), (other.sheet(), (700, 300), 50)))
+    window.session.show_stage("source")
+    qtbot.mouseClick(window.pane.canvas.viewport(), LEFT, pos=on_canvas(window.pane.canvas, (900, 500)))
+    window.settle()
+    assert window.session.reading.board.cells == other.givens
+
+
+def test_zoom_survives_a_rerun_and_a_change_of_stage(window):
+    window.session.show_stage("source")
+    window.pane.zoom(4)
+    region = window.pane.canvas.box.viewRect()
+    window.session.set("blur.kernel", 7)
+    window.settle()
+    for stage in ("warp", "source"):
+        window.session.show_stage(stage)
+    assert window.pane.canvas.box.viewRect().getRect() == pytest.approx(region.getRect(), abs=1)
+
+
+def test_a_picture_keeps_its_colour_and_its_way_up_and_the_readout_names_the_pixel(qtbot, open_window):
+    letter = np.full((101, 333, 3), 255, np.uint8)
+    letter[:, :40] = letter[:20] = letter[45:60, :200] = 200, 0, 0
+    window = open_window(letter)
+    window.session.show_stage("source")
+    canvas = window.pane.canvas
+    for point, colour in (((300, 10), (200, 0, 0)), ((300, 90), (255, 255, 255)), ((20, 90), (200, 0, 0))):
+        place = on_canvas(canvas, point)
+        assert tuple(pixels_of(canvas.viewport())[place.y(), place.x()]) == colour
+    qtbot.mouseMove(canvas.viewport(), on_canvas(canvas, (300.1, 10.1)))
+    qtbot.waitUntil(lambda: window.readout.text() == "x 300, y 10    RGB 200, 0, 0")
+
+
+def test_thin_lines_survive_being_zoomed_out(open_window):
+    mask = np.zeros((4000, 4000, 3), np.uint8)
+    mask[:, 101::311] = 255
+    window = open_window(mask)
+    window.session.show_stage("source")
+    canvas = window.pane.canvas
+    row = pixels_of(canvas.viewport())[canvas.height() // 2, :, 0]
+    assert all(row[x - 2 : x + 3].max() > 8 for x in (on_canvas(canvas, (x, 0)).x() for x in range(101, 4000, 311)))
+
+
+def test_a_failed_stage_leaves_the_earlier_ones_and_says_what_to_try(window):
+    window.session.set("outline.least_grid", 1.0)
+    window.settle()
+    assert list(window.session.shown.views) == ["source", "blur", "threshold", "outline"]
+    assert "drag the corners" in window.result.message.text()
+    assert "failed" in window.stages.item(4).text()
+
+
+def test_a_broken_file_keeps_the_open_picture_and_its_name_stays_text(window, tmp_path):
+    (tmp_path / "<b>a.jpg").write_text("hello")
+    window.open_path(tmp_path / "<b>a.jpg")
+    window.settle()
+    assert window.notice.label.text().startswith("Could not open <b>a.jpg.")
+    assert window.notice.label.textFormat() == Qt.TextFormat.PlainText
+    assert window.session.reading.board.cells == PUZZLE.givens
+
+
+def test_paste_drop_and_recent_files(open_window, picture):
+    window = open_window()
+    QApplication.clipboard().setImage(to_qimage(plain()[:, :637]).copy())
+    window.menus.actions["Paste"].trigger()
+    window.settle()
+    assert np.array_equal(window.session.subject.image, plain()[:, :637])
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(picture)])
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
+    window.settle()
+    later = open_window()
+    later.opening.recent.actions()[0].trigger()
+    later.settle()
+    assert later.session.subject.path == picture
+
+
+def test_copy_and_save(window, answer_dialogs, picture, tmp_path):
+    window.menus.actions["Copy Puzzle"].trigger()
+    assert pipeline.solve(QApplication.clipboard().text()).solution == PUZZLE.solution
+    answer_dialogs(tmp_path / "solved.png")
+    window.menus.actions["Save Solved Picture"].trigger()
+    assert pipeline.read(tmp_path / "solved.png").boards[0].cells == PUZZLE.solution
+    window.session.show_stage("warp")
+    answer_dialogs(tmp_path / "view")
+    window.menus.actions["Save This View"].trigger()
+    assert pipeline.read(tmp_path / "view.png").boards[0].cells == PUZZLE.givens
+    answer_dialogs(picture)
+    window.menus.actions["Save Solved Picture"].trigger()
+    assert "not overwritten" in window.notice.label.text()
+    assert np.array_equal(Image.open(picture), plain())
+
+
+def test_an_unexpected_exception_is_shown_with_details_and_the_window_carries_on(window):
+    reporter = ErrorReporter(window)
+    reporter(ValueError, ValueError("<i>odd"), None)
+    reporter.copy.click()
+    assert "ValueError: <i>odd" in QApplication.clipboard().text()
+    window.session.set("blur.kernel", 5)
+    window.settle()
+    assert window.session.reading.status == "ok"
