@@ -8,6 +8,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
+import cv2
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -15,22 +16,23 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from inspector.document import Snapshot
 from inspector.window import Window
 from pipeline.assets import asset
-from pipeline.core.parameters import Settings
+from pipeline.presets import Preset
 
 _COLLECT_EVERY_MS = 2000
 
 
-def launch(path: Path, game: str, settings: Settings) -> int:
+def launch(path: Path, camera: int | None, preset: Preset) -> int:
     # opencv-python, unlike the headless wheel, points these at its own copy of Qt.
     for name in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):
         if "cv2" in os.environ.get(name, ""):
             del os.environ[name]
+    cv2.setNumThreads(1)  # The window has threads of its own, and its images are small.
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Gridlens")
     app.setWindowIcon(QIcon(str(asset("resources/icon.png"))))
     app.setStyle("Fusion")  # It has a light and a dark form everywhere.
-    window = Window(Snapshot(game, settings))
-    window.open_path(path)
+    window = Window(Snapshot(preset.game, preset.settings))
+    window.open_path(path) if camera is None else window.live.start(camera)
     window.show()
     sys.excepthook = ErrorReporter(window)
     signal.signal(signal.SIGINT, lambda *_: window.close())

@@ -10,16 +10,17 @@ from pathlib import Path
 
 # NumPy's matrices here are tiny, and idle BLAS threads would spin on the core that the window needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # A damaged video gets our own message, and no other.
 
-from inspector.commands import read, solve
-from inspector.commands.common import ERROR, add_reading_options, chosen_settings, complain, describe
+from inspector.commands import evaluate, read, solve, track, tune
+from inspector.commands.common import ERROR, add_reading_options, chosen_preset, complain, describe
 from inspector.display import missing_display
 from pipeline.assets import SAMPLE
 from pipeline.core.parameters import SettingError
 from pipeline.files.errors import InputError
 from pipeline.reader import read_with_traces
 
-_COMMANDS = {"read": read, "solve": solve}
+_COMMANDS = {"read": read, "solve": solve, "track": track, "evaluate": evaluate, "tune": tune}
 _INTERRUPTED = 130
 
 
@@ -48,24 +49,25 @@ def _window_parser() -> argparse.ArgumentParser:
     commands = "\n".join(f"  gridlens {name:10}{command.__doc__}" for name, command in _COMMANDS.items())
     parser = argparse.ArgumentParser(
         "gridlens",
-        description="Open the window on a picture, or on a sample.",
+        description="Open the window on a picture, video, text or folder, or on a sample.",
         epilog=f"other commands, each with its own --help:\n{commands}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("path", nargs="?", type=Path, metavar="FILE")
+    parser.add_argument("path", nargs="?", type=Path, metavar="FILE | FOLDER")
+    parser.add_argument("--camera", type=int, metavar="N", help="start live, with this camera")
     parser.add_argument("--version", action="version", version=f"gridlens {version('gridlens')}")
     add_reading_options(parser)
     return parser
 
 
 def _open_window(options: argparse.Namespace) -> int:
-    games, settings = chosen_settings(options)
+    preset = chosen_preset(options)
     if reason := missing_display():
         complain(f"There is no window, because {reason}")
-        result, _ = read_with_traces(options.path or SAMPLE, games, settings)
+        result, _ = read_with_traces(options.path or SAMPLE, preset)
         print(describe(result))
-        return ERROR if options.path else 0
+        return ERROR if options.path or options.camera is not None else 0
     from inspector.app import launch  # noqa: PLC0415
 
-    return launch(options.path or SAMPLE, options.game, settings)
+    return launch(options.path or SAMPLE, options.camera, preset)

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from pipeline.core.arrays import Point
 from pipeline.core.parameters import AUTO, Settings, Value
 from pipeline.core.reading import Correction
+from pipeline.games import tuning_of
 
 State = TypeVar("State")
 
@@ -17,6 +18,11 @@ class Snapshot:
     settings: Settings = field(default_factory=dict)
     corrections: tuple[Correction, ...] = ()
     focus: Point | None = None  # a place on the board that was chosen, if there are several
+
+    def carried_to(self, other: "Snapshot") -> "Snapshot":
+        """Another picture's work, with this one's tuning in place of its own."""
+        overrides = {key: value for key, value in other.settings.items() if key not in tuning_of(other.settings)}
+        return replace(other, settings={**overrides, **tuning_of(self.settings)})
 
     def with_setting(self, key: str, value: Value | None) -> "Snapshot":
         """None returns a setting to its default."""

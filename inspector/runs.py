@@ -11,8 +11,11 @@ from pipeline.core.geometry import contains
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
+from pipeline.core.search import search
 from pipeline.core.views import View
 from pipeline.games import examine, games_named
+
+_LIVE_RUNS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,10 @@ class Subject:
     path: Path | None = None
     warning: str = ""
     game: Game | None = None  # if it can be nothing else
+    page: int = 1
+    pages: int = 1
+    live: bool = False
+    reading: Reading | None = None  # of a live frame: the tracker's, which is steadier than that of one run
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +46,7 @@ class Shown:
 
     @property
     def reading(self) -> Reading | None:
-        return self.trace.reading
+        return self.subject.reading or self.trace.reading
 
     @property
     def outlines(self) -> Points | None:
@@ -59,6 +66,8 @@ def compute(subject: Subject, snapshot: Snapshot, before: Shown | None, quick: b
             previous.game, subject.image, {**before.guessed, **snapshot.settings}, previous, snapshot.corrections
         )
         boards = tuple(trace if other is previous else other for other in before.boards)
+    elif subject.live and subject.game:
+        trace, *_ = boards = search(subject.game, subject.image, snapshot.settings, previous, most_runs=_LIVE_RUNS)[:1]
     else:
         games = [subject.game] if subject.game else games_named(snapshot.game)
         boards = examine(subject.image, games, snapshot.settings, previous, snapshot.corrections)

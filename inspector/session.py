@@ -11,14 +11,17 @@ from inspector.document import Document, Snapshot
 from inspector.runs import Shown, Subject, compute
 from inspector.store import Saved, fingerprint, saved_work
 from inspector.worker import Worker
+from pipeline.assets import SAMPLE
 from pipeline.core.arrays import Point, Position, Rgb
 from pipeline.core.geometry import centre, contains
-from pipeline.core.parameters import Value
+from pipeline.core.parameters import AUTO, Value
 from pipeline.core.reading import Correction, Reading, cell_at
 from pipeline.files.errors import InputError
+from pipeline.files.pdf import count_pages
 from pipeline.files.pictures import load_picture
 
-OVERVIEW = "overview"
+OVERVIEW, LIVE = "overview", "live"  # pages that are listed with the stages
+Corrector = Callable[[Position, dict[str, Any]], None]
 
 
 class Session(QObject):
@@ -36,10 +39,12 @@ class Session(QObject):
         self.document = Document(start, self._changed)
         self.stage = OVERVIEW
         self.cell: Position | None = None
-        self._start = start  # for a picture with no saved work
+        self._start = start
         self._place: Point | None = None  # The selection stays at its place through a turn.
         self._saved: Saved[Snapshot] | None = None
-        self._drags, self._dragging = 0, False
+        self._drags, self.dragging = 0, False
+        self._corrector: Corrector | None = None  # While it is live, corrections go to the tracker.
+        self._suspended: Subject | None = None  # the picture that live mode interrupted
         self._latest: Shown | None = None  # the worker's own, which may be newer than `shown`
         self._runner, self._loader = Worker(self), Worker(self)
         self._runner.done.connect(self._show)
@@ -53,15 +58,40 @@ class Session(QObject):
     def reading(self) -> Reading | None:
         return self.shown.reading if self.shown else None
 
+    @property
+    def pages(self) -> list[str]:
+        stages = self.shown.trace.game.stages if self.shown else ()
+        return [*([LIVE] if self._corrector else []), OVERVIEW, *(stage.name for stage in stages)]
+
+    def go_live(self, corrector: Corrector) -> None:
+        """The tuning carries over, but not what mends one picture."""
+        if self._corrector is None:
+            self.end_drag()
+            self._suspended, self._saved, self.subject = self.subject, None, None
+            self.document = Document(self.document.now.carried_to(Snapshot()), self._changed)
+        self._corrector = corrector
+        self.select(None)
+        self.show_stage(LIVE)
+
+    def show_frame(self, subject: Subject) -> None:
+        self.subject = subject
+        self._rerun()
+
+    def resume(self) -> None:
+        self._loaded((self._suspended, None)) if self._suspended else self.open_file(SAMPLE)
+
     def close(self) -> None:
         self.end_drag()
         self._loader.stop()
         self._runner.stop()
 
-    def open_file(self, path: Path, adapt: Callable[[Snapshot], Snapshot] | None = None) -> None:
+    def open_file(self, path: Path, adapt: Callable[[Snapshot], Snapshot] | None = None, page: int = 1) -> None:
         def load() -> Subject:
-            picture = load_picture(path)
-            return Subject(path.name, picture.pixels, fingerprint(picture.pixels), path, picture.warning)
+            picture, pages = load_picture(path, page), count_pages(path)
+            name = path.name + f", page {page} of {pages}" * (pages > 1)
+            return Subject(
+                name, picture.pixels, fingerprint(picture.pixels), path, picture.warning, page=page, pages=pages
+            )
 
         self.open(load, path.name, adapt)
 
@@ -85,33 +115,40 @@ class Session(QObject):
             return
         subject, adapt = result
         self.end_drag()
+        self._corrector = self._suspended = None
         self._saved = saved_work(subject.key)
         snapshot, notice = self._saved.load()
-        snapshot = snapshot or self._start
+        snapshot = snapshot or Snapshot()
+        # What the command line asked for overrules what was saved.
+        game = snapshot.game if self._start.game == AUTO else self._start.game
+        snapshot = replace(snapshot, game=game, settings={**snapshot.settings, **self._start.settings})
         self.subject, self.document = subject, Document(adapt(snapshot) if adapt else snapshot, self._changed)
         self.select(None)
         self.opened.emit()
         self.edited.emit()
-        self.noticed.emit(notice or subject.warning)
+        if notice or subject.warning:
+            self.noticed.emit(notice or subject.warning)
         self._rerun()
 
     def edit(self, snapshot: Snapshot, gesture: Hashable = None) -> None:
-        self.document.edit(snapshot, ("drag", self._drags) if self._dragging else gesture)
+        self.document.edit(snapshot, ("drag", self._drags) if self.dragging else gesture)
 
     def set(self, key: str, value: Value | None) -> None:
         self.edit(self.document.now.with_setting(key, value))
 
     def begin_drag(self) -> None:
-        self._drags, self._dragging = self._drags + 1, True
+        self._drags, self.dragging = self._drags + 1, True
 
     def end_drag(self) -> None:
-        if self._dragging:
-            self._dragging = False
+        if self.dragging:
+            self.dragging = False
             self._changed()
 
     def correct(self, position: Position, gesture: Hashable = None, **change: Any) -> None:
         """Set a cell's `token` or `given`. With neither, forget what was said of it."""
-        if (reading := self.reading) is None:
+        if self._corrector:
+            self._corrector(position, change)
+        if self._corrector or (reading := self.reading) is None:
             return
         now = self.document.now
         here = [
@@ -141,13 +178,13 @@ class Session(QObject):
         self.staged.emit()
 
     def _changed(self) -> None:
-        if self._saved and not self._dragging and (notice := self._saved.save(self.document.now)):
+        if self._saved and not self.dragging and (notice := self._saved.save(self.document.now)):
             self.noticed.emit(notice)
         self.edited.emit()
         self._rerun()
 
     def _rerun(self) -> None:
-        subject, snapshot, quick = self.subject, self.document.now, self._dragging
+        subject, snapshot, quick = self.subject, self.document.now, self.dragging
         if subject is None:
             return
 
@@ -158,9 +195,12 @@ class Session(QObject):
         self._runner.submit(job)
 
     def _show(self, shown: Shown) -> None:
-        if shown.subject is self.subject:
-            self.shown = shown
-            self.cell = cell_at(shown.reading.outlines, self._place) if shown.reading and self._place else None
-            if self.stage not in (stage.name for stage in shown.trace.game.stages):
+        if shown.subject is self.subject or (shown.subject.live and self._corrector):
+            self.shown, reading = shown, shown.reading
+            if shown.subject.live:
+                self.cell = self.cell if reading and self.cell in reading.cells else None
+            else:
+                self.cell = cell_at(reading.outlines, self._place) if reading and self._place else None
+            if self.stage not in self.pages:
                 self.stage = OVERVIEW
             self.ran.emit()

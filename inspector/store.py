@@ -15,8 +15,7 @@ from pipeline.core.arrays import Rgb
 from pipeline.core.reading import Correction
 from pipeline.files.errors import InputError, explain
 from pipeline.files.versioned import Format, NewerVersionError
-from pipeline.games import games_named
-from pipeline.reader import settings_for
+from pipeline.games import games_named, settings_for
 
 T = TypeVar("T")
 WORK = Format("gridlens-work", 1)

@@ -6,36 +6,54 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from inspector.document import Snapshot
+from inspector.features.comparing import Comparing
 from inspector.features.editing import Editing
+from inspector.features.folder import Folder
+from inspector.features.live import Live
 from inspector.features.opening import Opening
+from inspector.features.presets import Presets
+from inspector.features.ranges import Ranges, Sweep
 from inspector.features.saving import Saving
 from inspector.features.viewing import Viewing
 from inspector.widgets import configured
 from inspector.workbench import Workbench
+from pipeline.files.video import VIDEO_SUFFIXES
 
 
 class Window(Workbench):
     def __init__(self, start: Snapshot | None = None) -> None:
         super().__init__(start or Snapshot())
-        self.opening, self.editing = Opening(self, self.open_path), Editing(self)
-        self.saving, self.viewing = Saving(self), Viewing(self)
+        self.viewing, self.editing = Viewing(self), Editing(self)
+        self.opening, self.folder, self.saving = Opening(self, self.open_path), Folder(self), Saving(self)
+        self.ranges, self.sweep = Ranges(self), Sweep(self)
+        self.comparing, self.presets = Comparing(self), Presets(self)
+        self.live = Live(self)
         self.menus["File"].addSeparator()
         self.menus.add("File", "&Quit", self.close, "Ctrl+Q")
         self._fill_toolbar()
         self.menus.refresh()
 
     def open_path(self, path: Path) -> None:
-        self.session.open_file(path)
+        self.notice.say("")
+        if path.is_dir():
+            self.folder.open(path)
+        elif path.suffix.lower() in VIDEO_SUFFIXES:
+            self.live.start(path)
+        else:
+            self.session.open_file(path)
 
     def _fill_toolbar(self) -> None:
         bar, actions = QToolBar("Toolbar", movable=False), self.menus.actions
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        bar.addActions([actions["Open"], actions["Paste"]])
+        bar.addActions([actions["Open"], actions["Paste"], actions["Camera"]])
         bar.addWidget(_menu_button("Samples", self.opening.samples))
         bar.addSeparator()
         bar.addWidget(self.editing.game)
         bar.addSeparator()
         bar.addActions([actions["Undo"], actions["Redo"]])
+        bar.addSeparator()
+        bar.addWidget(_menu_button("Preset", self.presets.menu))
+        bar.addActions([actions["Pin to Compare"], actions["Confirm"]])
         self.addToolBar(bar)
 
 

@@ -1,6 +1,6 @@
 """The window's frame and panels, and the services that its features share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from inspector.commands.common import refuse_to_overwrite
 from inspector.document import Document, Snapshot
+from inspector.labels import Labels
 from inspector.menus import Menus
 from inspector.panels.cell_details import CellDetails
 from inspector.panels.drawings import Drawings
@@ -72,13 +73,14 @@ class Workbench(QMainWindow):
         self.preferences = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
         self.session = session = Session(self, start)
         self.drawings = drawings = Drawings(session)
-        self.menus, self.notice = Menus(self), Notice()
+        self.menus, self.notice, self.labels = Menus(self), Notice(), Labels(self)
         self.stages, self.pane = StageList(session, drawings), StagePane(session, drawings)
         self.result, self.settings, self.details = ResultPanel(session), SettingsPanel(session), CellDetails(session)
         self.readout, self._time = (QLabel(textFormat=Qt.TextFormat.PlainText) for _ in range(2))
         self.other_history: Document[Any] | None = None  # that of a mode which has taken over the window
         self._lay_out()
         session.noticed.connect(self.notice.say)
+        self.labels.noticed.connect(self.notice.say)
         session.ran.connect(self._ran)
         session.staged.connect(lambda: self.tabs.setCurrentWidget(self.settings))
         session.selected.connect(lambda: self.tabs.setCurrentWidget(self.details if session.cell else self.settings))
@@ -131,7 +133,9 @@ class Workbench(QMainWindow):
         name, _ = QFileDialog.getOpenFileName(self, title, str(self._last_folder()), f"{kinds};;All files (*)")
         return self._remember_folder(name)
 
-    def ask_to_save(self, title: str, name: str, kinds: str, write: Callable[[Path], None]) -> None:
+    def ask_to_save(
+        self, title: str, name: str, kinds: str, write: Callable[[Path], None], inputs: Sequence[Path] = ()
+    ) -> None:
         """Ask for a name, then write, saying how that went. The open picture is never overwritten."""
         chosen, kind = QFileDialog.getSaveFileName(self, title, str(self._last_folder() / name), kinds)
         if (path := self._remember_folder(chosen)) is None:
@@ -142,7 +146,7 @@ class Workbench(QMainWindow):
                 path = path.with_suffix(kind.partition("*")[2].strip(")").split()[0] if kind else Path(name).suffix)
                 if path.exists():
                     raise InputError("It exists. Type its whole name to replace it.")
-            refuse_to_overwrite(path, [subject.path] if subject and subject.path else [])
+            refuse_to_overwrite(path, [*inputs, subject.path] if subject and subject.path else inputs)
             write(path)
         except (OSError, InputError) as error:
             self.notice.say(f"Could not save {path.name}. {explain(error) if isinstance(error, OSError) else error}")

@@ -1,22 +1,36 @@
 """The games, and choosing among them."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from pipeline.beacon.game import BEACON
 from pipeline.core.arrays import Rgb
 from pipeline.core.game import Game
-from pipeline.core.parameters import AUTO, SettingError, Settings
+from pipeline.core.parameters import AUTO, SettingError, Settings, validate
 from pipeline.core.reading import Correction
 from pipeline.core.runner import Trace
 from pipeline.core.search import search
+from pipeline.minesweeper.game import MINESWEEPER
 from pipeline.sudoku.game import SUDOKU
 
-GAMES: dict[str, Game] = {game.name: game for game in (SUDOKU,)}
+GAMES: dict[str, Game] = {game.name: game for game in (SUDOKU, MINESWEEPER, BEACON)}
 
 
 def games_named(name: str) -> list[Game]:
     if name != AUTO and name not in GAMES:
         raise SettingError(f"There is no game {name!r}. Try {', '.join([AUTO, *GAMES])}.")
     return list(GAMES.values()) if name == AUTO else [GAMES[name]]
+
+
+def settings_for(games: Sequence[Game], settings: Mapping[str, Any]) -> Settings:
+    return validate({key: parameter for game in games for key, parameter in game.parameters.items()}, settings)
+
+
+def tuning_of(settings: Settings) -> Settings:
+    """The settings that suit many pictures: all but the automatic ones, which are pinned to mend just one."""
+    automatic = {key for game in GAMES.values() for key, p in game.parameters.items() if p.default is None}
+    return {key: value for key, value in settings.items() if key not in automatic}
 
 
 def examine(
@@ -26,11 +40,10 @@ def examine(
     previous: Trace | None = None,
     corrections: Sequence[Correction] = (),
 ) -> tuple[Trace, ...]:
-    """The traces of the first game that finds a board, or else the first game's failure."""
-    failures = []
+    """The traces of the first game that is convinced by its board; failing that, of one with any board."""
+    tried = []
     for game in games:
-        traces = search(game, image, settings, previous, corrections)
-        if traces[0].reading:
+        tried.append(traces := search(game, image, settings, previous, corrections))
+        if traces[0].reading and traces[0].reading.patience < math.inf:
             return traces
-        failures.append(traces)
-    return failures[0]
+    return next((traces for traces in tried if traces[0].reading), tried[0])

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from pipeline.core.arrays import Image
-from pipeline.core.game import Game
 from pipeline.core.geometry import as_quad, scaling, transform
-from pipeline.core.parameters import AUTO, Settings, validate
+from pipeline.core.parameters import AUTO
 from pipeline.core.reading import Board, Status
 from pipeline.core.runner import Trace
 from pipeline.files.errors import InputError
 from pipeline.files.pictures import Picture, as_picture, load_picture
-from pipeline.games import examine, games_named
+from pipeline.games import examine, games_named, settings_for
+from pipeline.presets import Preset, load_preset
 
 
 @dataclass(frozen=True)
@@ -29,39 +29,52 @@ class Result:
     ms: float
     boards: tuple[Board, ...] = ()
     warning: str | None = None
+    page: int | None = None  # of a PDF, from 1
 
 
 def read(
-    picture: str | os.PathLike[str] | Image, *, game: str = AUTO, settings: Mapping[str, Any] | None = None
+    picture: str | os.PathLike[str] | Image,
+    *,
+    game: str = AUTO,
+    preset: str | os.PathLike[str] | None = None,
+    settings: Mapping[str, Any] | None = None,
 ) -> Result:
-    """Read the boards in a file, or in a grey, RGB or RGBA array.
+    """Read the boards in a file (of a PDF, the first page), or in a grey, RGB or RGBA array.
 
-    A picture that can't be read gives the status "error". A wrong game or setting raises ValueError.
+    A picture that can't be read gives the status "error". A wrong game, preset or setting raises ValueError.
     """
-    games = games_named(game)
-    return read_with_traces(picture, games, settings_for(games, settings or {}))[0]
+    return read_with_traces(picture, combine(game, preset, settings or {}))[0]
 
 
-def settings_for(games: Sequence[Game], settings: Mapping[str, Any]) -> Settings:
-    return validate({key: parameter for game in games for key, parameter in game.parameters.items()}, settings)
+def combine(game: str, preset: str | os.PathLike[str] | None, settings: Mapping[str, Any]) -> Preset:
+    """A preset, overruled by a game and by single settings."""
+    base = load_preset(Path(preset)) if preset else Preset()
+    game = base.game if game == AUTO else game
+    kept = {key: value for key, value in base.settings.items() if key not in settings}
+    return Preset(game, kept | dict(settings_for(games_named(game), settings)))
 
 
 def read_with_traces(
-    source: str | os.PathLike[str] | Image, games: Sequence[Game], settings: Settings
+    source: str | os.PathLike[str] | Image, preset: Preset, page: int = 1
 ) -> tuple[Result, tuple[Trace, ...]]:
-    start = time.perf_counter()
+    start, named = time.perf_counter(), None if preset.game == AUTO else preset.game
     file = None if isinstance(source, np.ndarray) else os.fspath(source)
     try:
-        picture = as_picture(source) if isinstance(source, np.ndarray) else load_picture(Path(source))
+        picture = as_picture(source) if isinstance(source, np.ndarray) else load_picture(Path(source), page)
     except InputError as error:
-        game = games[0].name if len(games) == 1 else None
-        return Result(file, game, "error", str(error), _since(start)), ()
-    traces = examine(picture.pixels, games, settings)
+        return Result(file, named, "error", str(error), _since(start)), ()
+    traces = examine(picture.pixels, games_named(preset.game), preset.settings)
+    result = result_of(traces, picture)
+    return replace(result, file=file, game=result.game or named, ms=_since(start)), traces
+
+
+def result_of(traces: Sequence[Trace], picture: Picture) -> Result:
     main = traces[0]
     boards = tuple(_in_file_pixels(trace.reading.board, picture) for trace in traces if trace.reading)
     status = main.reading.status if main.reading else "not_found"
-    game = main.game.name if boards or len(games) == 1 else None
-    return Result(file, game, status, main.message, _since(start), boards, picture.warning or None), traces
+    return Result(
+        None, main.game.name if boards else None, status, main.message, 0, boards, picture.warning or None, picture.page
+    )
 
 
 def _in_file_pixels(board: Board, picture: Picture) -> Board:

@@ -1,6 +1,7 @@
 """Draw the bundled samples and the icon: python -m resources.draw"""
 
 import textwrap
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,19 +10,26 @@ import numpy as np
 
 from models.training.generator.board import Sheet, draw_board
 from models.training.generator.camera import Shot, expose, pose_for
+from models.training.generator.clips import film, hand_held
 from models.training.generator.fonts import BUILT_IN, glyph
+from models.training.generator.mine_cells import play
 from models.training.generator.paint import fill, smooth_noise, stamp
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.style import Style
 from pipeline.core.arrays import Points, Rgb
 from pipeline.core.geometry import mesh_corners
 from pipeline.files.pictures import encode_picture
+from pipeline.files.video import Recorder
+from pipeline.minesweeper.classic import classic_cell
+from resources.beacon_tiles import table_with, wood
 
 RESOURCES = Path(__file__).resolve().parent
 NEWSPRINT = Style(cell=72, paper=(232, 227, 214), line_ink=(96, 94, 92), show_through=0.5, smudges=0.03)
 PHOTO = Shot((1280, 1040), 0.66, -5, 0.16, (-0.06, 0.03), 0.012, shadow=0.3, blur=0.9, noise=3)
 PUZZLE = make_puzzle(11, given=0.37)
 LARGE = make_puzzle(5, (4, 4), "from-0", given=0.5)
+MINEFIELD, _ = play(np.random.default_rng(5), (16, 16), mines=40, clicks=5)
+TILES = ". o B .", "L o L o", "o B o B", ". o L ."
 _PROSE = (
     "Fill the grid so that every row, every column and every box holds each symbol once. No sums are needed, "
     "and no guessing. Start where the most is given, and ask of each symbol where it can still go. A soft pencil "
@@ -47,12 +55,6 @@ def newspaper(sheet: Sheet, style: Style, rng: np.random.Generator) -> tuple[Rgb
     return np.clip(page * fibres[..., None], 0, 255).astype(np.uint8), mesh_corners(mesh)
 
 
-def wood(size: tuple[int, int], rng: np.random.Generator) -> Rgb:
-    grain = cv2.resize(rng.normal(size=(size[1] // 3, 7)), size, interpolation=cv2.INTER_CUBIC)
-    shade = 1 + 0.07 * grain + 0.1 * smooth_noise(rng, size, 5)
-    return np.clip(shade[..., None] * (158, 112, 70), 0, 255).astype(np.uint8)
-
-
 def photo(sheet: Sheet, style: Style, shot: Shot, seed: int) -> Rgb:
     rng = np.random.default_rng(seed)
     page, corners = newspaper(sheet, style, rng)
@@ -64,6 +66,19 @@ def started() -> Sheet:
     entries = {(r, c): PUZZLE.solution[r][c] for r, c in PUZZLE.blanks[:40:2]}
     row, column = PUZZLE.blanks[21]
     return PUZZLE.sheet(entries | {(row, column): str((int(PUZZLE.solution[row][column]) + 2) % 9 + 1)})
+
+
+def minesweeper() -> Rgb:
+    """A game in a window, in the built-in skin at a fractional zoom."""
+    cells = np.vstack([np.hstack([classic_cell(token) for token in row]) for row in MINEFIELD])
+    window = np.pad(cells, ((52, 10), (10, 10), (0, 0)), constant_values=192)
+    window = cv2.resize(window, None, fx=1.75, fy=1.75, interpolation=cv2.INTER_NEAREST)
+    fill(window, 0, 0, window.shape[1], 32, (40, 70, 130))
+    cv2.putText(window, "Mines", (12, 23), (255, 255, 255), cv2.FontFace("sans"), 18, 600)
+    for left, text in ((18, "040"), (window.shape[1] - 88, "097")):
+        fill(window, left, 42, left + 70, 80, (20, 20, 20))
+        cv2.putText(window, text, (left + 8, 72), (240, 40, 40), cv2.FontFace("sans"), 29, 600)
+    return window
 
 
 def icon() -> Rgb:
@@ -80,12 +95,25 @@ def icon() -> Rgb:
     return cv2.resize(canvas, (128, 128), interpolation=cv2.INTER_AREA)
 
 
+def clip(path: Path) -> None:
+    rng, start = np.random.default_rng(4), Shot((560, 420), 0.7, tilt=0.1, blur=0.6)
+    page, corners = newspaper(make_puzzle(12, given=0.38).sheet(), NEWSPRINT, rng)
+    with closing(Recorder(path, 30)) as recorder:
+        for frame, _ in film(page, corners, hand_held(start, 120), wood(start.size, rng)):
+            recorder.write(frame)
+
+
 def main() -> None:
+    clip(RESOURCES / "samples/live-clip.mp4")
     pictures = {
         "icon.png": icon(),
         "samples/newspaper.jpg": photo(PUZZLE.sheet(), NEWSPRINT, PHOTO, 1),
         "samples/started-by-hand.jpg": photo(started(), replace(NEWSPRINT, notes=0.2), replace(PHOTO, angle=7), 2),
         "samples/sixteen-curved.jpg": photo(LARGE.sheet(), replace(NEWSPRINT, cell=41), replace(PHOTO, bend=0.03), 3),
+        "samples/minesweeper.png": minesweeper(),
+        "samples/beacon-patrol.jpg": table_with(
+            TILES, Shot((1300, 1040), 0.78, 8, 0.12, shadow=0.2, blur=0.6, noise=2)
+        ),
     }
     for name, picture in pictures.items():
         (RESOURCES / name).write_bytes(encode_picture(picture, Path(name).suffix))

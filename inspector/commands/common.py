@@ -10,29 +10,39 @@ from typing import Any
 
 from tqdm import tqdm
 
-from pipeline.core.game import Game
-from pipeline.core.parameters import AUTO, SettingError, Settings
+from pipeline.core.parameters import AUTO, SettingError
 from pipeline.files.errors import InputError
-from pipeline.games import GAMES, games_named
-from pipeline.reader import Result, settings_for
+from pipeline.games import GAMES
+from pipeline.presets import Preset
+from pipeline.reader import Result, combine
 
 FINE, NEEDS_A_LOOK, ERROR = 0, 1, 2
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--game", choices=[AUTO, *GAMES], default=AUTO)
+def add_reading_options(parser: argparse.ArgumentParser, games: Iterable[str] = GAMES) -> None:
+    parser.add_argument("--game", choices=[AUTO, *games], default=AUTO)
+    parser.add_argument("--preset", type=Path, metavar="FILE", help="settings saved by the window or by `tune`")
     parser.add_argument("--set", action="append", default=[], metavar="STAGE.NAME=VALUE", help="change one setting")
 
 
-def chosen_settings(options: argparse.Namespace) -> tuple[list[Game], Settings]:
+def add_jobs_option(parser: argparse.ArgumentParser, default: int) -> None:
+    parser.add_argument("--jobs", type=positive, default=default, metavar="N", help=f"processes (default {default})")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be 1 or more, not {text}")
+    return int(text)
+
+
+def chosen_preset(options: argparse.Namespace) -> Preset:
     typed = {}
     for assignment in options.set:
         key, equals, value = assignment.partition("=")
         if not equals:
             raise SettingError(f"--set needs STAGE.NAME=VALUE, not {assignment!r}.")
         typed[key.strip()] = value.strip()
-    games = games_named(options.game)
-    return games, settings_for(games, typed)
+    return combine(options.game, options.preset, typed)
 
 
 def complain(message: str) -> None:
@@ -55,7 +65,7 @@ def progress(total: int | None, unit: str) -> "tqdm[Any]":
 
 
 def describe(result: Result) -> str:
-    parts = [f"{result.file}: {result.message}"]
+    parts = [f"{result.file}{f', page {result.page}' if result.page else ''}: {result.message}"]
     for number, board in enumerate(result.boards, start=1):
         parts.append((f"Board {number}\n" if len(result.boards) > 1 else "") + f"{board}\n")
     return "\n".join(parts)

@@ -8,27 +8,29 @@ from inspector.commands.common import (
     ERROR,
     FINE,
     NEEDS_A_LOOK,
+    add_jobs_option,
     add_reading_options,
     as_json,
-    chosen_settings,
+    chosen_preset,
     complain,
     describe,
     emit,
     progress,
 )
-from pipeline.core.parameters import Settings
 from pipeline.files.errors import explain
 from pipeline.files.exports import save_picture, save_stages
-from pipeline.games import games_named
+from pipeline.files.pdf import count_pages
+from pipeline.presets import Preset
 from pipeline.reader import Result, read_with_traces
+from pipeline.tuning.processes import mapper
 from pipeline.vision.overlay import solved_picture
 
 
 @dataclass(frozen=True)
 class _Job:
     file: str
-    game: str
-    settings: Settings
+    page: int
+    preset: Preset
     overlay: Path | None
     stages: Path | None
 
@@ -38,25 +40,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON line for each picture")
     parser.add_argument("--overlay", type=Path, metavar="DIR", help="write each picture with its answer drawn on it")
     parser.add_argument("--stages", type=Path, metavar="DIR", help="write every stage's images")
+    add_jobs_option(parser, 1)
     add_reading_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    _, settings = chosen_settings(options)
-    taken = {Path(file).resolve() for file in options.files}
-    jobs = [
-        _Job(
-            file,
-            options.game,
-            settings,
-            _free_name(options.overlay, Path(file).stem, ".solved.png", taken),
-            _free_name(options.stages, Path(file).stem, "", taken),
-        )
-        for file in options.files
-    ]
+    preset, taken = chosen_preset(options), {Path(file).resolve() for file in options.files}
+    jobs = []
+    for file in options.files:
+        pages = count_pages(Path(file))
+        for page in range(1, pages + 1):
+            stem = Path(file).stem + f"-page-{page}" * (pages > 1)
+            overlay, stages = (
+                _free_name(options.overlay, stem, ".solved.png", taken),
+                _free_name(options.stages, stem, "", taken),
+            )
+            jobs.append(_Job(file, page, preset, overlay, stages))
     worst = FINE
-    with progress(len(jobs), "picture") as bar:
-        for result, trouble in map(_read, jobs):
+    with mapper(min(options.jobs, len(jobs))) as each, progress(len(jobs), "picture") as bar:
+        for result, trouble in each(_read, jobs):
             for note in (result.message if result.status == "error" else None, result.warning, trouble):
                 if note:
                     complain(f"{result.file}: {note}")
@@ -81,7 +83,7 @@ def _free_name(folder: Path | None, stem: str, suffix: str, taken: set[Path]) ->
 
 def _read(job: _Job) -> tuple[Result, str]:
     """The result, and why its pictures could not be written, if they could not."""
-    result, traces = read_with_traces(job.file, games_named(job.game), job.settings)
+    result, traces = read_with_traces(job.file, job.preset, job.page)
     try:
         if job.overlay and result.boards:
             job.overlay.parent.mkdir(parents=True, exist_ok=True)

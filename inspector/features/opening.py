@@ -28,6 +28,8 @@ class Opening:
         for path in sorted(SAMPLES.iterdir()):
             menus.add(self.samples, path.stem.replace("-", " ").capitalize(), partial(open_path, path))
         menus.add("File", "&Paste", self._paste, QKeySequence.StandardKey.Paste)
+        menus.add("View", "Next Pa&ge", partial(self._turn_page, 1), "PgDown", when=partial(self._page_after, 1))
+        menus.add("View", "Previous Pag&e", partial(self._turn_page, -1), "PgUp", when=partial(self._page_after, -1))
         self._list_recent()
         bench.dropped.connect(self._take)
         bench.session.opened.connect(self._remember)
@@ -37,12 +39,22 @@ class Opening:
         if path := self._bench.ask_to_open("Open", f"Pictures ({patterns})"):
             self._open_path(path)
 
+    def _page_after(self, way: int) -> int | None:
+        subject = self._bench.session.subject
+        return subject.page + way if subject and 1 <= subject.page + way <= subject.pages else None
+
+    def _turn_page(self, way: int) -> None:
+        subject = self._bench.session.subject
+        if subject and subject.path and (page := self._page_after(way)):
+            self._bench.session.open_file(subject.path, page=page)
+
     def _paste(self) -> None:
         self._take(QApplication.clipboard().mimeData() or QMimeData())
 
     def _take(self, data: QMimeData) -> None:
         files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
         image = QImage(data.imageData()) if data.hasImage() and not files else QImage()
+        self._bench.notice.say("")
         if files:
             self._open_path(files[0])
         elif image.width() * image.height() > MOST_PIXELS:

@@ -3,12 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from inspector.workbench import Workbench
+from pipeline.core.reading import Export
 from pipeline.core.sheets import flatten, rasterize
 from pipeline.files.exports import save_picture
+from pipeline.files.report import save_report
 from pipeline.vision.overlay import solved_picture
 
 _PICTURES = "PNG (*.png);;JPEG (*.jpg)"
@@ -21,12 +23,44 @@ class Saving:
         menus["File"].addSeparator()
         menus.add("File", "Save Sol&ved Picture…", self._save_solved, keys.Save, when=lambda: self._session.reading)
         menus.add("File", "Save This Vie&w…", self._save_view, "Ctrl+Shift+S", when=lambda: bench.pane.view)
+        menus.add("File", "Export Re&port…", self._save_report, when=lambda: self._session.shown)
+        self._exports = menus["File"].addMenu("E&xport")
+        self._exports.aboutToShow.connect(self.list_exports)
         menus["Edit"].addSeparator()
         for name, text, shortcut in (
             ("puzzle", "&Copy Puzzle", keys.Copy),
             ("solution", "Copy &Solution", "Ctrl+Shift+C"),
         ):
             menus.add("Edit", text, partial(self._copy, name), shortcut, when=partial(self._text, name))
+
+    def list_exports(self) -> list[QAction]:
+        """What this game's reading can be saved as."""
+        self._exports.clear()
+        for export in self._session.reading.exports if self._session.reading else ():
+            self._exports.addAction(f"{export.name}…", partial(self._export, export))
+        if self._exports.isEmpty():
+            self._exports.addAction("Nothing for this board").setEnabled(False)
+        return self._exports.actions()
+
+    def _export(self, export: Export) -> None:
+        if shown := self._session.shown:
+            kinds = ";;".join(f"{suffix[1:].upper()} (*{suffix})" for suffix in export.suffixes)
+            self._bench.ask_to_save(
+                export.name,
+                f"{Path(shown.subject.name).stem} {export.name.lower()}{export.suffixes[0]}",
+                kinds,
+                export.write,
+            )
+
+    def _save_report(self) -> None:
+        if shown := self._session.shown:
+            name = shown.subject.name
+            self._bench.ask_to_save(
+                "Export Report",
+                f"{Path(name).stem}.html",
+                "HTML (*.html)",
+                lambda path: save_report(path, name, shown.trace),
+            )
 
     def _text(self, name: str) -> str:
         return self._session.reading.texts.get(name, "") if self._session.reading else ""

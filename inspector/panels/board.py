@@ -1,6 +1,6 @@
 """The board as it was read, in which cells are corrected."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPen, QPolygonF
@@ -11,13 +11,17 @@ from inspector.theme import colour
 from pipeline.core.arrays import Position
 from pipeline.core.reading import Cell, name_position
 
-LEGEND = "bold: read   italic: entry   light: solved   ◤ corrected   ◣ repaired   ? doubtful   ! breaks a rule"
+LEGEND = "◤ corrected   ◣ repaired   ? doubtful   ! breaks a rule"
+
+
+def blank_word(blank: str) -> str:
+    return "empty" if blank == "." else blank
 
 
 def describe(position: Position, cell: Cell, blank: str) -> str:
     """A cell in words, for the details and for a screen reader."""
-    what = "empty" if cell.token == blank else f"{cell.token}, a player's entry" if cell.entry else cell.token
-    first = "empty" if cell.scores[0][0] == blank else cell.scores[0][0]
+    what = blank_word(blank) if cell.token == blank else f"{cell.token}, a player's entry" if cell.entry else cell.token
+    first = blank_word(blank) if cell.scores[0][0] == blank else cell.scores[0][0]
     how = {
         "read": f"{cell.confidence:.1%} sure",
         "repaired": f"repaired by the rules from {first}, {cell.confidence:.1%} sure",
@@ -32,8 +36,13 @@ class BoardWidget(GridWidget):
     def __init__(self, session: Session) -> None:
         super().__init__("Board")
         self._session = session
+        self._marked: frozenset[Position] = frozenset()
         session.ran.connect(self._refresh)
         session.selected.connect(self._refresh)
+
+    def mark(self, positions: Iterable[Position]) -> None:
+        self._marked = frozenset(positions)
+        self.update()
 
     def choose(self, position: Position) -> None:
         self._session.select(position)
@@ -72,6 +81,12 @@ class BoardWidget(GridWidget):
         assert reading
         cell, doubtful, side = reading.cells[position], position in reading.board.doubtful, rect.width()
         corner = QRectF(rect.right() - 0.3 * side, rect.top(), 0.3 * side, 0.45 * side)
+        if cell.shaded:
+            painter.fillRect(rect, colour("muted", 60))
+        if position in self._marked:
+            painter.setPen(QPen(colour("corrected"), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(rect.adjusted(2, 2, -2, -2))
         if cell.problem or doubtful:
             painter.fillRect(rect, colour("bad" if cell.problem else "doubt", 55))
             self.write(
@@ -85,8 +100,9 @@ class BoardWidget(GridWidget):
             painter.setBrush(mark)
             painter.drawPolygon(QPolygonF([tip, tip + QPointF(0.3 * side, 0), tip + QPointF(0, way * 0.3 * side)]))
             ink = ink if cell.problem else mark
-        if cell.token != reading.tokens[0]:
-            self.write(painter, rect, cell.token, ink, bold=not cell.entry, italic=cell.entry)
+        face = cell.face if cell.face is not None else cell.token * (cell.token != reading.tokens[0])
+        if face:
+            self.write(painter, rect, face, ink, bold=not cell.entry, italic=cell.entry)
         if cell.answer:
             beside = QRectF(rect.center() + QPointF(0.12, 0.02) * side, rect.bottomRight())
-            self.write(painter, rect if cell.token == reading.tokens[0] else beside, cell.answer, colour("good"))
+            self.write(painter, beside if face else rect, cell.answer, colour("good"))

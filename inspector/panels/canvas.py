@@ -1,5 +1,6 @@
 """One image, large: zoom, pan, the pixel under the pointer, and corners to drag."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from pipeline.core.geometry import as_quad
 from pipeline.core.parameters import Corners
 from pipeline.core.reading import name_position
 from pipeline.core.sheets import TONE_COLOURS
-from pipeline.core.views import ImageView, QuadHandle, View
+from pipeline.core.views import ColourPick, ImageView, QuadHandle, View
 
 
 class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]
@@ -23,8 +24,9 @@ class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]
         super().__init__()
         self.drawing: Drawing | None = None
         self.highlight: Points | None = None
+        self.until: float | None = None  # It is painted only to the left of this.
 
-    def display(self, drawing: Drawing, highlight: Points | None = None) -> None:
+    def display(self, drawing: Drawing | None, highlight: Points | None = None) -> None:
         self.prepareGeometryChange()
         self.drawing, self.highlight = drawing, highlight
         self.update()
@@ -33,6 +35,11 @@ class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]
         return self.drawing.bounds if self.drawing else QRectF()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
+        if self.drawing and self.until is not None:
+            bounds = self.drawing.bounds
+            painter.setClipRect(
+                QRectF(bounds.topLeft(), QPointF(self.until, bounds.bottom())), Qt.ClipOperation.IntersectClip
+            )
         if self.drawing:
             self.drawing.paint(painter, self.highlight)
 
@@ -49,7 +56,14 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.box = self.addViewBox(0, 0, lockAspect=True, invertY=True, enableMenu=False)
         self.box.disableAutoRange()
         self.item = DrawingItem()
-        self.box.addItem(self.item)
+        self.pinned = DrawingItem()
+        self.wipe = pg.InfiniteLine(movable=True, pen=pg.mkPen(TONE_COLOURS["added"], width=4))
+        self.wipe.sigPositionChanged.connect(self._wiped)
+        self.wipe.hide()
+        for item in (self.item, self.pinned, self.wipe):
+            self.box.addItem(item)
+        self.picking = False  # A click takes a colour, and selects no cell.
+        self._pick: ColourPick | None = None
         self._handle: QuadHandle | None = None
         self._regions: dict[Any, QRectF] = {}  # where the user has zoomed to, for each space
         self._space: Any = None
@@ -70,11 +84,27 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         drawing = self._drawings.of(view)
         self.item.display(drawing, self._drawings.selection_in(drawing))
         self._handle = view.handle if isinstance(view, ImageView) else None
+        self._pick = view.pick if isinstance(view, ImageView) else None
         self._place_corners()
         # Images of one size are in one space, so a zoom carries over from stage to stage.
         if (space := drawing.sheet.image.shape[:2]) != self._space:
             self._space = space
             self._restore_region()
+
+    def compare_with(self, view: View | None) -> None:
+        """Show another run's view to the left of a wipe, stretched to the same width."""
+        drawing = self._drawings.of(view) if view else None
+        self.pinned.display(drawing)
+        if drawing and self.item.drawing:
+            self.pinned.setScale(self.item.drawing.bounds.width() / drawing.bounds.width())
+            if not self.wipe.isVisible() or not 0 < self.wipe.value() < self.item.drawing.bounds.width():
+                self.wipe.setValue(self.item.drawing.bounds.center().x())
+            self._wiped()
+        self.wipe.setVisible(drawing is not None)
+
+    def _wiped(self, *_: Any) -> None:
+        self.pinned.until = self.wipe.value() / self.pinned.scale()
+        self.pinned.update()
 
     def zoom(self, factor: float) -> None:
         self.box.scaleBy((1 / factor, 1 / factor))
@@ -153,6 +183,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         point, shown = self._in_sheet(event.scenePos()), self._session.shown
         if event.double():
             self.fit()
+        elif point and self.picking and self._pick:
+            now = self._session.document.now
+            self._session.edit(replace(now, settings={**now.settings, **self._pick.settings_at(point)}))
         elif point and shown and self.item.drawing:
             sheet = self.item.drawing.sheet
             place = sheet.to_source(point)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from inspector.panels.board import describe
+from inspector.panels.board import blank_word, describe
 from inspector.panels.drawing import to_qimage
 from inspector.session import Session
 from inspector.widgets import plain_label
@@ -35,7 +35,9 @@ class ScoreBars(QWidget):
                 row = QRectF(_PATCH, index * height, self.width() - _PATCH, height)
                 bar = row.adjusted(label + 6, 4, -label, -4)
                 painter.drawText(
-                    row.adjusted(0, 0, label - row.width(), 0), right, "empty" if token == self.blank else token
+                    row.adjusted(0, 0, label - row.width(), 0),
+                    right,
+                    blank_word(token) if token == self.blank else token,
                 )
                 painter.drawText(row, right, f"{score:.1%}")
                 painter.fillRect(bar, self.palette().mid())

@@ -1,13 +1,29 @@
 """One control for each kind of parameter."""
 
 import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QSlider,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+from superqt import QRangeSlider
 
+from inspector.panels.range_strip import RangeStrip
 from inspector.session import Session
-from inspector.widgets import configured, guard, plain_label
-from pipeline.core.parameters import AUTO, Choice, Parameter, Slider, Value
+from inspector.widgets import button, configured, guard, plain_label
+from pipeline.core.parameters import AUTO, Choice, Corners, File, Parameter, Range, Slider, Value
 
 
 def title_of(key: str) -> str:
@@ -19,7 +35,7 @@ class Control(QWidget):
 
     def __init__(self, session: Session, key: str, parameter: Parameter) -> None:
         super().__init__()
-        self._session, self.key, self._parameter = session, key, parameter
+        self._session, self.key, self.parameter = session, key, parameter
         self._name, self._automatic = configured(QLabel(title_of(key)), toolTip=key), plain_label(small=True)
         self.reset = configured(QToolButton(autoRaise=True), text="Reset", accessibleName=f"Reset {title_of(key)}")
         self.reset.setToolTip(f"Back to {AUTO if parameter.default is None else parameter.default}")
@@ -27,20 +43,26 @@ class Control(QWidget):
         self._heading = QHBoxLayout()
         self._heading.addWidget(self._name, 1)
         self._heading.addWidget(self._automatic)
+        self.sweep = configured(QToolButton(autoRaise=True), text="Sweep", accessibleName=f"Sweep {title_of(key)}")
+        self.sweep.setToolTip("See this stage at a series of values")
+        self._heading.setSpacing(3)
+        self._heading.addWidget(self.sweep)
         self._heading.addWidget(self.reset)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 6)
         self._column.setSpacing(1)
         self._column.addLayout(self._heading)
         self._column.addWidget(plain_label(parameter.help, small=True))
+        if isinstance(parameter, Corners | File):
+            self.sweep.hide()
 
     def refresh(self) -> None:
         pinned, shown = self._session.document.now.settings.get(self.key), self._session.shown
-        value = self._parameter.default if pinned is None else pinned
+        value = self.parameter.default if pinned is None else pinned
         if value is None and shown and self.key in shown.trace.game.parameters:
             value = shown.trace.value(self.key)
         self.reset.setEnabled(pinned is not None)
-        self._automatic.setText(AUTO if pinned is None and self._parameter.default is None else "")
+        self._automatic.setText(AUTO if pinned is None and self.parameter.default is None else "")
         font = self._name.font()
         font.setBold(pinned is not None)
         self._name.setFont(font)
@@ -65,11 +87,17 @@ class SliderControl(Control):
         guard(self.slider, title_of(key))
         guard(self.number, f"{title_of(key)} value")
         self._heading.insertWidget(2, self.number)
+        self.strip = RangeStrip()
         self._column.insertWidget(1, self.slider)
+        self._column.insertWidget(2, self.strip)
         self.slider.sliderPressed.connect(session.begin_drag)
         self.slider.sliderReleased.connect(session.end_drag)
         self.slider.valueChanged.connect(lambda index: self._set(parameter.low + index * parameter.step))
         self.number.valueChanged.connect(self._set)
+
+    def share_of(self, value: Value) -> float:
+        assert isinstance(value, int | float)
+        return (value - self._range.low) / (self._range.high - self._range.low)
 
     def _set(self, number: float) -> None:
         self._session.set(self.key, self._range.nearest(number))
@@ -77,13 +105,10 @@ class SliderControl(Control):
 
     def _display(self, value: Value | None, pinned: bool) -> None:
         number = value if isinstance(value, int | float) else self._range.low
-        for widget in (self.slider, self.number):
-            widget.blockSignals(True)
-        self.slider.setValue(round((number - self._range.low) / self._range.step))
-        if self.number.value() != number:  # Setting it anyway would wipe what is being typed.
-            self.number.setValue(number)
-        for widget in (self.slider, self.number):
-            widget.blockSignals(False)
+        with QSignalBlocker(self.slider), QSignalBlocker(self.number):
+            self.slider.setValue(round((number - self._range.low) / self._range.step))
+            if self.number.value() != number:  # Setting it anyway would wipe what is being typed.
+                self.number.setValue(number)
 
 
 class ChoiceBox(QComboBox):
@@ -92,7 +117,7 @@ class ChoiceBox(QComboBox):
     def __init__(self, session: Session, key: str, parameter: Choice) -> None:
         super().__init__()
         self.setToolTip(parameter.help)
-        self._parameter = parameter
+        self.parameter = parameter
         guard(self, title_of(key))
         if parameter.default is None:
             self.addItem(AUTO, None)
@@ -102,9 +127,9 @@ class ChoiceBox(QComboBox):
         self.activated.connect(lambda index: session.set(key, self.itemData(index)))
 
     def display(self, value: Value | None, pinned: bool) -> None:
-        automatic = self._parameter.default is None
+        automatic = self.parameter.default is None
         if automatic:
-            self.setItemText(0, AUTO if pinned or value is None else f"{AUTO}: {value}{self._parameter.unit}")
+            self.setItemText(0, AUTO if pinned or value is None else f"{AUTO}: {value}{self.parameter.unit}")
         self.setCurrentIndex(0 if automatic and not pinned else self.findData(value))
 
 
@@ -119,7 +144,62 @@ class ChoiceControl(Control):
         self.choices.display(value, pinned)
 
 
+class RangeControl(Control):
+    def __init__(self, session: Session, key: str, parameter: Range) -> None:
+        super().__init__(session, key, parameter)
+        self.slider: Any = QRangeSlider(Qt.Orientation.Horizontal)  # type: ignore[no-untyped-call]
+        self.slider.setRange(parameter.low, parameter.high)
+        guard(self.slider, title_of(key))
+        self.numbers = [
+            QSpinBox(minimum=parameter.low, maximum=parameter.high, suffix=parameter.unit) for _ in range(2)
+        ]
+        row = QHBoxLayout()
+        for widget in (self.numbers[0], self.slider, self.numbers[1]):
+            row.addWidget(widget, widget is self.slider)
+        self._column.insertLayout(1, row)
+        for number, end in zip(self.numbers, ("from", "to"), strict=True):
+            guard(number, f"{title_of(key)} {end}")
+            number.setKeyboardTracking(False)
+            number.valueChanged.connect(lambda: self._set([number.value() for number in self.numbers]))
+        self.slider.sliderPressed.connect(session.begin_drag)
+        self.slider.sliderReleased.connect(session.end_drag)
+        self.slider.valueChanged.connect(self._set)
+
+    def _set(self, ends: Any) -> None:
+        self._session.set(self.key, self.parameter.parse(sorted(ends)))
+
+    def _display(self, value: Any, pinned: bool) -> None:
+        widgets: list[Any] = [self.slider, *self.numbers]
+        for widget, shown in zip(widgets, (value, *value), strict=True):
+            if widget.value() != shown:
+                with QSignalBlocker(widget):
+                    widget.setValue(shown)
+
+
+class FileControl(Control):
+    def __init__(self, session: Session, key: str, parameter: File) -> None:
+        super().__init__(session, key, parameter)
+        self.choose, self._chosen = button("Choose…", self._ask), plain_label()
+        self._heading.insertWidget(2, self.choose)
+        self._column.insertWidget(1, self._chosen)
+
+    def _ask(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, title_of(self.key))[0]:
+            self._session.set(self.key, name)
+
+    def _display(self, value: Value | None, pinned: bool) -> None:
+        self._chosen.setText(Path(str(value)).name)
+        self._chosen.setVisible(pinned)
+
+
+_CONTROLS: dict[type, Callable[[Session, str, Any], Control]] = {
+    Slider: SliderControl,
+    Choice: ChoiceControl,
+    Range: RangeControl,
+    File: FileControl,
+    Corners: Control,
+}
+
+
 def control_for(session: Session, key: str, parameter: Parameter) -> Control:
-    if isinstance(parameter, Slider):
-        return SliderControl(session, key, parameter)
-    return ChoiceControl(session, key, parameter) if isinstance(parameter, Choice) else Control(session, key, parameter)
+    return _CONTROLS[type(parameter)](session, key, parameter)

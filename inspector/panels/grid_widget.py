@@ -106,8 +106,13 @@ class GridWidget(QWidget):
     def _type(self, position: Position, text: str) -> bool:
         spelling = {"0": self.tokens[0]} | {token.upper(): token for token in self.tokens}
         where, before, when = self._typed
-        if text and where == position and time.monotonic() - when < _SECOND_DIGIT_SECONDS and before + text in spelling:
-            self.enter(position, spelling[before + text], when)
+        if (
+            text
+            and where == position
+            and time.monotonic() - when < _SECOND_DIGIT_SECONDS
+            and (before + text).upper() in spelling
+        ):
+            self.enter(position, spelling[(before + text).upper()], when)
             self._typed = None, "", 0
         elif text.upper() in spelling:
             self._typed = position, text, time.monotonic()

@@ -67,6 +67,9 @@ class ProjectionCanvas(Canvas):
             if not plot.line.moving:
                 plot.line.setValue(view.threshold)
 
+    def compare_with(self, view: View | None) -> None:
+        super().compare_with(view.picture if isinstance(view, ProjectionView) else None)
+
     def _align(self, *_: Any) -> None:
         across, down = self.box.viewRange()
         self.columns.plot.setXRange(*across, padding=0)

@@ -20,7 +20,6 @@ class ResultPanel(QWidget):
         self._session = session
         self._game: Game | None = None
         self.board, self.message = BoardWidget(session), plain_label()
-        self.board.setToolTip(LEGEND.replace("   ", "\n"))
         font = self.message.font()
         font.setBold(True)
         self.message.setFont(font)
@@ -47,10 +46,11 @@ class ResultPanel(QWidget):
         shown = self._session.shown
         assert shown
         trace, reading = shown.trace, shown.reading
-        text = f"{_SIGNS.get(reading.status, '') if reading else '✗'} {trace.message}"
+        text = f"{_SIGNS.get(reading.status, '') if reading else '✗'} {reading.message if reading else trace.failure}"
         if aside := [c for c in (reading.set_aside if reading else ()) if self._homeless(c)]:
             text += f" Set aside, since this board has no such cell: {count_of(len(aside), 'correction')}."
         self.message.setText(text)
+        self.board.setToolTip(f"{reading.legend}   {LEGEND}".replace("   ", "\n") if reading else "")
         self.boards.clear()
         self.boards.addItems([f"Board {number} of {len(shown.boards)}" for number in range(1, len(shown.boards) + 1)])
         self.boards.setCurrentIndex(shown.boards.index(trace))

@@ -1,15 +1,17 @@
 """The chosen stage's controls; in the overview, those of every stage."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from inspector.panels.controls import Control, control_for
-from inspector.session import OVERVIEW, Session
+from inspector.session import Session
 from inspector.widgets import plain_label
 from pipeline.core.game import Game, Stage
 
 
 class SettingsPanel(QScrollArea):
+    sweep_asked = Signal(str)
+
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -28,7 +30,9 @@ class SettingsPanel(QScrollArea):
         if (game := self._session.shown.trace.game) is not self._game:
             self._build(game)
         for stage in game.stages:
-            wanted = self._session.stage == stage.name or (self._session.stage == OVERVIEW and bool(stage.params))
+            wanted = self._session.stage == stage.name or (
+                self._session.stage not in self._groups and bool(stage.params)
+            )
             self._groups[stage.name].setVisible(wanted)
             for key in stage.parameters if wanted else ():
                 self.controls[key].refresh()
@@ -52,5 +56,6 @@ class SettingsPanel(QScrollArea):
         layout.addWidget(plain_label(stage.help, small=True))
         for key, parameter in stage.parameters.items():
             self.controls[key] = control_for(self._session, key, parameter)
+            self.controls[key].sweep.clicked.connect(lambda *_, key=key: self.sweep_asked.emit(key))
             layout.addWidget(self.controls[key])
         return group

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from inspector.panels.drawing import Drawing
 from inspector.panels.drawings import Drawings
 from inspector.panels.overview import stage_state
-from inspector.session import OVERVIEW, Session
+from inspector.session import Session
 
 _THUMBNAIL = 48
 
@@ -37,35 +37,32 @@ class StageList(QListWidget):
         self._drawn: dict[str, Drawing | None] = {}
         self.currentRowChanged.connect(self._choose)
         session.ran.connect(self._refresh)
-        session.staged.connect(self._follow)
+        session.staged.connect(self._refresh)
 
     def step(self, rows: int) -> None:
         if self._names:
             self.setCurrentRow((self.currentRow() + rows) % len(self._names))
 
     def _refresh(self) -> None:
-        assert self._session.shown
-        trace = self._session.shown.trace
-        if (names := [OVERVIEW, *(stage.name for stage in trace.game.stages)]) != self._names:
+        shown = self._session.shown
+        stages = shown.trace.game.stages if shown else ()
+        if (names := self._session.pages) != self._names:
             self._names, self._drawn = [], {}
             self.clear()
-            for name in names:
-                QListWidgetItem(name.capitalize(), self).setSizeHint(
-                    QSize(0, 34 if name == OVERVIEW else _THUMBNAIL + 4)
-                )
+            for row, name in enumerate(names):
+                height = _THUMBNAIL + 4 if row >= len(names) - len(stages) else 30
+                QListWidgetItem(name.capitalize(), self).setSizeHint(QSize(0, height))
             self._names = names
-        for row, stage in enumerate(trace.game.stages, start=1):
-            item, drawing = self.item(row), self._drawings.of_stage(stage.name)
-            item.setText(f"{stage.name.capitalize()}\n{stage_state(trace, stage.name)}")
+        for stage in stages:
+            assert shown
+            item, drawing = self.item(names.index(stage.name)), self._drawings.of_stage(stage.name)
+            item.setText(f"{stage.name.capitalize()}\n{stage_state(shown.trace, stage.name)}")
             item.setToolTip(stage.help)
             if stage.name not in self._drawn or drawing is not self._drawn[stage.name]:
                 item.setIcon(thumbnail(drawing, _THUMBNAIL, self.devicePixelRatioF()))
                 self._drawn[stage.name] = drawing
-        self._follow()
-
-    def _follow(self) -> None:
-        if self._session.stage in self._names:
-            self.setCurrentRow(self._names.index(self._session.stage))
+        if self._session.stage in names:
+            self.setCurrentRow(names.index(self._session.stage))
 
     def _choose(self, row: int) -> None:
         if 0 <= row < len(self._names) and self._names[row] != self._session.stage:

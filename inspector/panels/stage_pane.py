@@ -1,12 +1,14 @@
 """The middle of the window: the overview, or one view of the chosen stage."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from inspector.panels.canvas import Canvas
+from inspector.panels.cell_trace import CellTrace
 from inspector.panels.drawings import Drawings
 from inspector.panels.overview import Overview
 from inspector.panels.projection_canvas import ProjectionCanvas
+from inspector.runs import Shown
 from inspector.session import OVERVIEW, Session
 from inspector.widgets import configured, plain_label
 from pipeline.core.views import GalleryView, ImageView, ProjectionView, View
@@ -20,10 +22,12 @@ class StagePane(QWidget):
         self._session = session
         self._chosen: dict[str, int] = {}  # each stage's tab
         self.view: View | None = None
+        self.pinned: Shown | None = None
         self.tabs = configured(QTabBar(expanding=False, drawBase=False), accessibleName="Views of this stage")
         self.overview, self.canvas = Overview(session, drawings), Canvas(session, drawings)
         self.projections = ProjectionCanvas(session, drawings)
         self._renderers = {ImageView: self.canvas, GalleryView: self.canvas, ProjectionView: self.projections}
+        self._pages: dict[str, QWidget] = {OVERVIEW: self.overview}
         self._absent = plain_label("Open a picture, drop one here or paste one.")
         self._absent.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._legend = plain_label(small=True)
@@ -32,14 +36,35 @@ class StagePane(QWidget):
             self._stack.addWidget(widget)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(2, 0, 2, 0)
-        layout.addWidget(self.tabs)
+        self.eyedropper = configured(
+            QPushButton("Eyedropper"), checkable=True, toolTip="Then click the colour to keep."
+        )
+        self.eyedropper.toggled.connect(self._pick)
+        self.trace = CellTrace(session)
+        top = QHBoxLayout()
+        top.addWidget(self.tabs, 1)
+        top.addWidget(self.eyedropper)
+        layout.addLayout(top)
         layout.addWidget(self._stack, 1)
         layout.addWidget(self._legend)
+        layout.addWidget(self.trace)
         self.tabs.currentChanged.connect(self._choose)
         for canvas in (self.canvas, self.projections):
             canvas.pointed.connect(self.pointed)
         for signal in (session.ran, session.staged, session.selected):
             signal.connect(self._refresh)
+
+    def add_page(self, name: str, page: QWidget) -> None:
+        self._pages[name] = page
+        self._stack.addWidget(page)
+
+    def pin(self, shown: Shown | None) -> None:
+        self.pinned = shown
+        self._refresh()
+
+    def _pick(self, on: bool) -> None:
+        self.canvas.picking = on
+        self.canvas.viewport().setCursor(Qt.CursorShape.CrossCursor if on else Qt.CursorShape.ArrowCursor)
 
     def zoom(self, factor: float | None) -> None:
         """None fits the whole picture."""
@@ -52,9 +77,7 @@ class StagePane(QWidget):
 
     def _refresh(self) -> None:
         shown, stage = self._session.shown, self._session.stage
-        if shown is None:
-            return
-        views = shown.views.get(stage, ())
+        views = shown.views.get(stage, ()) if shown else ()
         index = min(self._chosen.get(stage, 0), len(views) - 1)
         self._show_tabs([view.title for view in views], index)
         self.view = view = views[index] if views else None
@@ -62,14 +85,18 @@ class StagePane(QWidget):
             renderer = self._renderers[type(view)]
             self._stack.setCurrentWidget(renderer)
             renderer.display(view)
+            others = self.pinned.views.get(stage, ()) if self.pinned else ()
+            renderer.compare_with(others[min(index, len(others) - 1)] if others else None)
             self._legend.setText(view.legend)
-        elif stage == OVERVIEW:
-            self._stack.setCurrentWidget(self.overview)
-            self.overview.update()
-        else:
+        elif page := self._pages.get(stage):
+            self._stack.setCurrentWidget(page)
+            page.update()
+        elif shown:
             self._absent.setText(f"The {shown.trace.steps[-1].stage.name} stage failed.\n\n{shown.trace.failure}")
             self._stack.setCurrentWidget(self._absent)
         self._legend.setVisible(bool(view and view.legend))
+        self.eyedropper.setVisible(isinstance(view, ImageView) and view.pick is not None)
+        self.trace.setVisible(view is not None or (stage == OVERVIEW and self._session.cell is not None))
 
     def _show_tabs(self, titles: list[str], index: int) -> None:
         self.tabs.blockSignals(True)

@@ -51,4 +51,14 @@ def export(model: nn.Module, name: str, example: Tensor, free_axes: tuple[int, .
     saved = onnx.load(path)
     for part in (saved.graph, *saved.graph.node, *saved.graph.value_info, *saved.graph.initializer):
         part.ClearField("metadata_props")  # They hold the paths of the machine that trained it.
+    _halve(saved.graph)
     onnx.save(saved, path)
+
+
+def _halve(graph: onnx.GraphProto) -> None:
+    """Store the weights in 16 bits. onnxruntime widens them again as it loads."""
+    for weights in graph.initializer:
+        if weights.data_type == onnx.TensorProto.FLOAT and len(weights.dims) > 1:
+            name, narrow = weights.name, onnx.numpy_helper.to_array(weights).astype("float16")
+            weights.CopyFrom(onnx.numpy_helper.from_array(narrow, f"{name}.half"))
+            graph.node.insert(0, onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT))

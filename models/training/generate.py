@@ -14,7 +14,7 @@ from models.training.sources import materials
 from pipeline.core.arrays import Gray
 from pipeline.vision.source import pyramid
 
-CLOSE_UPS, HELD_OUT_CLOSE_UPS, SCENES = 30_000, 1_000, 7_000
+CLOSE_UPS, HELD_OUT_CLOSE_UPS, SCENES = 27_000, 1_000, 7_000
 
 
 def cells(count: int, held_out: bool) -> Iterator[Cells]:

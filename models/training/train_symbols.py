@@ -14,15 +14,16 @@ from pipeline.core.arrays import Ints
 from pipeline.vision import symbols
 from pipeline.vision.crops import SIDE
 
-STEPS, GENERATED, REAL = 60_000, 96, 32
-_TURNED_SHARE = 0.12
+STEPS, GENERATED, REAL = 90_000, 96, 32
+_TURNED_SHARE = 0.09
 
 
 def network() -> nn.Sequential:
     return nn.Sequential(
-        *(block(1, 16), block(16, 32, 2), block(32, 32), block(32, 64, 2), block(64, 64), block(64, 80, 2)),
-        *(block(80, 80), nn.Flatten(), nn.Dropout(0.15), nn.Linear(80 * 4 * 4, 112), nn.ReLU()),
-        nn.Linear(112, symbols.OUTPUTS),
+        *(block(1, 32, 2, kernel=6), block(32, 32), block(32, 64, 2), block(64, 64), block(64, 96, 2)),
+        *(block(96, 96), nn.Flatten(), nn.Dropout(0.1), nn.Linear(96 * 4 * 4, 160, bias=False)),
+        *(nn.BatchNorm1d(160), nn.ReLU()),
+        nn.Linear(160, symbols.OUTPUTS),
     )
 
 
@@ -31,12 +32,13 @@ def _load(path: Path) -> Cells:
     return arrays["patches"], arrays["labels"].astype(np.int64)
 
 
-def _without_most_blanks(cells: Cells, rng: np.random.Generator) -> Ints:
-    """Indexes to draw from. Plainly blank crops teach little, so most of them are left out."""
+def _draw_from(cells: Cells, rng: np.random.Generator) -> Ints:
+    """Indexes to draw from. Plain blanks teach little, so most are left out; handwriting counts twice."""
     patches, labels = cells
     middle = patches[:, 6:-6, 6:-6]
     plain = (labels[:, 0] == 0) & (middle.max(axis=(1, 2)) - middle.min(axis=(1, 2)) < 40)
-    return np.flatnonzero(~plain | (rng.random(len(plain)) < 0.25))
+    kept = np.flatnonzero(~plain | (rng.random(len(plain)) < 0.2))
+    return np.concatenate([kept, np.flatnonzero(labels[:, 1] == 1)])
 
 
 def _batch(pools: list[tuple[Cells, Ints, int]], rng: np.random.Generator) -> tuple[Tensor, Tensor, Tensor]:
@@ -52,6 +54,8 @@ def _batch(pools: list[tuple[Cells, Ints, int]], rng: np.random.Generator) -> tu
     count = len(inputs)
     sway = torch.eye(2, 3) + torch.randn(count, 2, 3) * torch.tensor([0.04, 0.04, 0.035])
     grid = functional.affine_grid(sway, list(inputs.shape), align_corners=False).float()
+    ripple = functional.interpolate(torch.randn(count, 2, 4, 4), (SIDE, SIDE), mode="bilinear").permute(0, 2, 3, 1)
+    grid += ripple * torch.from_numpy(np.where(labels[:, 1] == 1, 0.06, 0.0)).float()[:, None, None, None]
     moved = functional.grid_sample(inputs, grid, padding_mode="border", align_corners=False)
     inputs = torch.where(torch.rand(count, 1, 1, 1) < 0.5, moved, inputs) * (0.8 + 0.4 * torch.rand(count, 1, 1, 1))
     return inputs, torch.from_numpy(labels), torch.from_numpy(np.where(blank, UNKNOWN, poses))
@@ -93,7 +97,7 @@ def main(folder: Path) -> None:
     start()
     rng, model = np.random.default_rng(5), network()
     sources = (_load(folder / "cells-generated.npz"), GENERATED), (_load(folder / "cells-real.npz"), REAL)
-    pools = [(cells, _without_most_blanks(cells, rng), count) for cells, count in sources]
+    pools = [(cells, _draw_from(cells, rng), count) for cells, count in sources]
 
     def loss() -> Tensor:
         with torch.autocast("cpu", enabled=False):

@@ -16,7 +16,7 @@ T = TypeVar("T")
 class Guess:
     """Other values for automatic parameters that are worth a try, cheapest first.
 
-    `at` is the place in the source that it concerns: once a board there is settled the guess is dropped.
+    `at` is the place in the source that it concerns: it is dropped if a board there has no patience for its cost.
     """
 
     settings: Settings
@@ -65,6 +65,7 @@ class Game:
     name: str
     stages: tuple[Stage, ...]
     overrides: tuple[str, ...] = ()  # the settings that mend one picture, which the window keeps at hand
+    several: bool = False  # whether a picture may hold more than one board
     turn: str = ""  # the setting that turns the board clockwise, in degrees, if there is one
 
     @cached_property

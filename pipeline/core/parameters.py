@@ -1,6 +1,7 @@
 """Parameters, declared once as the fields of a stage's frozen dataclass."""
 
 import math
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
@@ -12,7 +13,8 @@ import numpy as np
 from pipeline.core.arrays import Quad
 from pipeline.core.geometry import area
 
-Value = int | float | str | Quad
+Span = tuple[float, float]
+Value = int | float | str | Span | Quad
 Settings = Mapping[str, Value]  # by "stage.name"; what is absent has its default, or is automatic
 AUTO = "auto"
 _LEAST_QUAD_AREA = 16  # pixels; anything smaller has no usable perspective
@@ -33,6 +35,7 @@ class Slider:
     help: str
     unit: str = ""
     odd: bool = False
+    tuned: bool = True  # False for what judges a reading: tuning that would only hide doubt
 
     @property
     def whole(self) -> bool:
@@ -96,21 +99,67 @@ class Corners:
         return tuple((float(x), float(y)) for x, y in quad)
 
 
-Parameter = Slider | Choice | Corners
+@dataclass(frozen=True)
+class Range:
+    """Two whole numbers, the lower first."""
+
+    default: Span
+    low: int
+    high: int
+    help: str
+    unit: str = ""
+
+    @property
+    def allowed(self) -> str:
+        return f"two numbers from {self.low} to {self.high}, as low,high"
+
+    def parse(self, raw: Any) -> Value:
+        start, end = (round(float(number)) for number in (raw.split(",") if isinstance(raw, str) else raw))
+        if not self.low <= start <= end <= self.high:
+            raise ValueError(raw)
+        return start, end
+
+
+@dataclass(frozen=True)
+class File:
+    """A file's path, or nothing."""
+
+    help: str
+    default: str = ""
+    unit: str = ""
+    allowed: str = "a file's path"
+
+    def parse(self, raw: Any) -> Value:
+        return str(os.fspath(raw))
+
+
+Parameter = Slider | Choice | Range | Corners | File
 
 
 def _declare(parameter: Parameter) -> Any:
     return field(default=parameter.default, metadata={"parameter": parameter})
 
 
-def slider(default: float | None, low: float, high: float, *, help: str, unit: str = "", odd: bool = False) -> Any:
+def slider(
+    default: float | None, low: float, high: float, *, help: str, unit: str = "", odd: bool = False, tuned: bool = True
+) -> Any:
     """Declare a number. A default of None means that it is chosen automatically."""
-    return _declare(Slider(default, low, high, help, unit, odd))
+    return _declare(Slider(default, low, high, help, unit, odd, tuned))
 
 
 def choice(default: int | str | None, options: tuple[int | str, ...], *, help: str, unit: str = "") -> Any:
     """Declare one of a few values. A default of None means that it is chosen automatically."""
     return _declare(Choice(default, options, help, unit))
+
+
+def span(default: Span, low: int, high: int, *, help: str, unit: str = "") -> Any:
+    """Declare a range."""
+    return _declare(Range(default, low, high, help, unit))
+
+
+def file(*, help: str) -> Any:
+    """Declare an optional file."""
+    return _declare(File(help))
 
 
 def corners(*, help: str) -> Any:

@@ -1,12 +1,13 @@
 """What a game makes of a picture, in terms that every game shares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
-from pipeline.core.arrays import Image, Point, Points, Position, Quad
+from pipeline.core.arrays import Floats, Image, Point, Points, Position, Quad
 from pipeline.core.geometry import contains
 
 Status = Literal["ok", "check", "not_found", "error"]
@@ -25,6 +26,14 @@ class Board:
 
     def __str__(self) -> str:
         return "\n".join(" ".join(row) for row in self.cells)
+
+    def to_check(self) -> str:
+        """A sentence about the doubtful cells, to add to a message; empty if there are none."""
+        return (
+            f" {count_of(len(self.doubtful), 'cell')} to check: {list_positions(self.doubtful)}"
+            if self.doubtful
+            else ""
+        )
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,17 @@ class Cell:
     entry: bool = False  # written by a player, and no part of the puzzle
     answer: str = ""  # what the game would write here
     problem: str = ""  # the rule that it breaks
+    face: str | None = None  # what the board shows, if that is not the token
+    shaded: bool = False
+
+
+@dataclass(frozen=True)
+class Export:
+    """Something that a reading can be saved as."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    write: Callable[[Path], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +79,18 @@ class Reading:
     status: Status
     message: str
     tokens: tuple[str, ...]  # what a cell may hold; the first stands for an empty cell
-    merit: float  # of two readings of one board, the higher is kept
-    settled: bool  # no other guess could do better
-    prominence: float  # of two boards, the higher is the main one
+    merit: float = 0  # of two readings of one board, the higher is kept
+    patience: float = 0  # the dearest guess that could still do better; 0 if none could
+    prominence: float = 0  # of two boards, the higher is the main one
+    legend: str = ""  # for what only this game shows on the board
     box: tuple[int, int] | None = None  # heavier lines come after this many rows and columns
     texts: Mapping[str, str] = field(default_factory=dict)  # forms to copy, by name
+    exports: tuple[Export, ...] = ()
     set_aside: tuple[Correction, ...] = ()
+
+    @property
+    def settled(self) -> bool:
+        return not self.patience
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -95,6 +121,20 @@ def place_corrections(
         else:
             set_aside.append(correction)
     return placed, tuple(set_aside)
+
+
+def positions_where(cells: Floats) -> tuple[Position, ...]:
+    return tuple((row, column) for row, column in np.argwhere(cells).tolist())
+
+
+def doubts(confidence: Floats, threshold: float) -> tuple[Position, ...]:
+    """The cells under a threshold, the least sure first."""
+    return tuple(sorted(positions_where(confidence < threshold), key=lambda position: confidence[position]))
+
+
+def list_positions(positions: Sequence[Position]) -> str:
+    """The first few, to end a sentence."""
+    return "; ".join(map(name_position, positions[:2])) + ("; …" if len(positions) > 2 else ".")
 
 
 def name_position(position: Position) -> str:

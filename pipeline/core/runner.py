@@ -58,6 +58,12 @@ class Trace:
     def step(self, name: str) -> Step | None:
         return next((step for step in self.steps if step.stage.name == name), None)
 
+    def output(self, name: str) -> Any:
+        return next(step.outcome.output for step in self.steps if step.stage.name == name)
+
+    def params(self, name: str) -> Any:
+        return next(step.params for step in self.steps if step.stage.name == name)
+
     def value(self, key: str) -> Value | None:
         """The value that a setting had in this run, also if it was automatic."""
         stage, _, name = key.partition(".")

@@ -34,12 +34,14 @@ def search(
     furthest: Trace | None = None
     while queue and len(tried) < most_runs + RUNS_PER_SETTLED_BOARD * sum(r.settled for r, _ in found):
         cost, _, guessed, at, parent = heapq.heappop(queue)
-        if guessed in tried or (at and any(r.settled and contains(r.board.corners, at) for r, _ in found)):
+        if guessed in tried or (at and any(cost > r.patience and contains(r.board.corners, at) for r, _ in found)):
             continue
         tried.append(guessed)
         trace = run(game, image, {**guessed, **pinned}, parent, corrections)
         if trace.reading:
             found = _keep_best(found, trace.reading, trace)
+            if not game.several and trace.reading.settled:
+                return (trace,)
         if furthest is None or len(trace.steps) > len(furthest.steps):
             furthest = trace
         for guess in (guess for step in trace.steps for guess in step.outcome.guesses):

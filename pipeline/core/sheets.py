@@ -84,21 +84,21 @@ def _projection(view: ProjectionView) -> Sheet:
     return Sheet(padded, (*view.picture.shapes, *shapes), view.picture.frame)
 
 
-def rasterize(sheet: Sheet) -> Rgb:
-    """The sheet as a picture. One with lines or labels is resized so that they are legible."""
+def rasterize(sheet: Sheet, most: int | None = None) -> Rgb:
+    """The sheet as a picture, at most this long. One with lines or labels is resized so that they are legible."""
     image = sheet.image if sheet.image.ndim == 3 else cv2.cvtColor(sheet.image, cv2.COLOR_GRAY2RGB)
-    if not sheet.shapes and not sheet.captions:
-        return image
-    longest = max(image.shape[:2])
-    scale = max(np.clip(longest, _LEAST_EXPORT, _MOST_EXPORT) / longest, 14 / (sheet.caption_height or np.inf))
+    longest, scale = max(image.shape[:2]), 1.0
+    if sheet.shapes or sheet.captions:
+        scale = max(np.clip(longest, _LEAST_EXPORT, _MOST_EXPORT) / longest, 14 / (sheet.caption_height or np.inf))
+    scale = min(scale, (most or np.inf) / longest)
     size = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
     canvas = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
     for shape in sheet.shapes:
-        paths = np.clip((shape.paths + 0.5) * scale, -1e5, 1e5).astype(np.int32)
-        cv2.polylines(canvas, list(paths), shape.closed, TONE_COLOURS[shape.tone], 2, cv2.LINE_AA)
-        if shape.label:
+        paths = np.clip((shape.paths + 0.5) * scale, -1e5, 1e5).astype(np.int32, order="C")
+        cv2.polylines(canvas, list(paths), shape.closed, TONE_COLOURS[shape.tone], 1 + (max(size) > 500), cv2.LINE_AA)
+        if shape.label and max(size) > 500:
             _write(canvas, shape.label, paths[0].mean(axis=0), 16, TONE_COLOURS[shape.tone])
-    for middle, text in sheet.captions:
+    for middle, text in sheet.captions if sheet.caption_height * scale >= 6 else ():
         _write(canvas, text, np.add(middle, 0.5) * scale, round(sheet.caption_height * scale), (235, 235, 235))
     return canvas
 

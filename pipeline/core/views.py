@@ -1,10 +1,14 @@
 """What a stage shows, as plain data that the window and the exporters draw."""
 
+from colorsys import rgb_to_hsv
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pipeline.core.arrays import Floats, Image, Points
+import numpy as np
+
+from pipeline.core.arrays import Floats, Image, Point, Points
 from pipeline.core.geometry import Frame
+from pipeline.core.parameters import Settings
 
 Tone = Literal["chosen", "other", "rejected", "added"]
 
@@ -28,12 +32,35 @@ class QuadHandle:
 
 
 @dataclass(frozen=True, eq=False)
+class ColourPick:
+    """An eyedropper: a pixel of `colours`, which has the view's size, sets three ranges around itself."""
+
+    hue: str
+    saturation: str
+    value: str
+    colours: Image
+
+    def settings_at(self, point: Point) -> Settings:
+        x, y = (max(round(coordinate) - 2, 0) for coordinate in point)
+        colour = np.median(self.colours[y : y + 5, x : x + 5].reshape(-1, 3), axis=0) / 255
+        hue, saturation, value = (
+            round(part * top) for part, top in zip(rgb_to_hsv(*colour), (360, 100, 100), strict=True)
+        )
+        return {
+            self.hue: (hue - 25, hue + 25),
+            self.saturation: (saturation // 2, min(saturation + 40, 100)),
+            self.value: (value // 2, min(value + 40, 100)),
+        }
+
+
+@dataclass(frozen=True, eq=False)
 class ImageView:
     title: str
     image: Image
     frame: Frame = field(default_factory=Frame)
     shapes: tuple[Shape, ...] = ()
     handle: QuadHandle | None = None
+    pick: ColourPick | None = None
     legend: str = ""
 
 

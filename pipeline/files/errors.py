@@ -1,7 +1,7 @@
 """The one error that bad input raises."""
 
 
-class InputError(Exception):
+class InputError(ValueError):
     """A file or text can't be used. The message is a sentence that names the cause."""
 
 

@@ -13,8 +13,9 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from pipeline.core.arrays import Image as Pixels
 from pipeline.core.arrays import Rgb
 from pipeline.files.errors import InputError, explain
+from pipeline.files.pdf import is_pdf, render_page
 
-SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".avif", ".heic", ".heif")
+SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".avif", ".heic", ".heif", ".pdf")
 MOST_JPEG_PIXELS = 256_000_000
 MOST_PIXELS = 100_000_000
 MOST_KEPT_PIXELS = 26_000_000  # A larger picture is reduced: no board needs more, and memory is bounded.
@@ -30,10 +31,13 @@ class Picture:
     pixels: Rgb
     scale: float = 1  # the file's pixels for each of these
     warning: str = ""
+    page: int | None = None
 
 
-def load_picture(path: Path) -> Picture:
+def load_picture(path: Path, page: int = 1) -> Picture:
     """A picture as it looks in a viewer, whatever its name says that it is."""
+    if is_pdf(path):
+        return Picture(render_page(path, page), page=page)
     try:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             return _decode(file)
@@ -88,7 +92,7 @@ def _open(file: BinaryIO) -> Image.Image:
     try:
         return Image.open(file, formats=formats)
     except UnidentifiedImageError:
-        raise InputError("It is not a JPEG, PNG, WebP, TIFF, BMP, GIF, AVIF or HEIC picture.") from None
+        raise InputError("It is not a JPEG, PNG, WebP, TIFF, BMP, GIF, AVIF or HEIC picture, nor a PDF.") from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         raise InputError(f"The picture is damaged: {error}.") from None
 

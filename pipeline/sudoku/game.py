@@ -15,5 +15,6 @@ SUDOKU = Game(
     "sudoku",
     (SOURCE, BLUR, THRESHOLD, OUTLINE, WARP, LINES, PROJECTIONS, CELLS, READ, SOLVE),
     overrides=("projections.size", "projections.box", "warp.turn"),
+    several=True,
     turn="warp.turn",
 )

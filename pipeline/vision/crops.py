@@ -27,12 +27,12 @@ class Cleaned:
     paper_colour: Floats
 
 
-def cut(levels: tuple[Rgb, ...], mesh: Points, margin: float = MARGIN) -> Rgb:
-    """Every cell of a mesh, straightened, as (cells, SIDE, SIDE, 3)."""
+def cut(levels: tuple[Rgb, ...], mesh: Points, margin: float = MARGIN, side: int = SIDE) -> Rgb:
+    """Every cell of a mesh, straightened, as (cells, side, side, 3)."""
     rows, columns = mesh.shape[0] - 1, mesh.shape[1] - 1
-    within = margin + (1 - 2 * margin) * (np.arange(SIDE) + 0.5) / SIDE
+    within = margin + (1 - 2 * margin) * (np.arange(side) + 0.5) / side
     sheet = sample(levels, mesh, *((np.arange(count)[:, None] + within).ravel() for count in (rows, columns)))
-    return sheet.reshape(rows, SIDE, columns, SIDE, 3).swapaxes(1, 2).reshape(-1, SIDE, SIDE, 3)
+    return sheet.reshape(rows, side, columns, side, 3).swapaxes(1, 2).reshape(-1, side, side, 3)
 
 
 def clean(crops: Rgb, evenness: float = 0.5) -> Cleaned:

@@ -14,6 +14,7 @@ _SQUEEZES = np.linspace(-0.26, 0.26, 27)
 _SQUEEZE_COST = 0.25
 _LINE_SLACK = 0.11  # How far a line may lie from its place, in cells.
 _CELL_MIDDLE = 0.22  # How far from a cell's centre no line may lie, in cells.
+_WAVY = 0.55  # A line that waves on a crumpled page may reach only this much of its profile.
 _WOBBLE_COST = 7.0  # Per square cell of a line's step from one cell to the next; a clear line earns 1 a cell.
 _STRAY_COSTS = (0.8, 5.0)  # Likewise for its distance from straight, and then from its neighbours' course.
 
@@ -39,10 +40,11 @@ def fit_combs(columns: Floats, rows: Floats, sizes: Sequence[int], start: float,
             cv2.dilate(both, np.ones((1, 2 * round(reach * pitch) + 1), np.uint8))
             for reach in (_LINE_SLACK, _CELL_MIDDLE)
         )
-        fit = near[:, lines].sum(axis=-1) / (size - 1) - between[:, middles].sum(axis=-1) / size
+        on_lines, in_cells = near[:, lines].sum(axis=-1) / (size - 1), between[:, middles].sum(axis=-1) / size
+        fit = (on_lines - in_cells) / np.maximum(on_lines, _WAVY)
         fit -= _SQUEEZE_COST * np.abs(_SQUEEZES)
         best = fit.argmax(axis=1)
-        combs.append(Comb(size, float(fit.max(axis=1).mean()), places[best[0]], places[best[1]]))
+        combs.append(Comb(size, float(fit.max(axis=1).min()), places[best[0]], places[best[1]]))
     return sorted(combs, key=lambda comb: -comb.score)
 
 

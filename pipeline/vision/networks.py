@@ -23,6 +23,7 @@ def _session(name: str) -> Any:
 
 
 def infer(name: str, images: Floats) -> Floats:
-    """A model's output for float32 images of shape (count, height, width)."""
-    output: Floats = _session(name).run(None, {"images": images[:, None]})[0]
+    """A model's output for float32 images of shape (count, height, width), or (count, channels, height, width)."""
+    batch = images if images.ndim == 4 else images[:, None]
+    output: Floats = _session(name).run(None, {"images": batch})[0]
     return output

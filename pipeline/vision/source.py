@@ -55,13 +55,20 @@ def pyramid(image: Image) -> tuple[Image, ...]:
     return tuple(levels)
 
 
-def gray_at(levels: tuple[Rgb, ...], long_side: int) -> Gray:
-    """The picture in grey, resized so that its longer side has this length."""
-    level = next((level for level in reversed(levels) if max(level.shape) >= long_side), levels[0])
+def resized(levels: tuple[Image, ...], long_side: int) -> Image:
+    """The picture with a longer side of this length."""
+    level = _level_for(levels, long_side)
     factor = long_side / max(level.shape[:2])
     size = max(1, round(level.shape[1] * factor)), max(1, round(level.shape[0] * factor))
-    method = cv2.INTER_AREA if factor < 1 / _LONGEST_STEP else cv2.INTER_LINEAR
-    return cv2.resize(cv2.cvtColor(level, cv2.COLOR_RGB2GRAY), size, interpolation=method)
+    return cv2.resize(level, size, interpolation=cv2.INTER_AREA if factor < 1 / _LONGEST_STEP else cv2.INTER_LINEAR)
+
+
+def gray_at(levels: tuple[Rgb, ...], long_side: int) -> Gray:
+    return resized((cv2.cvtColor(_level_for(levels, long_side), cv2.COLOR_RGB2GRAY),), long_side)
+
+
+def _level_for(levels: tuple[Image, ...], long_side: int) -> Image:
+    return next((level for level in reversed(levels) if max(level.shape[:2]) >= long_side), levels[0])
 
 
 def sample(levels: tuple[Image, ...], mesh: Points, rows: Floats, columns: Floats) -> Image:

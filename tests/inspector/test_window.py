@@ -127,7 +127,7 @@ def test_corrections_come_back_with_the_picture_and_an_undo_holds(open_window, p
 
 
 def test_a_correction_follows_its_cell_through_a_turn_and_is_set_aside_at_another_size(window):
-    window.session.correct((0, 1), token="4")
+    window.session.correct((0, 1), token=".")
     window.menus.actions["Turn the Board"].trigger()
     window.settle()
     assert window.session.reading.cells[1, 8].origin == "corrected"

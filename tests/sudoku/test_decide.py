@@ -4,7 +4,9 @@ import pytest
 from pipeline.sudoku.decide import decide
 from tests.boards import PUZZLE
 
-GIVENS, SOLUTION = ([int(t) if t != "." else 0 for row in rows for t in row] for rows in (PUZZLE.givens, PUZZLE.solution))
+GIVENS, SOLUTION = (
+    [int(t) if t != "." else 0 for row in rows for t in row] for rows in (PUZZLE.givens, PUZZLE.solution)
+)
 FIRST, SECOND = np.flatnonzero(GIVENS)[:2]
 BLANK = GIVENS.index(0)
 WRONG = SOLUTION[BLANK] % 9 + 1

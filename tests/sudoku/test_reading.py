@@ -131,7 +131,7 @@ def without_a_sudoku():
     yield texture(rng, (800, 500))
     yield np.kron(np.indices((8, 8)).sum(axis=0) % 2, np.full((60, 60), 255)).astype(np.uint8)
     yield plain_scene(random_sheet(rng, (3, 3), 1, 0), Style(box_width=0.025)).image
-    yield plain_scene(Sheet((("." ,) * 9,) * 9, (3, 3))).image
+    yield plain_scene(Sheet(((".",) * 9,) * 9, (3, 3))).image
 
 
 @pytest.mark.parametrize("image", list(without_a_sudoku()))

@@ -38,7 +38,8 @@ def test_every_form_survives_a_round_trip(form, box, alphabet):
 @pytest.mark.parametrize(
     "text",
     [LINE.replace(".", "0"), LINE.replace(".", "_"), f"{LINE}  # rated 7.2", f"quizzes,solutions\n{LINE},{'1' * 81}",
-     f"Sudoku 123\n\n{SDK}\n\n", f"Grid 01\n{SDK}", f"#A Someone\n[Puzzle]\n{SDK}\n[State]\n{SDK}", SDK.replace(".", "-"),
+     f"Sudoku 123\n\n{SDK}\n\n", f"Grid 01\n{SDK}", f"#A Someone\n[Puzzle]\n{SDK}\n[State]\n{SDK}",
+     SDK.replace(".", "-"),
      f"*-----------*\n{SS}\n*-----------*", SS.replace(".", "X"), SDK.replace("\n", "\n\n"), CSV.replace(",", ";"),
      f"sep=,\nMy puzzle,,,,,,,,\n,,,,,,,,\n{CSV}\n,,,,,,,,\n,,,,,,,,", f"A,B,C,D,E,F,G,H,I\n{CSV}",
      CSV.replace("\n", ",,\n") + ",,", "\n".join('"' + row.replace(",", '","') + '"' for row in CSV.split())],
@@ -73,7 +74,12 @@ def test_a_refusal_names_its_cause(text, words):
         pipeline.solve(text)
 
 
-@given(st.sampled_from([LINE, SDK, SS, CSV]), st.integers(0, 130), st.integers(0, 9), st.text('0129AXa.-_|,;\t\n" é²', max_size=9))
+@given(
+    st.sampled_from([LINE, SDK, SS, CSV]),
+    st.integers(0, 130),
+    st.integers(0, 9),
+    st.text('0129AXa.-_|,;\t\n" é²', max_size=9),
+)
 def test_damaged_text_gives_whole_puzzles_or_a_refusal(text, at, cut, inserted):
     with contextlib.suppress(pipeline.InputError):
         for puzzle in parse(text[:at] + inserted + text[at + cut :]):

@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from models.training.generator.fonts import glyph
+from models.training.generator.fonts import DIGIT_HEIGHT, glyph
 from models.training.generator.handwriting import Hands, handwritten
 from models.training.generator.paint import Colour, fill, mix, stamp
 from models.training.generator.style import Style
@@ -155,6 +155,12 @@ def _blemish(page: Rgb, middle: Floats, style: Style, hands: Hands, rng: np.rand
         mask = cv2.blur(mask[:, :: -1 if rng.random() < 0.7 else 1], (4, 4))
         stamp(
             page, mask, middle + rng.normal(0, 0.15 * cell, 2), style.height * cell, style.ink, rng.uniform(0.02, 0.1)
+        )
+    if rng.random() < style.smudges / 4:  # a crease
+        crease = np.zeros((2 * DIGIT_HEIGHT,) * 2, np.uint8)
+        cv2.polylines(crease, [rng.integers(0, len(crease), (rng.integers(2, 4), 2), np.int32)], False, 255, 4)
+        stamp(
+            page, cv2.GaussianBlur(crease, (0, 0), rng.uniform(1, 5)), middle, 0.6 * cell, style.ink, 0.3 * rng.random()
         )
     if rng.random() < style.smudges:
         place, kind = middle + rng.normal(0, 0.17 * cell, 2), rng.random()

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from models.training.generator.fonts import BUILT_IN, DIGIT_HEIGHT, Family, glyph, pick_font
+from models.training.generator.paint import smooth_noise
 from pipeline.core.arrays import Gray, Points
 
 # Each form is points "xy" on a 10 by 10 grid, y downward. A smooth curve runs through each run of points;
@@ -48,11 +49,20 @@ def handwritten(text: str, hands: Hands, rng: np.random.Generator) -> Gray:
         parts = [_trim(handwritten(letter, hands, rng)) for letter in text]
         return np.hstack(parts)
     source = rng.random()
-    if text in hands.scans and source < 0.45:
-        return _scan(hands.scans[text][rng.integers(len(hands.scans[text]))], rng)
-    if text in _FORMS and (source < 0.88 or not hands.scans):
+    if text in hands.scans and source < 0.55:
+        return _distort(_scan(hands.scans[text][rng.integers(len(hands.scans[text]))], rng), rng)
+    if text in _FORMS and (source < 0.92 or not hands.scans):
         return _pen(_FORMS[text][rng.integers(len(_FORMS[text]))], rng)
-    return glyph(pick_font(hands.fonts, rng), text)
+    return _distort(glyph(pick_font(hands.fonts, rng), text), rng)
+
+
+def _distort(mask: Gray, rng: np.random.Generator) -> Gray:
+    """Push the strokes about, as another hand would."""
+    height, width = mask.shape
+    xs, ys = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))
+    strength, knots = float(rng.uniform(0, 3.6)), int(rng.integers(4, 8))
+    across, down = (strength * smooth_noise(rng, (width, height), knots) for _ in range(2))
+    return cv2.remap(mask, xs + across, ys + down, cv2.INTER_LINEAR)
 
 
 def _trim(mask: Gray) -> Gray:
@@ -63,7 +73,7 @@ def _trim(mask: Gray) -> Gray:
 def _scan(digit: Gray, rng: np.random.Generator) -> Gray:
     side = round(28 * DIGIT_HEIGHT / 20)  # The digit itself is 20 px high.
     large = cv2.resize(digit, (side, side), interpolation=cv2.INTER_CUBIC)
-    if rng.random() < 0.6:  # A ballpoint is thinner than the scans' pens.
+    if rng.random() < 0.5:  # A ballpoint is thinner than the scans' pens.
         large = cv2.addWeighted(large, 0.25, cv2.erode(large, np.ones((3, 3), np.uint8)), 0.9, 0)
     return np.pad(large, (_CANVAS - side) // 2)
 

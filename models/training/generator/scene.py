@@ -97,14 +97,14 @@ def random_scene(rng: np.random.Generator, fonts: tuple[Family, ...], hands: Han
 
 def close_up(rng: np.random.Generator, fonts: tuple[Family, ...], hands: Hands) -> Scene:
     """A small, full board that fills the picture, for learning symbols in many styles."""
-    box = random_box(rng)
+    box = (5, 5) if rng.random() < 0.13 else random_box(rng)  # Only the largest boards have every symbol.
     style = random_style(fonts, rng, cell=int(rng.integers(36, 56)))
-    whole = random_sheet(rng, box, *[(0.7, 0), (0.35, 0.4), (0.25, 0.6), (0.4, 0)][rng.integers(4)])
+    whole = random_sheet(rng, box, *[(0.7, 0), (0.35, 0.4), (0.15, 0.7), (0.5, 0.05)][rng.integers(4)])
     side = min(6, len(whole.cells))
     sheet = Sheet(tuple(row[:side] for row in whole.cells[:side]), box, whole.entries)
     page, at = blank_page(side, style, margin=1)
     mesh = draw_board(page, at, sheet, style, rng, hands)
-    pixels = round(side * rng.triangular(15, 38, 56) / 0.7)
+    pixels = round(side * rng.triangular(16, 38, 56) / 0.7)
     shot = random_shot(rng, (pixels, pixels), 0.7, side, rng.random() < (0.75 if style.screen else 0.08))
     pose = pose_for(mesh_corners(mesh), shot, rng)
     return Scene(photograph(page, pose, shot, rng), (sheet,), (pose.to_picture(mesh),), style)

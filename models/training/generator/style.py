@@ -41,7 +41,7 @@ def random_style(fonts: tuple[Family, ...], rng: np.random.Generator, cell: int)
     paper = np.clip((rng.uniform(10, 75) if dark else rng.uniform(200, 255)) + tint, 0, 255)
     ink = np.clip((rng.uniform(190, 255) if dark else rng.uniform(0, 70)) + rng.normal(0, 8, 3), 0, 255)
     vivid = mix(rng.permutation([rng.uniform(0, 50), rng.uniform(20, 130), rng.uniform(130, 230)]), ink, 0.3 * dark)
-    pencil = mix(paper, ink, rng.uniform(0.25, 0.9))
+    pencil = mix(paper, ink, rng.uniform(0.22, 0.9))
     if rng.random() < 0.08:
         ink = mix(vivid, ink, rng.uniform(0.3 * dark, 0.6))
     rule = ink if rng.random() < 0.7 else mix(vivid, ink, 0.4) if rng.random() < 0.6 else np.zeros(3) + 120 * (not dark)
@@ -58,8 +58,8 @@ def random_style(fonts: tuple[Family, ...], rng: np.random.Generator, cell: int)
         box_width=box_width,
         border_width=0 if rng.random() < (0.25 if screen else 0.04) else box_width * rng.choice([1, 1, 1, 1.6]),
         font=pick_font(fonts, rng),
-        height=rng.triangular(0.3, 0.53, 0.82),
-        hand_height=rng.uniform(0.42, 0.78),
+        height=rng.triangular(0.3, 0.53, 0.82) if rng.random() < 0.8 else rng.uniform(0.25, 0.45),
+        hand_height=rng.uniform(0.4, 0.78),
         drop=rng.normal(0, 0.035),
         screen=screen,
         shaded_boxes=rng.random() < 0.15,

@@ -46,7 +46,10 @@ def cells(layout: Layout, lines: Lines, warp: Warp, source: Source, params: Cell
     flat = follow_lines(
         lines.horizontal.evidence, lines.vertical.evidence, layout.columns.peaks, layout.rows.peaks, params.reach
     )
-    mesh = warp.frame.to_source(flat)
+    return cut_cells(source, warp.frame.to_source(flat), params)
+
+
+def cut_cells(source: Source, mesh: Points, params: CellsParams) -> Cells:
     crops = cut(source.levels, mesh, params.margin)
     cleaned = clean(crops, params.evenness)
     hidden = ~source.covers(mesh_cells(mesh).mean(axis=2)).ravel()

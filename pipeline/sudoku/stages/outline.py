@@ -32,7 +32,7 @@ _OTHER_LOOKS: tuple[tuple[dict[str, str | int], float], ...] = (
 @dataclass(frozen=True)
 class OutlineParams:
     least_area: float = slider(1.5, 0.2, 50.0, unit="%", help="Smaller shapes are ignored. A share of the picture.")
-    least_grid: float = slider(0.2, 0.0, 1.0, help="How clearly evenly spaced lines must show inside an outline.")
+    least_grid: float = slider(0.25, 0.0, 1.0, help="How clearly evenly spaced lines must show inside an outline.")
     candidate: int | None = slider(None, 1, MOST_CANDIDATES, help="Which of the accepted outlines to read.")
     corners: Quad | None = corners(help="The board's corners. Drag them in the picture if they are wrong.")
 

@@ -53,9 +53,7 @@ def read(cells: Cells, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
 
     inside = _within(scores, alphabet)
     legible = float((inside[filled, 1:].max(axis=1) > 0.4).mean()) if filled.any() else 0.0
-    chances = inside + _STRAY_SHARE * np.maximum(1 - inside.sum(axis=1, keepdims=True), 0) / cells.size + 1e-12
-    chances[cells.hidden] = [_HIDDEN_BLANK] + [(1 - _HIDDEN_BLANK) / cells.size] * cells.size
-    chances /= chances.sum(axis=1, keepdims=True)
+    chances = _chances(inside, cells)
     lettered = np.array([False, *(symbol.isalpha() for symbol in alphabet)])[chances.argmax(axis=1)]
     if lettered.any() and scores.lower_case[lettered].mean() > 0.5:
         alphabet = tuple(symbol.lower() for symbol in alphabet)
@@ -71,12 +69,24 @@ def read(cells: Cells, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
     return Outcome(symbols, {"alphabet": name}, guesses, "The symbols are not upright. Set the warp's turn.")
 
 
+def chances_in(cells: Cells, alphabet: Alphabet) -> Floats:
+    """Each cell's chances on a board whose alphabet is known."""
+    return _chances(_within(classify(cells.cleaned.patches, cells.inked), alphabet), cells)
+
+
+def _chances(inside: Floats, cells: Cells) -> Floats:
+    chances: Floats = inside + _STRAY_SHARE * np.maximum(1 - inside.sum(axis=1, keepdims=True), 0) / cells.size + 1e-12
+    chances[cells.hidden] = [_HIDDEN_BLANK] + [(1 - _HIDDEN_BLANK) / cells.size] * cells.size
+    chances /= chances.sum(axis=1, keepdims=True)
+    return chances
+
+
 def _undoing(pose: int) -> dict[str, int | str]:
     return {"warp.turn": 90 * (pose % 4), "warp.mirror": "yes" if pose >= 4 else "no"}
 
 
 def _within(scores: Scores, alphabet: Alphabet) -> Floats:
-    return scores.symbols[:, [0, *map(SYMBOLS.index, alphabet)]]
+    return scores.symbols[:, [0, *(SYMBOLS.index(symbol.upper()) for symbol in alphabet)]]
 
 
 def _misfit(scores: Scores, alphabet: Alphabet) -> float:

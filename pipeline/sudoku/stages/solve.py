@@ -8,10 +8,20 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Position
 from pipeline.core.game import Outcome, Stage
-from pipeline.core.geometry import area, as_quad, mesh_cells, mesh_corners
+from pipeline.core.geometry import area, as_quad, contains, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Board, Cell, Correction, Reading, Rows, count_of, name_position, place_corrections
-from pipeline.core.views import View
+from pipeline.core.reading import (
+    Board,
+    Cell,
+    Correction,
+    Reading,
+    Rows,
+    count_of,
+    doubts,
+    list_positions,
+    place_corrections,
+)
+from pipeline.core.views import ImageView, Shape, View
 from pipeline.sudoku.alphabets import spell
 from pipeline.sudoku.decide import Decision, decide
 from pipeline.sudoku.rules import Box, clashes
@@ -26,7 +36,9 @@ from pipeline.vision.source import Source
 
 _SCORES_KEPT = 5
 _MOST_HIDDEN = 0.12  # A board with more of its cells outside the picture is a cut-off neighbour.
+_SECOND_LOOK = 1.1  # A solved board with a doubt is worth the learned finder, but no other size or turn.
 _LEAST_LEGIBLE = 0.6
+_USUAL_SIZE = 9  # A smaller table of numbers may well be free of clashes by chance.
 _VERDICTS: dict[Verdict, str] = {
     "unique": "Solved.",
     "several": "It has several solutions, so a given may have been missed.",
@@ -54,11 +66,20 @@ class SudokuBoard(Board):
 
 @dataclass(frozen=True)
 class SolveParams:
-    doubt: float = slider(0.93, 0.5, 1.0, help="A cell whose probability is under this is flagged for a look.")
-    plausible: float = slider(
-        0.2, 0.01, 100.0, unit="%", help="The rules may take a runner-up with at least this share of the best score."
+    doubt: float = slider(
+        0.93, 0.5, 1.0, tuned=False, help="A cell whose probability is under this is flagged for a look."
     )
-    most_clashes: float = slider(0.4, 0.0, 1.0, help="A grid in which more of the symbols clash is no Sudoku.")
+    plausible: float = slider(
+        0.2,
+        0.01,
+        100.0,
+        unit="%",
+        tuned=False,
+        help="The rules may take a runner-up with at least this share of the best score.",
+    )
+    most_clashes: float = slider(
+        0.4, 0.0, 1.0, tuned=False, help="A grid in which more of the symbols clash is no Sudoku."
+    )
 
 
 def solve(
@@ -69,13 +90,19 @@ def solve(
     _source: Source,
     corrections: Sequence[Correction],
     params: SolveParams,
-) -> Outcome[Reading]:
+) -> Outcome[Reading | None]:
     """Find the most probable reading that has exactly one solution, and solve it with dancing links."""
     placed, set_aside = place_corrections(corrections, mesh_cells(cells.mesh), symbols.tokens)
     chances, entry = _corrected(symbols, placed)
-    objection = "" if placed or outlines.by_hand else _objection(symbols, cells, layout, params.most_clashes)
-    decision = decide(chances, entry, layout.box, np.inf if objection else params.plausible / 100)
+    vouched_for = outlines.by_hand or any(
+        contains(mesh_corners(cells.mesh), c.place) for c in corrections if c.shape[0] == cells.size
+    )
+    if not vouched_for and (objection := _objection(symbols, cells, layout, params.most_clashes)):
+        return _refusal(cells, objection if symbols.upright else "its symbols are not upright. Check the turn")
+    decision = decide(chances, entry, layout.box, params.plausible / 100)
     first, solved = chances.argmax(axis=1), decision.solution is not None
+    if not (vouched_for or solved or layout.boxed or cells.size >= _USUAL_SIZE):
+        return _refusal(cells, "it has neither box lines nor one solution. Check the size")
     board = _board(decision, first, symbols, cells, layout.box, params.doubt)
 
     sound = solved and symbols.upright and not board.doubtful
@@ -94,14 +121,20 @@ def solve(
         + 10 * agreement
         + 0.1 * cells.size
         - _clash_share(first, layout.box),
-        settled=sound,
+        patience=0 if sound else _SECOND_LOOK if solved and symbols.upright else np.inf,
         prominence=area(board.corners) * (0.02 if all_printed else 1 if solved else 0.3),
+        legend="bold: given   italic: entry   light: solved",
         box=layout.box,
         texts={"puzzle": as_grid(board.givens, layout.box)}
         | ({"solution": as_grid(board.solution, layout.box)} if board.solution else {}),
         set_aside=set_aside,
     )
-    return Outcome(reading, failure="" if solved else objection)
+    return Outcome(reading)
+
+
+def _refusal(cells: Cells, reason: str) -> Outcome[Reading | None]:
+    size = f"{cells.size}x{cells.size}"
+    return Outcome(None, failure=f"The {size} grid is no Sudoku: {reason}, or drag its corners to read it anyway.")
 
 
 def _corrected(symbols: Symbols, placed: Mapping[Position, Correction]) -> tuple[Floats, Floats]:
@@ -126,16 +159,14 @@ def _objection(symbols: Symbols, cells: Cells, layout: Layout, most_clashes: flo
     values = symbols.chances.argmax(axis=1)
     count, clashing, size = int(np.count_nonzero(values)), _clash_share(values, layout.box), cells.size
     if cells.hidden.mean() > _MOST_HIDDEN:
-        reason = "too much of it lies outside the picture"
-    elif count < (size - 1 if layout.boxed else max(size * size // 5, 8)):
-        reason = f"it holds {count_of(count, 'symbol')}. Lower the cells' least ink"
-    elif symbols.legible < _LEAST_LEGIBLE:
-        reason = f"only {symbols.legible:.0%} of its symbols are legible. Check the size"
-    elif clashing > most_clashes * (1 if layout.boxed else 0.5):
-        reason = f"{clashing:.0%} of its symbols clash. Check the size and the box shape"
-    else:
-        return ""
-    return f"The {size}x{size} grid is no Sudoku: {reason}, or drag its corners to read it anyway."
+        return "too much of it lies outside the picture"
+    if count < max(size - 1, size * size // (12 if layout.boxed else 5)):
+        return f"it holds {count_of(count, 'symbol')}. Lower the cells' least ink"
+    if symbols.legible < _LEAST_LEGIBLE:
+        return f"only {symbols.legible:.0%} of its symbols are legible. Check the size"
+    if clashing > most_clashes * (1 if layout.boxed else 0.5):
+        return f"{clashing:.0%} of its symbols clash. Check the size and the box shape"
+    return ""
 
 
 def _board(decision: Decision, first: Floats, symbols: Symbols, cells: Cells, box: Box, doubt: float) -> SudokuBoard:
@@ -146,7 +177,7 @@ def _board(decision: Decision, first: Floats, symbols: Symbols, cells: Cells, bo
     return SudokuBoard(
         cells=spell(decision.values, symbols.alphabet),
         confidence=tuple(map(tuple, cells.as_grid(confidence).round(4).tolist())),
-        doubtful=positions([cell for cell in np.argsort(confidence, kind="stable") if confidence[cell] < doubt]),
+        doubtful=doubts(cells.as_grid(confidence), doubt),
         repaired=positions(np.flatnonzero(first != decision.values)),
         corners=as_quad(mesh_corners(cells.mesh)),
         box=box,
@@ -184,22 +215,30 @@ def _cells(
 
 
 def _message(board: SudokuBoard, decision: Decision, upright: bool) -> str:
-    def listed(positions: Sequence[Position]) -> str:
-        return "; ".join(map(name_position, positions[:2])) + ("; …" if len(positions) > 2 else ".")
-
     sentences = [_VERDICTS[board.verdict]]
     if clashing := [divmod(cell, len(board.cells)) for cell in decision.solved.clashes]:
-        sentences[0] += f" at {listed(clashing)}"
+        sentences[0] += f" at {list_positions(clashing)}"
     if board.mistakes:
-        sentences.append(f"{count_of(len(board.mistakes), 'wrong entry', 'wrong entries')}: {listed(board.mistakes)}")
-    if board.doubtful:
-        sentences.append(f"{count_of(len(board.doubtful), 'cell')} to check: {listed(board.doubtful)}")
+        sentences.append(
+            f"{count_of(len(board.mistakes), 'wrong entry', 'wrong entries')}: {list_positions(board.mistakes)}"
+        )
     if not upright:
         sentences.append("The symbols do not look upright.")
-    return " ".join(sentences)
+    return " ".join(sentences) + board.to_check()
 
 
-def _views(reading: Reading, _s: Symbols, _c: Cells, _l: Layout, _o: Outlines, source: Source, _: object) -> list[View]:
+def _views(
+    reading: Reading | None,
+    _read: Symbols,
+    cells: Cells,
+    _layout: Layout,
+    _outlines: Outlines,
+    source: Source,
+    _: object,
+) -> list[View]:
+    if reading is None:
+        refused = Shape(mesh_corners(cells.mesh)[None], "rejected", closed=True, label="no Sudoku")
+        return [ImageView("On the picture", source.image, shapes=(refused,))]
     return [overlay_view(reading, source)]
 
 

@@ -1,0 +1,52 @@
+"""Search for the settings that read a labelled folder best."""
+
+import argparse
+from pathlib import Path
+
+from inspector.commands.common import (
+    FINE,
+    NEEDS_A_LOOK,
+    add_jobs_option,
+    add_reading_options,
+    chosen_preset,
+    emit,
+    positive,
+    progress,
+    refuse_to_overwrite,
+)
+from inspector.commands.evaluate import labelled_trials
+from pipeline.files.errors import InputError, explain
+from pipeline.files.labels import TRUTH
+from pipeline.presets import Preset, save_preset
+from pipeline.tuning.autotune import autotune
+from pipeline.tuning.processes import mapper, usable_cores
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--out", type=Path, required=True, metavar="PRESET", help="where to write the settings")
+    parser.add_argument("--seconds", type=positive, default=100, metavar="N", help="the time limit (default 100)")
+    add_jobs_option(parser, usable_cores())
+    add_reading_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    start = chosen_preset(options)
+    trials = labelled_trials(options.folder, start)
+    inputs = [options.folder / TRUTH, *(trial.path for trial in trials), *filter(None, [options.preset])]
+    refuse_to_overwrite(options.out, inputs)
+    if not options.out.resolve().parent.is_dir():
+        raise InputError(f"There is no folder {options.out.parent} to write the preset in.")
+    with mapper(options.jobs) as each, progress(options.seconds, "s") as bar:
+
+        def carry_on(gone: float) -> bool:
+            bar.update(round(gone * options.seconds) - bar.n)
+            return True
+
+        tuned = autotune(trials, start.settings, options.seconds, each, carry_on)
+    emit(str(tuned))
+    try:
+        save_preset(options.out, Preset(start.game, tuned.settings))
+    except OSError as error:
+        raise InputError(f"Could not write {options.out}. {explain(error)}") from None
+    return FINE if tuned.right_after == tuned.pictures else NEEDS_A_LOOK

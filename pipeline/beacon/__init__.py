@@ -1,0 +1,1 @@
+"""Beacon Patrol: from a photo of the table to the score."""

@@ -1,0 +1,1 @@
+"""Minesweeper: from a screenshot to the matrix, and what follows from it."""

@@ -1,0 +1,1 @@
+"""Judging settings: on one picture, against another run, and over a labelled folder."""

@@ -1,0 +1,59 @@
+"""Reading in other processes, which neither share the window's interpreter lock nor outrank it."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import cv2
+
+T = TypeVar("T")
+Mapper = Callable[[Callable[[Any], T], Iterable[Any]], Iterator[T]]
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def process_pool(workers: int, background: bool = False) -> ProcessPoolExecutor:
+    # Forking a process that has threads can deadlock it.
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (background,))
+
+
+def abandon(pool: ProcessPoolExecutor) -> None:
+    """End a pool at once, without waiting for the jobs in hand."""
+    workers = list((pool._processes or {}).values())  # Only Python 3.14 has a public way to end them.
+    pool.shutdown(wait=False, cancel_futures=True)
+    for worker in workers:
+        worker.terminate()
+
+
+@contextmanager
+def mapper(jobs: int) -> Iterator[Mapper[Any]]:
+    """An ordered `map` over this many processes."""
+    if jobs <= 1:
+        yield map
+        return
+    pool = process_pool(jobs)
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(background: bool) -> None:
+    cv2.setNumThreads(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
+    if background and hasattr(os, "nice"):
+        os.nice(15)
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+
+
+def _end_with_the_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,224 @@
+import json
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+import pipeline
+from inspector.cli import main
+from pipeline.files.video import Recorder, Video
+from pipeline.sudoku import tracker
+from tests.boards import PUZZLE
+from tests.sudoku.test_tracker import STILL, frames
+
+FRAMES = frames(PUZZLE, [STILL] * 12)
+
+
+class FakeCamera:
+    """Stands in for cv2.VideoCapture on a camera's number."""
+
+    def __init__(self):
+        self.present, self.unplugged, self.reads, self.holders = True, False, 0, 0
+        self.opened, self.flowing = threading.Event(), threading.Event()
+        self.opened.set()
+        self.flowing.set()
+        self.frames = FRAMES
+
+    def open(self):
+        self.opened.wait(15)
+        self.holders += 1
+        return self
+
+    def isOpened(self):
+        return self.present
+
+    def get(self, _property):
+        return 30
+
+    def set(self, _property, _value):
+        return True
+
+    def release(self):
+        self.holders -= 1
+
+    def read(self):
+        self.flowing.wait(15)
+        time.sleep(1 / 30)
+        if self.unplugged == "just now":
+            self.unplugged = True
+            return False, None
+        self.reads += not self.unplugged
+        return True, self.frames[self.reads % len(self.frames)][..., ::-1].copy()
+
+
+@pytest.fixture
+def camera(monkeypatch):
+    fake, real = FakeCamera(), cv2.VideoCapture
+    monkeypatch.setattr(
+        cv2, "VideoCapture", lambda what, *more: fake.open() if isinstance(what, int) else real(what, *more)
+    )
+    monkeypatch.setattr("inspector.features.live.ask_for_camera_permission", lambda _: None)
+    yield fake
+    fake.opened.set()
+    fake.flowing.set()
+
+
+@pytest.fixture
+def clip(tmp_path):
+    with closing(Recorder(tmp_path / "clip.avi", 30)) as recorder:
+        for frame in FRAMES:
+            recorder.write(frame)
+    return recorder.path
+
+
+def wait_for_solution(qtbot, window):
+    def solved():
+        shown = window.session.shown
+        return bool(shown and shown.subject.live and shown.subject.reading and shown.reading.board.solution)
+
+    qtbot.waitUntil(solved, timeout=20_000)
+    assert window.session.reading.board.solution == PUZZLE.solution
+
+
+def test_stages_and_sliders_work_while_live_and_space_freezes_with_corrections(qtbot, window, camera):
+    window.menus.actions["Camera"].trigger()
+    wait_for_solution(qtbot, window)
+    window.session.show_stage("threshold")
+    window.settings.controls["threshold.offset"].slider.setValue(8)
+    qtbot.waitUntil(lambda: window.session.shown.trace.value("threshold.offset") == 8)
+    wait_for_solution(qtbot, window)
+    row, column = PUZZLE.blanks[0]
+    window.session.correct((row, column), token=PUZZLE.solution[row][column])
+    qtbot.waitUntil(lambda: window.session.reading.cells[row, column].origin == "corrected")
+    qtbot.waitUntil(lambda: "frames/s" in window.live.figures.text())
+    qtbot.keyClick(window.result.board, Qt.Key.Key_Space)
+    window.settle()
+    assert (window.session.subject.name, window.live.feed) == ("Frozen frame", None)
+    assert window.session.reading.cells[row, column].origin == "corrected"
+    qtbot.waitUntil(lambda: camera.holders == 0)
+
+
+def test_freezing_takes_the_sharpest_recent_frame(qtbot, window, camera):
+    camera.frames = [FRAMES[0], *(cv2.blur(frame, (4, 4)) for frame in FRAMES[1:3])]
+    window.live.start(0)
+    wait_for_solution(qtbot, window)
+    window.live.freeze()
+    window.settle()
+    assert np.array_equal(window.session.subject.image, FRAMES[0])
+
+
+def test_frames_keep_coming_while_a_stage_is_stuck(qtbot, window, camera, monkeypatch):
+    gate = threading.Event()
+    monkeypatch.setattr(tracker, "search", lambda *a, real=tracker.search, **k: gate.wait(20) and real(*a, **k))
+    window.live.start(0)
+    qtbot.waitUntil(lambda: bool(window.live.view.frame) and window.live.view.frame.captured.index > 15)
+    assert window.live.view.frame.tracked.reading is None
+    gate.set()
+    wait_for_solution(qtbot, window)
+
+
+def test_a_missing_camera_keeps_the_users_work_and_retry_works(qtbot, window, camera):
+    window.session.correct((0, 0), token="1")
+    camera.present = False
+    window.live.start(0)
+    qtbot.waitUntil(lambda: "no camera 0" in window.notice.label.text())
+    window.settle()
+    assert window.session.reading.cells[0, 0].origin == "corrected"
+    camera.present = True
+    window.notice.retry.click()
+    wait_for_solution(qtbot, window)
+
+
+def test_an_unplugged_camera_is_reported_though_it_repeats_its_last_frame(qtbot, window, camera):
+    window.live.start(0)
+    wait_for_solution(qtbot, window)
+    camera.unplugged = "just now"
+    qtbot.waitUntil(lambda: "unplugged" in window.notice.label.text())
+    window.settle()
+    assert window.notice.retry.isVisible()
+    assert window.session.subject.name == "Frozen frame"
+    camera.unplugged = False
+    window.notice.retry.click()
+    wait_for_solution(qtbot, window)
+
+
+@pytest.mark.parametrize(("stuck", "words"), [("opened", "slow to open"), ("flowing", "stopped sending")])
+def test_a_camera_that_blocks_is_reported_and_can_be_cancelled(qtbot, window, camera, monkeypatch, stuck, words):
+    window.live.start(0) if stuck == "flowing" else camera.opened.clear()
+    wait_for_solution(qtbot, window) if stuck == "flowing" else window.live.start(0)
+    camera.flowing.clear()
+    monkeypatch.setattr("inspector.features.live.SILENCE_SECONDS", 0.3)
+    qtbot.waitUntil(lambda: words in window.notice.label.text())
+    window.menus.actions["Stop"].trigger()
+    window.settle()
+    assert window.session.shown.subject.name == "plain.png"
+    camera.opened.set()
+    camera.flowing.set()
+    qtbot.waitUntil(lambda: camera.holders == 0)
+
+
+def test_quitting_releases_the_camera_and_finishes_a_recording(qtbot, window, camera, answer_dialogs, tmp_path):
+    window.live.start(0)
+    answer_dialogs(tmp_path / "kept.mp4")
+    window.menus.actions["Record"].trigger()
+    wait_for_solution(qtbot, window)
+    window.close()
+    assert camera.holders == 0
+    with Video(tmp_path / "kept.mp4") as video:
+        assert pipeline.read(video.read()).boards[0].cells == PUZZLE.givens
+
+
+def test_a_file_can_be_paused_stepped_scrubbed_and_mirrored(qtbot, window, clip):
+    window.open_path(clip)
+    wait_for_solution(qtbot, window)
+    live, actions = window.live, window.menus.actions
+    actions["Pause"].trigger()
+    qtbot.wait(150)
+    live.scrubber.setValue(5)
+    qtbot.waitUntil(lambda: live.view.frame.captured.index == 5)
+    actions["Step"].trigger()
+    qtbot.waitUntil(lambda: live.view.frame.captured.index == 6 and not live.view.hint)
+    before = live.view.grab().toImage().flipped(Qt.Orientation.Horizontal)
+    actions["Mirror"].trigger()
+    a, b = (np.array(image.constBits(), int) for image in (before, live.view.grab().toImage()))
+    assert np.abs(a - b).mean() < 2
+
+
+def test_track_prints_every_frame_and_writes_the_overlay(clip, tmp_path, capsys):
+    assert main(["track", "--json", str(clip), "--out", str(tmp_path / "out.mp4")]) == 0
+    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [line["frame"] for line in lines] == list(range(12))
+    assert lines[-1]["boards"][0]["solution"] == [list(row) for row in PUZZLE.solution]
+    with Video(tmp_path / "out.mp4") as video:
+        assert pipeline.read(list(video)[-1]).boards[0].cells == PUZZLE.solution
+
+
+def test_track_refuses_what_it_cannot_do(clip, picture, capsys):
+    assert main(["track", str(clip), "--out", str(clip)]) == main(["track", str(picture)]) == 2
+    assert ["not overwritten" in (err := capsys.readouterr().err), "not an MP4" in err] == [True, True]
+
+
+def test_quitting_during_capture_or_a_run_exits_cleanly(clip, picture):
+    script = f"""
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from inspector.window import Window
+import gc
+gc.disable()
+app = QApplication([])
+for turn in range(20):
+    window = Window()
+    window.open_path(Path({str(clip)!r} if turn % 2 else {str(picture)!r}))
+    window.show()
+    QTimer.singleShot(5 * turn, window.close)
+    app.exec()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False)
