@@ -14,7 +14,7 @@ TRAINING_FONTS := $(addprefix fonts-,liberation2 texgyre dejavu-core roboto-unhi
 	b612 adf-gillius adf-universalis dkg-handwriting rufscript sjfonts seto kiloji tomsontalks oxygen tuffy \
 	sawarabi-gothic yanone-kaffeesatz play)
 
-.PHONY: run test lint setup model samples
+.PHONY: run test lint setup bench samples docs model train-symbols train-finder train-mines
 
 run: setup
 	$(BIN)/python main.py
@@ -38,17 +38,29 @@ setup: .venv/installed
 	$(BIN)/pip install -q -e '.[dev]'
 	touch $@
 
+bench: setup
+	$(BIN)/pip install -q -e '.[bench]'
+	sh .ci/apt-install sgt-puzzles ghostscript fonts-crosextra-caladea fonts-cabin fonts-adf-universalis
+	$(BIN)/python -m benchmarks $(DATA) $(PUZZLES) $(ONLY)
+
+docs: setup
+	$(BIN)/python -m resources.manual
+
 samples: setup
 	$(BIN)/python -m resources.draw
 
-# The two models are independent: `make -j2 model` trains them side by side.
-model: train-symbols train-finder
+# The models are independent: `make -j2 model` trains them side by side.
+model: train-symbols train-finder train-mines
 
 train-symbols: $(WORK)/cells-generated.npz $(WORK)/cells-real.npz
 	$(TRAIN).train_symbols $(WORK)
 
 train-finder: $(WORK)/scenes-generated.npz $(WORK)/cells-real.npz
 	$(TRAIN).train_finder $(WORK)
+
+train-mines: | .venv-train/installed
+	mkdir -p $(WORK)
+	$(TRAIN).train_mines $(WORK)
 
 $(WORK)/%-generated.npz: $(wildcard models/training/generator/*.py) | .venv-train/installed
 	$(TRAIN).generate $* $(WORK)

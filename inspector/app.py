@@ -22,6 +22,16 @@ _COLLECT_EVERY_MS = 2000
 
 
 def launch(path: Path, camera: int | None, preset: Preset) -> int:
+    app = make_application()
+    window = Window(Snapshot(preset.game, preset.settings))
+    window.open_path(path) if camera is None else window.live.start(camera)
+    window.show()
+    sys.excepthook = ErrorReporter(window)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    return app.exec()
+
+
+def make_application() -> QApplication:
     # opencv-python, unlike the headless wheel, points these at its own copy of Qt.
     for name in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):
         if "cv2" in os.environ.get(name, ""):
@@ -31,13 +41,8 @@ def launch(path: Path, camera: int | None, preset: Preset) -> int:
     app.setApplicationName("Gridlens")
     app.setWindowIcon(QIcon(str(asset("resources/icon.png"))))
     app.setStyle("Fusion")  # It has a light and a dark form everywhere.
-    window = Window(Snapshot(preset.game, preset.settings))
-    window.open_path(path) if camera is None else window.live.start(camera)
-    window.show()
-    sys.excepthook = ErrorReporter(window)
-    signal.signal(signal.SIGINT, lambda *_: window.close())
     _collect_from_a_timer(app)
-    return app.exec()
+    return app
 
 
 def _collect_from_a_timer(app: QApplication) -> None:

@@ -71,7 +71,7 @@ class Feed:
         self.notices: queue.SimpleQueue[str] = queue.SimpleQueue()
         self.failure: Exception | None = None
         self.length, self.rate = 0, 30.0
-        self.paused = False
+        self.paused = self.concealed = False
         self.recorder: Recorder | None = None
         self._recent: deque[LiveFrame] = deque(maxlen=_FREEZE_AMONG)
         self._captured: Slot[Captured] = Slot()
@@ -164,7 +164,7 @@ class Feed:
             # A paused frame is fed again for a while, so that its reading arrives.
             if captured and (fresh or (self.paused and repeats < self.rate)):
                 tracked = self._tracker.feed(captured.image)
-                reading = tracked.reading
+                reading = tracked.reading.without_answers() if tracked.reading and self.concealed else tracked.reading
                 overlaid = draw_overlay(captured.image, reading) if reading else captured.image
                 edits = placed(self._tracker.edits, reading.outlines) if reading else ()
                 self._recent.append(frame := LiveFrame(captured, tracked, overlaid, edits))

@@ -1,10 +1,12 @@
 """What the worker computes for the window. No Qt."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from inspector.document import Snapshot
+from inspector.store import fingerprint
 from pipeline.core.arrays import Points, Rgb
 from pipeline.core.game import Game
 from pipeline.core.geometry import contains
@@ -13,6 +15,8 @@ from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
 from pipeline.core.search import search
 from pipeline.core.views import View
+from pipeline.files.pdf import count_pages
+from pipeline.files.pictures import load_picture
 from pipeline.games import examine, games_named
 
 _LIVE_RUNS = 2
@@ -30,6 +34,7 @@ class Subject:
     game: Game | None = None  # if it can be nothing else
     page: int = 1
     pages: int = 1
+    turn_to: Callable[[int], "Subject"] | None = None  # loads another page
     live: bool = False
     reading: Reading | None = None  # of a live frame: the tracker's, which is steadier than that of one run
 
@@ -43,10 +48,8 @@ class Shown:
     trace: Trace
     boards: tuple[Trace, ...]  # every board found, the main one first
     views: Mapping[str, Sequence[View]]  # by stage
-
-    @property
-    def reading(self) -> Reading | None:
-        return self.subject.reading or self.trace.reading
+    reading: Reading | None
+    concealed: bool
 
     @property
     def outlines(self) -> Points | None:
@@ -57,7 +60,9 @@ class Shown:
         return {key: value for key, value in self.trace.settings.items() if key not in self.snapshot.settings}
 
 
-def compute(subject: Subject, snapshot: Snapshot, before: Shown | None, quick: bool = False) -> Shown:
+def compute(
+    subject: Subject, snapshot: Snapshot, before: Shown | None, quick: bool = False, conceal: bool = False
+) -> Shown:
     """Read a picture. A quick run, for the middle of a drag, keeps the guesses of the run before."""
     before = before if before and before.subject is subject else None
     previous = before.trace if before else None
@@ -75,8 +80,22 @@ def compute(subject: Subject, snapshot: Snapshot, before: Shown | None, quick: b
             t for t in boards if t.reading and snapshot.focus and contains(t.reading.board.corners, snapshot.focus)
         )
         trace = next(chosen, boards[0])
-    views = {}
+    reading, views = subject.reading or trace.reading, {}
     for step in trace.steps:
-        name = step.stage.name
-        views[name] = before.views[name] if before and before.trace.step(name) is step else step.views()
-    return Shown(subject, snapshot, trace, boards, views)
+        name, output = step.stage.name, step.outcome.output
+        if before and before.trace.step(name) is step and before.concealed == conceal:
+            views[name] = before.views[name]
+        elif conceal and isinstance(output, Reading) and "solution" in output.texts:
+            views[name] = replace(step, outcome=replace(step.outcome, output=output.without_answers())).views()
+        else:
+            views[name] = step.views()
+    hidden = reading.without_answers() if conceal and reading and "solution" in reading.texts else reading
+    return Shown(subject, snapshot, trace, boards, views, hidden, conceal)
+
+
+def file_subject(path: Path, page: int = 1) -> Subject:
+    picture, pages = load_picture(path, page), count_pages(path)
+    name, key = path.name + f", page {page} of {pages}" * (pages > 1), fingerprint(picture.pixels)
+    return Subject(
+        name, picture.pixels, key, path, picture.warning, page=page, pages=pages, turn_to=partial(file_subject, path)
+    )

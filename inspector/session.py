@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from inspector.document import Document, Snapshot
-from inspector.runs import Shown, Subject, compute
+from inspector.runs import Shown, Subject, compute, file_subject
 from inspector.store import Saved, fingerprint, saved_work
 from inspector.worker import Worker
 from pipeline.assets import SAMPLE
@@ -17,8 +17,6 @@ from pipeline.core.geometry import centre, contains
 from pipeline.core.parameters import AUTO, Value
 from pipeline.core.reading import Correction, Reading, cell_at
 from pipeline.files.errors import InputError
-from pipeline.files.pdf import count_pages
-from pipeline.files.pictures import load_picture
 
 OVERVIEW, LIVE = "overview", "live"  # pages that are listed with the stages
 Corrector = Callable[[Position, dict[str, Any]], None]
@@ -31,6 +29,7 @@ class Session(QObject):
     selected = Signal()  # the cell
     staged = Signal()  # the stage
     noticed = Signal(str)
+    remarked = Signal(str)
 
     def __init__(self, parent: QObject, start: Snapshot) -> None:
         super().__init__(parent)
@@ -38,6 +37,7 @@ class Session(QObject):
         self.shown: Shown | None = None
         self.document = Document(start, self._changed)
         self.stage = OVERVIEW
+        self.concealed = False  # whether solutions are kept from view
         self.cell: Position | None = None
         self._start = start
         self._place: Point | None = None  # The selection stays at its place through a turn.
@@ -85,15 +85,8 @@ class Session(QObject):
         self._loader.stop()
         self._runner.stop()
 
-    def open_file(self, path: Path, adapt: Callable[[Snapshot], Snapshot] | None = None, page: int = 1) -> None:
-        def load() -> Subject:
-            picture, pages = load_picture(path, page), count_pages(path)
-            name = path.name + f", page {page} of {pages}" * (pages > 1)
-            return Subject(
-                name, picture.pixels, fingerprint(picture.pixels), path, picture.warning, page=page, pages=pages
-            )
-
-        self.open(load, path.name, adapt)
+    def open_file(self, path: Path, adapt: Callable[[Snapshot], Snapshot] | None = None) -> None:
+        self.open(lambda: file_subject(path), path.name, adapt)
 
     def open_image(self, image: Rgb, name: str, adapt: Callable[[Snapshot], Snapshot] | None = None) -> None:
         self.open(lambda: Subject(name, image, fingerprint(image)), name, adapt)
@@ -148,13 +141,13 @@ class Session(QObject):
         """Set a cell's `token` or `given`. With neither, forget what was said of it."""
         if self._corrector:
             self._corrector(position, change)
-        if self._corrector or (reading := self.reading) is None:
+        if self._corrector or self.shown is None or (reading := self.reading) is None:
             return
         now = self.document.now
         here = [
             c for c in now.corrections if c not in reading.set_aside and cell_at(reading.outlines, c.place) == position
         ]
-        fresh = Correction(centre(reading.outlines[position]), reading.shape)
+        fresh = Correction(centre(reading.outlines[position]), reading.shape, game=self.shown.trace.game.name)
         new = [replace(here[-1] if here else fresh, **change)] if change else []
         self.edit(replace(now, corrections=(*(c for c in now.corrections if c not in here), *new)), gesture)
 
@@ -173,6 +166,12 @@ class Session(QObject):
         self._place = centre(reading.outlines[self.cell]) if reading and self.cell else None
         self.selected.emit()
 
+    def conceal(self, on: bool) -> None:
+        if on != self.concealed:
+            self.concealed = on
+            self.edited.emit()
+            self._rerun()
+
     def show_stage(self, name: str) -> None:
         self.stage = name
         self.staged.emit()
@@ -184,18 +183,28 @@ class Session(QObject):
         self._rerun()
 
     def _rerun(self) -> None:
-        subject, snapshot, quick = self.subject, self.document.now, self.dragging
+        subject, snapshot, quick, conceal = self.subject, self.document.now, self.dragging, self.concealed
         if subject is None:
             return
 
         def job() -> Shown:
-            self._latest = compute(subject, snapshot, self._latest, quick)
+            self._latest = compute(subject, snapshot, self._latest, quick, conceal)
             return self._latest
 
         self._runner.submit(job)
 
+    def _remark_on_guesses(self, shown: Shown) -> None:
+        """A setting can seem to do nothing because an automatic choice has stepped around it."""
+        if (before := self.shown) and before.subject is shown.subject and before.trace.game is shown.trace.game:
+            changed = [
+                f"{key} is now {value}" for key, value in shown.guessed.items() if before.guessed.get(key) != value
+            ]
+            if changed:
+                self.remarked.emit(f"Chosen automatically: {', '.join(changed)}. Set it yourself to hold it still.")
+
     def _show(self, shown: Shown) -> None:
         if shown.subject is self.subject or (shown.subject.live and self._corrector):
+            self._remark_on_guesses(shown)
             self.shown, reading = shown, shown.reading
             if shown.subject.live:
                 self.cell = self.cell if reading and self.cell in reading.cells else None

@@ -82,7 +82,9 @@ def saved_work(key: str) -> Saved[Snapshot]:
 def _snapshot(content: dict[str, Any]) -> Snapshot:
     games_named(content["game"])
     corrections = tuple(
-        Correction(_pair(c["place"], float), _pair(c["shape"], int), c["token"] and str(c["token"]), c["given"])
+        Correction(
+            _pair(c["place"], float), _pair(c["shape"], int), c["token"] and str(c["token"]), c["given"], str(c["game"])
+        )
         for c in content["corrections"]
     )
     settings = settings_for(games_named("auto"), content["settings"])

@@ -11,9 +11,11 @@ from inspector.features.editing import Editing
 from inspector.features.folder import Folder
 from inspector.features.live import Live
 from inspector.features.opening import Opening
+from inspector.features.playing import Playing
 from inspector.features.presets import Presets
 from inspector.features.ranges import Ranges, Sweep
 from inspector.features.saving import Saving
+from inspector.features.typing_in import TEXT_SUFFIXES, TypingIn
 from inspector.features.viewing import Viewing
 from inspector.widgets import configured
 from inspector.workbench import Workbench
@@ -24,7 +26,9 @@ class Window(Workbench):
     def __init__(self, start: Snapshot | None = None) -> None:
         super().__init__(start or Snapshot())
         self.viewing, self.editing = Viewing(self), Editing(self)
-        self.opening, self.folder, self.saving = Opening(self, self.open_path), Folder(self), Saving(self)
+        self.typing_in = TypingIn(self)
+        self.opening = Opening(self, self.open_path, self.typing_in.paste)
+        self.folder, self.saving, self.playing = Folder(self), Saving(self), Playing(self)
         self.ranges, self.sweep = Ranges(self), Sweep(self)
         self.comparing, self.presets = Comparing(self), Presets(self)
         self.live = Live(self)
@@ -39,6 +43,8 @@ class Window(Workbench):
             self.folder.open(path)
         elif path.suffix.lower() in VIDEO_SUFFIXES:
             self.live.start(path)
+        elif path.suffix.lower() in TEXT_SUFFIXES:
+            self.typing_in.open_file(path)
         else:
             self.session.open_file(path)
 
@@ -54,6 +60,8 @@ class Window(Workbench):
         bar.addSeparator()
         bar.addWidget(_menu_button("Preset", self.presets.menu))
         bar.addActions([actions["Pin to Compare"], actions["Confirm"]])
+        bar.addSeparator()
+        bar.addAction(actions["Play"])
         self.addToolBar(bar)
 
 

@@ -36,7 +36,7 @@ from inspector.widgets import configured, plain_label
 from pipeline.files.errors import InputError, explain
 
 _SIZE = 1340, 700  # With its title bar, this fits a screen of 1366x768.
-_COLUMNS, _SIDE_ROWS = [165, 805, 370], [385, 235]
+_COLUMNS, _SIDE_ROWS = [165, 805, 370], [350, 280]
 
 
 class Notice(QFrame):
@@ -81,6 +81,7 @@ class Workbench(QMainWindow):
         self._lay_out()
         session.noticed.connect(self.notice.say)
         self.labels.noticed.connect(self.notice.say)
+        session.remarked.connect(self.tell)
         session.ran.connect(self._ran)
         session.staged.connect(lambda: self.tabs.setCurrentWidget(self.settings))
         session.selected.connect(lambda: self.tabs.setCurrentWidget(self.details if session.cell else self.settings))

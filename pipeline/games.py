@@ -40,10 +40,18 @@ def examine(
     previous: Trace | None = None,
     corrections: Sequence[Correction] = (),
 ) -> tuple[Trace, ...]:
-    """The traces of the first game that is convinced by its board; failing that, of one with any board."""
+    """The traces of the first game that is convinced by its board; failing that, of one with any board.
+
+    A game that the corrections or settings point to goes first, so that it is its failure that shows.
+    """
+
+    def marks(game: Game) -> tuple[bool, int]:
+        return any(c.game == game.name for c in corrections), len(settings.keys() & game.parameters.keys())
+
     tried = []
-    for game in games:
-        tried.append(traces := search(game, image, settings, previous, corrections))
-        if traces[0].reading and traces[0].reading.patience < math.inf:
+    for game in sorted(games, key=marks, reverse=True):
+        own = [correction for correction in corrections if correction.game in ("", game.name)]
+        tried.append(traces := search(game, image, settings, previous, own))
+        if traces[0].reading and (own or traces[0].reading.patience < math.inf):
             return traces
     return next((traces for traces in tried if traces[0].reading), tried[0])

@@ -86,6 +86,7 @@ class Live(QObject):
             self.feed.stop()
         self._session.go_live(self._correct)
         self.feed = Feed(target, self._settings(), self._news.emit)
+        self._retune()
         self._heard, self._stalled = time.monotonic(), False
         self.delays.clear()
         self.view.display(None, "Opening… Esc cancels")
@@ -176,6 +177,7 @@ class Live(QObject):
     def _retune(self) -> None:
         settings = self._settings()
         if self.feed:
+            self.feed.concealed = self._session.concealed
             self.feed.order(lambda tracker: tracker.configure(settings))
 
     def _correct(self, position: Position, change: dict[str, Any]) -> None:

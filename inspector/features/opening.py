@@ -9,17 +9,20 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QApplication
 
+from inspector.features.typing_in import TEXT_SUFFIXES
 from inspector.menus import as_menu_text
 from inspector.workbench import Workbench
 from pipeline.assets import SAMPLES
 from pipeline.core.arrays import Rgb
 from pipeline.files.pictures import MOST_PIXELS, SUFFIXES, as_rgb
+from pipeline.files.video import VIDEO_SUFFIXES
 
 _MOST_RECENT = 10
 
 
 class Opening:
-    def __init__(self, bench: Workbench, open_path: Callable[[Path], None]) -> None:
+    def __init__(self, bench: Workbench, open_path: Callable[[Path], None], open_text: Callable[[str], None]) -> None:
+        self._open_text = open_text
         self._bench, self._open_path = bench, open_path
         menus = bench.menus
         menus.add("File", "&Open…", self._ask, QKeySequence.StandardKey.Open)
@@ -35,8 +38,8 @@ class Opening:
         bench.session.opened.connect(self._remember)
 
     def _ask(self) -> None:
-        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
-        if path := self._bench.ask_to_open("Open", f"Pictures ({patterns})"):
+        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*SUFFIXES, *VIDEO_SUFFIXES, *TEXT_SUFFIXES))
+        if path := self._bench.ask_to_open("Open", f"Pictures, videos and puzzles ({patterns})"):
             self._open_path(path)
 
     def _page_after(self, way: int) -> int | None:
@@ -45,8 +48,8 @@ class Opening:
 
     def _turn_page(self, way: int) -> None:
         subject = self._bench.session.subject
-        if subject and subject.path and (page := self._page_after(way)):
-            self._bench.session.open_file(subject.path, page=page)
+        if subject and subject.turn_to and (page := self._page_after(way)):
+            self._bench.session.open(partial(subject.turn_to, page), f"page {page}")
 
     def _paste(self) -> None:
         self._take(QApplication.clipboard().mimeData() or QMimeData())
@@ -63,8 +66,10 @@ class Opening:
             self._bench.session.open_image(_pixels(image), "Pasted picture")
         elif data.hasUrls():
             self._bench.notice.say("That is a link, and Gridlens makes no network connection. Copy the picture itself.")
+        elif data.text().strip():
+            self._open_text(data.text())
         else:
-            self._bench.notice.say("There is no picture or file to paste.")
+            self._bench.notice.say("There is no picture, file or text to paste.")
 
     def _recent_paths(self) -> list[str]:
         stored = self._bench.preferences.value("recent") or []

@@ -117,7 +117,7 @@ class Sweep(QDialog):
         bench.menus.add("Tune", "S&weep the Focused Setting", self._sweep_focused, "Ctrl+E", when=self._can_sweep)
 
     def _can_sweep(self) -> bool:
-        return bool((shown := self._bench.session.shown) and not shown.subject.live and not shown.subject.game)
+        return bool((shown := self._bench.session.shown) and not (shown.subject.game or shown.concealed))
 
     def _sweep_focused(self) -> None:
         visible = [c for c in self._bench.settings.controls.values() if c.isVisible() and series(c.parameter, _SWEPT)]
@@ -127,7 +127,7 @@ class Sweep(QDialog):
 
     def sweep(self, key: str) -> None:
         if (shown := self._bench.session.shown) is None or not self._can_sweep():
-            self._bench.tell("A sweep needs a still picture.")
+            self._bench.tell("A sweep needs a still picture whose solution is not hidden.")
             return
         self._key, self._values = key, series(shown.trace.game.parameters[key], _SWEPT)
         stage, values = key.partition(".")[0], self._values

@@ -21,9 +21,15 @@ class Saving:
         self._bench, self._session = bench, bench.session
         menus, keys = bench.menus, QKeySequence.StandardKey
         menus["File"].addSeparator()
-        menus.add("File", "Save Sol&ved Picture…", self._save_solved, keys.Save, when=lambda: self._session.reading)
+        menus.add(
+            "File",
+            "Save Sol&ved Picture…",
+            self._save_solved,
+            keys.Save,
+            when=lambda: self._session.reading and self._unveiled(),
+        )
         menus.add("File", "Save This Vie&w…", self._save_view, "Ctrl+Shift+S", when=lambda: bench.pane.view)
-        menus.add("File", "Export Re&port…", self._save_report, when=lambda: self._session.shown)
+        menus.add("File", "Export Re&port…", self._save_report, when=self._unveiled)
         self._exports = menus["File"].addMenu("E&xport")
         self._exports.aboutToShow.connect(self.list_exports)
         menus["Edit"].addSeparator()
@@ -32,6 +38,9 @@ class Saving:
             ("solution", "Copy &Solution", "Ctrl+Shift+C"),
         ):
             menus.add("Edit", text, partial(self._copy, name), shortcut, when=partial(self._text, name))
+
+    def _unveiled(self) -> bool:
+        return bool(self._session.shown) and not (self._session.reading and self._session.reading.concealed)
 
     def list_exports(self) -> list[QAction]:
         """What this game's reading can be saved as."""

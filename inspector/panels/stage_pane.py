@@ -8,10 +8,11 @@ from inspector.panels.cell_trace import CellTrace
 from inspector.panels.drawings import Drawings
 from inspector.panels.overview import Overview
 from inspector.panels.projection_canvas import ProjectionCanvas
+from inspector.panels.replay import ReplayPanel
 from inspector.runs import Shown
 from inspector.session import OVERVIEW, Session
 from inspector.widgets import configured, plain_label
-from pipeline.core.views import GalleryView, ImageView, ProjectionView, View
+from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, View
 
 
 class StagePane(QWidget):
@@ -26,13 +27,19 @@ class StagePane(QWidget):
         self.tabs = configured(QTabBar(expanding=False, drawBase=False), accessibleName="Views of this stage")
         self.overview, self.canvas = Overview(session, drawings), Canvas(session, drawings)
         self.projections = ProjectionCanvas(session, drawings)
-        self._renderers = {ImageView: self.canvas, GalleryView: self.canvas, ProjectionView: self.projections}
+        self.replay = ReplayPanel()
+        self._renderers: dict[type, Canvas | ReplayPanel] = {
+            ImageView: self.canvas,
+            GalleryView: self.canvas,
+            ProjectionView: self.projections,
+            ReplayView: self.replay,
+        }
         self._pages: dict[str, QWidget] = {OVERVIEW: self.overview}
         self._absent = plain_label("Open a picture, drop one here or paste one.")
         self._absent.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._legend = plain_label(small=True)
         self._stack = QStackedWidget()
-        for widget in (self._absent, self.overview, self.canvas, self.projections):
+        for widget in (self._absent, self.overview, self.canvas, self.projections, self.replay):
             self._stack.addWidget(widget)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(2, 0, 2, 0)
@@ -96,7 +103,9 @@ class StagePane(QWidget):
             self._stack.setCurrentWidget(self._absent)
         self._legend.setVisible(bool(view and view.legend))
         self.eyedropper.setVisible(isinstance(view, ImageView) and view.pick is not None)
-        self.trace.setVisible(view is not None or (stage == OVERVIEW and self._session.cell is not None))
+        self.trace.setVisible(
+            isinstance(self._stack.currentWidget(), Canvas) or (stage == OVERVIEW and self._session.cell is not None)
+        )
 
     def _show_tabs(self, titles: list[str], index: int) -> None:
         self.tabs.blockSignals(True)

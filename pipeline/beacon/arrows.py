@@ -82,7 +82,7 @@ def arrows(
 def _survey(source: Source, water: Water) -> tuple[float, float] | None:
     """The size and angle of the dark blobs on open water that are most like an arrow."""
     gray = gray_at(source.levels, _SURVEY_SIZE)
-    dark = (gray < 0.52 * cv2.dilate(gray, np.ones((15, 15), np.uint8))).astype(np.uint8)
+    dark = (gray < 0.52 * cv2.dilate(gray, np.ones((35, 35), np.uint8))).astype(np.uint8)
     _, _, boxes, middles = cv2.connectedComponentsWithStats(dark)
     wide, high, areas = boxes[:, 2], boxes[:, 3], boxes[:, 4]
     compact = (
@@ -91,7 +91,7 @@ def _survey(source: Source, water: Water) -> tuple[float, float] | None:
         & (areas > 0.3 * wide * high)
         & (np.maximum(wide, high) < 1.7 * np.minimum(wide, high))
     )
-    blue = cv2.blur(water.opened, (15, 15))
+    blue = cv2.blur(water.opened, (41, 41))
     at = (middles * blue.shape[1] / gray.shape[1]).astype(int).clip(0, np.subtract(blue.shape[::-1], 1))
     blobs = np.flatnonzero(compact & (blue[at[:, 1], at[:, 0]] > 60))
     blobs = blobs[np.argsort(-areas[blobs])[:_MOST_BLOBS]]

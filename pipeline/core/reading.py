@@ -1,7 +1,7 @@
 """What a game makes of a picture, in terms that every game shares."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -44,6 +44,7 @@ class Correction:
     shape: tuple[int, int]
     token: str | None = None
     given: bool | None = None
+    game: str = ""  # that it was made in, if that is known
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,19 @@ class Reading:
     box: tuple[int, int] | None = None  # heavier lines come after this many rows and columns
     texts: Mapping[str, str] = field(default_factory=dict)  # forms to copy, by name
     exports: tuple[Export, ...] = ()
+    rivals: Mapping[Position, tuple[str, ...]] = field(default_factory=dict)  # where two answers differ
     set_aside: tuple[Correction, ...] = ()
+    concealed: bool = False
+
+    def without_answers(self) -> "Reading":
+        """For showing to someone who wants to find them."""
+        return replace(
+            self,
+            cells={position: replace(cell, answer="") for position, cell in self.cells.items()},
+            texts={name: text for name, text in self.texts.items() if name != "solution"},
+            exports=tuple(export for export in self.exports if export.name != "Solution"),
+            concealed=True,
+        )
 
     @property
     def settled(self) -> bool:

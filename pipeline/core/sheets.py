@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.core.arrays import Image, Point, Points, Position, Rgb
 from pipeline.core.geometry import UNIT_SQUARE, Frame, lattice
 from pipeline.core.reading import cell_at
-from pipeline.core.views import GalleryView, ImageView, ProjectionView, Shape, Tone, View
+from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, Shape, Tone, View
 
 TONE_COLOURS: dict[Tone, tuple[int, int, int]] = {
     "chosen": (0, 190, 90),
@@ -54,6 +54,8 @@ class Sheet:
 def flatten(view: View) -> Sheet:
     if isinstance(view, ImageView):
         return Sheet(view.image, view.shapes, view.frame)
+    if isinstance(view, ReplayView):
+        return _depth_plot(view)
     return _gallery(view) if isinstance(view, GalleryView) else _projection(view)
 
 
@@ -69,6 +71,14 @@ def _gallery(view: GalleryView) -> Sheet:
     captions = tuple(((x, y), text) for (x, y), text in zip(middles, view.captions, strict=True) if text)
     tiles = origins[:, :, None] + UNIT_SQUARE * (wide, tall)
     return Sheet(image, tiles=tiles, captions=captions, caption_height=0.68 * below)
+
+
+def _depth_plot(view: ReplayView) -> Sheet:
+    depths = np.array([0, *(move.depth + 1 for move in view.record().moves)])
+    curve = np.column_stack([np.linspace(10, 790, len(depths)), 390 - 350 * depths / max(depths.max(), 1)])
+    caption = (400.0, 18.0), f"Depth of the search over {len(depths) - 1} steps"
+    blank = np.full((400, 800), _BACKDROP, np.uint8)
+    return Sheet(blank, (Shape(curve[None], "other"),), captions=(caption,), caption_height=16)
 
 
 def _projection(view: ProjectionView) -> Sheet:

@@ -1,12 +1,13 @@
 """What a stage shows, as plain data that the window and the exporters draw."""
 
+from collections.abc import Callable
 from colorsys import rgb_to_hsv
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from pipeline.core.arrays import Floats, Image, Point, Points
+from pipeline.core.arrays import Floats, Image, Point, Points, Position
 from pipeline.core.geometry import Frame
 from pipeline.core.parameters import Settings
 
@@ -95,4 +96,33 @@ class GalleryView:
     legend: str = ""
 
 
-View = ImageView | ProjectionView | GalleryView
+@dataclass(frozen=True)
+class Move:
+    """One step of a search. It replaces the moves that were made at its depth and deeper."""
+
+    depth: int
+    position: Position
+    token: str
+    options: tuple[tuple[Position, str], ...]
+    region: tuple[Position, ...]  # the cells of the constraint that it meets
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Replay:
+    moves: tuple[Move, ...]
+    ending: str
+
+
+@dataclass(frozen=True, eq=False)
+class ReplayView:
+    """A search on a board. Nothing is recorded until `record` is called."""
+
+    title: str
+    start: tuple[tuple[str, ...], ...]
+    box: tuple[int, int]
+    record: Callable[[], Replay]
+    legend: str = "Shaded: the constraint chosen. Italic, and a dot in the plot: a guess."
+
+
+View = ImageView | ProjectionView | GalleryView | ReplayView

@@ -63,7 +63,7 @@ def lattice(found: Edges, _source: Source, params: LatticeParams) -> Outcome[Fie
     if number > len(fits):
         return Outcome(Field(None, None), failure="No board: no edges repeat. Lower the edges' contrast.")
     best, others = fits[number - 1], enumerate(fits[1:_MOST_CANDIDATES], start=2)
-    guesses = [Guess({"lattice.candidate": other}, other) for other, fit in others if fit.score > 0.05 * fits[0].score]
+    guesses = [Guess({"lattice.candidate": other}, other) for other, fit in others if fit.score > 0.02 * fits[0].score]
     if params.corners:
         mesh = _mesh_within(clockwise(found.frame.from_source(np.array(params.corners))), best.pitch)
     else:

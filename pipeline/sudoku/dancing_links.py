@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-Observer = Callable[[int, list[int], int], None]  # depth, the options of the constraint chosen, the one tried
+Observer = Callable[[int, int, list[int], int], None]  # depth, the constraint chosen, its options, the one tried
 _COVERED = 128  # Added to a covered constraint's count, which hides it from the search for the smallest.
 _STEPS_BETWEEN_CHECKS = 256
 
@@ -53,7 +53,7 @@ class DancingLinks:
             if self.steps > budget or (cancelled and self.steps % _STEPS_BETWEEN_CHECKS == 0 and cancelled()):
                 raise OutOfBudgetError
             if observer:
-                observer(len(path), self._options_of(constraint[node]), self._option(node))
+                observer(len(path), constraint[node], self._options_of(constraint[node]), self._option(node))
             path.append(node)
             for sibling in siblings[node]:
                 self._cover(constraint[sibling])

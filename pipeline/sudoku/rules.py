@@ -46,6 +46,11 @@ def units(box: Box) -> tuple[tuple[int, ...], ...]:
     return (*rows, *zip(*rows, strict=True), *boxes)
 
 
+def name_unit(index: int, size: int) -> str:
+    """Boxes are counted across, and then down."""
+    return f"{('row', 'column', 'box')[index // size]} {index % size + 1}"
+
+
 @cache
 def units_of(box: Box) -> tuple[tuple[int, int, int], ...]:
     """For each cell, the indexes into `units` of its row, column and box."""

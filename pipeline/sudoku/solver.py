@@ -8,7 +8,7 @@ from pipeline.sudoku.dancing_links import DancingLinks, OutOfBudgetError
 from pipeline.sudoku.rules import Box, Grid, clashes, peers, units, units_of
 
 Verdict = Literal["unique", "several", "none", "conflict", "gave_up"]
-BUDGET = 500_000  # steps; about ten times what the hardest known 9x9 puzzles need
+BUDGET = 500_000  # steps; many times what the hardest known 9x9 puzzles need
 
 
 @dataclass(frozen=True)
@@ -59,16 +59,20 @@ def values_in(bits: int) -> list[int]:
     return [value for value in range(1, bits.bit_length()) if bits >> value & 1]
 
 
+def missing_from(unit: Sequence[int], grid: Sequence[int]) -> list[int]:
+    return sorted(set(range(1, len(unit) + 1)).difference([grid[cell] for cell in unit]))
+
+
 def exact_cover(
     grid: Sequence[int], open_values: Sequence[int], box: Box
 ) -> tuple[DancingLinks, list[tuple[int, int]]]:
     """The links for a grid's blanks, and the (cell, value) that each option stands for."""
-    size, own = box[0] * box[1], units_of(box)
+    own = units_of(box)
     # A constraint is a blank that needs a value, or a unit that lacks one.
     blanks = [cell for cell, value in enumerate(grid) if not value]
     lacking, total = [], len(blanks)
     for unit in units(box):
-        missing = sorted(set(range(1, size + 1)).difference(grid[cell] for cell in unit))
+        missing = missing_from(unit, grid)
         lacking.append({value: total + index for index, value in enumerate(missing)})
         total += len(missing)
     moves, options = [], []

@@ -10,9 +10,10 @@ from pipeline.core.arrays import Floats, Gray, Points, Position, Rgb
 from pipeline.core.geometry import as_quad, centre, mesh_cells, mesh_corners
 from pipeline.core.reading import Correction, Reading
 from pipeline.core.runner import Trace
+from pipeline.sudoku.board import SudokuBoard
 from pipeline.sudoku.stages.cells import Cells, cut_cells
 from pipeline.sudoku.stages.read import Symbols, chances_in
-from pipeline.sudoku.stages.solve import SudokuBoard, solve
+from pipeline.sudoku.stages.solve import reading_of
 from pipeline.vision.follower import Follower, Sight
 from pipeline.vision.source import source
 
@@ -65,18 +66,10 @@ def with_frame(evidence: Evidence, frame: Rgb, sight: Sight, edits: Edits) -> Ev
 
 
 def decided(evidence: Evidence, edits: Edits) -> Evidence:
-    trace = evidence.trace
-    outcome = solve(
-        evidence.symbols,
-        evidence.cells,
-        trace.output("projections"),
-        replace(trace.output("outline"), by_hand=True),  # It has passed as a Sudoku once.
-        trace.output("source"),
-        placed(edits, mesh_cells(evidence.cells.mesh)),
-        trace.params("solve"),
+    corrections, params = placed(edits, mesh_cells(evidence.cells.mesh)), evidence.trace.params("solve")
+    return replace(
+        evidence, reading=reading_of(evidence.symbols, evidence.cells, evidence.board.box, corrections, params)
     )
-    assert outcome.output
-    return replace(evidence, reading=outcome.output)
 
 
 def placed(edits: Edits, outlines: Points) -> tuple[Correction, ...]:
@@ -126,6 +119,5 @@ class TrackedBoard:
         reading, corners = self.evidence.reading, as_quad(mesh_corners(sight.mesh))
         board = replace(self.evidence.board, corners=corners)
         if board.solution and not self.evidence.trusted:
-            bare = {position: replace(cell, answer="") for position, cell in reading.cells.items()}
-            reading, board = replace(reading, cells=bare), replace(board, solution=None)
+            reading, board = reading.without_answers(), replace(board, solution=None)
         return replace(reading, board=board, outlines=mesh_cells(sight.mesh))

@@ -40,8 +40,8 @@ def fit_combs(columns: Floats, rows: Floats, sizes: Sequence[int], start: float,
             cv2.dilate(both, np.ones((1, 2 * round(reach * pitch) + 1), np.uint8))
             for reach in (_LINE_SLACK, _CELL_MIDDLE)
         )
-        on_lines, in_cells = near[:, lines].sum(axis=-1) / (size - 1), between[:, middles].sum(axis=-1) / size
-        fit = (on_lines - in_cells) / np.maximum(on_lines, _WAVY)
+        on_lines, in_cells = near[:, lines], between[:, middles].sum(axis=-1) / size
+        fit = (on_lines.sum(axis=-1) / (size - 1) - in_cells) / np.maximum(on_lines.max(axis=-1), _WAVY)
         fit -= _SQUEEZE_COST * np.abs(_SQUEEZES)
         best = fit.argmax(axis=1)
         combs.append(Comb(size, float(fit.max(axis=1).min()), places[best[0]], places[best[1]]))

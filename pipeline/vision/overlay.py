@@ -1,7 +1,7 @@
 """Drawing a reading's answers onto the picture, each in the perspective of its own cell."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -17,6 +17,7 @@ _TILE = 64  # A cell's drawing is made at this size, and then warped.
 _TILE_QUAD = UNIT_SQUARE * _TILE - 0.5
 _VIEW_SIZE = 2100  # More pixels than this would only slow the window.
 _GREEN, _LIGHT_GREEN, _RED, _AMBER = (0, 122, 61), (110, 235, 150), (220, 30, 30), (235, 150, 0)
+_PURPLE = 150, 50, 200
 _DARK_PAPER = 70
 
 
@@ -30,12 +31,16 @@ def draw_overlay(image: Rgb, reading: Reading, outlines: Points | None = None) -
     x, y, width, height = cv2.boundingRect(outlines.reshape(-1, 2).astype(np.float32))
     board = image[max(y, 0) : max(y + height, 0) : 8, max(x, 0) : max(x + width, 0) : 8]
     ink = _LIGHT_GREEN if board.size and board.mean() < _DARK_PAPER else _GREEN
+    doubtful = set(reading.board.doubtful)
     for position, cell in reading.cells.items():
         if cell.problem:
             _paint(canvas, _frame(), outlines[position], _RED)
-        if position in reading.board.doubtful:
+        if position in doubtful:
             _paint(canvas, _lettering("?", 0.3, 0.15, 0.2), outlines[position], _AMBER)
-        if cell.answer and cell.problem:  # in a corner, so that what the player wrote stays legible
+        if cell.origin == "corrected" and cell.token not in (cell.scores[0][0], reading.tokens[0]):
+            size = (0.55, 0.5, 0.5) if cell.scores[0][0] == reading.tokens[0] else (0.33, 0.22, 0.26)
+            _paint(canvas, _lettering(cell.token, *size), outlines[position], _PURPLE)
+        if cell.answer and cell.token != reading.tokens[0]:  # in a corner, so that what the player wrote stays legible
             _paint(canvas, _lettering(cell.answer, 0.33, 0.77, 0.74), outlines[position], ink)
         elif cell.answer:
             _paint(canvas, _lettering(cell.answer, 0.55, 0.5, 0.5), outlines[position], ink)
@@ -56,7 +61,7 @@ def overlay_view(reading: Reading, source: Source) -> ImageView:
     return ImageView("On the picture", draw_overlay(level, reading, frame.from_source(reading.outlines)), frame)
 
 
-@cache
+@lru_cache(maxsize=512)
 def _lettering(text: str, height: float, x: float, y: float) -> Gray:
     """A tile with text centred at (x, y). All are shares of the tile."""
     large = np.zeros((200, 100 * len(text) + 40), np.uint8)

@@ -1,6 +1,6 @@
 """Finding an upright lattice of square cells from a screenshot's periodic edges."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -62,7 +62,8 @@ def likely_lattices(across: Gray, down: Gray, smallest: float, largest: float, l
             fit = _fit(across, down, rows, columns, pitch, least_support)
             if fit and fit.score:  # Again, on the block alone: a window's frame pulls the lines out of step.
                 rows, columns = (_pixels(*pair) for pair in ((fit.ys, fit.rows), (fit.xs, fit.columns)))
-                fits.append(_fit(across, down, rows, columns, fit.pitch, least_support) or fit)
+                fit = _fit(across, down, rows, columns, fit.pitch, least_support) or fit
+                fits.append(replace(fit, score=fit.score * score**2))  # A table of figures is large, but less regular.
     return sorted(fits, key=lambda fit: -fit.score)
 
 

@@ -1,3 +1,4 @@
+import json
 import struct
 import zlib
 
@@ -7,6 +8,7 @@ import pytest
 from PIL import Image
 
 import pipeline
+from inspector.cli import main
 from pipeline.files.pictures import load_picture
 from tests.boards import PUZZLE, plain
 
@@ -92,3 +94,18 @@ def test_corners_are_in_the_files_own_pixels_when_it_is_decoded_smaller(tmp_path
     assert load_picture(tmp_path / "large.jpg").scale == 2
     small, large = pipeline.read(np.asarray(PICTURE)), pipeline.read(tmp_path / "large.jpg")
     assert np.abs(np.array(large.boards[0].corners) / 10 - small.boards[0].corners).max() < 3
+
+
+def test_each_page_of_a_pdf_is_read(tmp_path, capsys):
+    PICTURE.save(tmp_path / "a.pdf", save_all=True, append_images=[Image.new("RGB", (200, 300), "white")])
+    assert main(["read", "--json", str(tmp_path / "a.pdf")]) == 1
+    first, second = map(json.loads, capsys.readouterr().out.splitlines())
+    assert (first["page"], first["status"], second["page"], second["status"]) == (1, "ok", 2, "not_found")
+    assert first["boards"][0]["cells"] == [list(row) for row in PUZZLE.givens]
+
+
+def test_a_pdf_that_is_damaged_or_vast_is_refused(tmp_path):
+    PICTURE.save(tmp_path / "vast.pdf", resolution=1)
+    (tmp_path / "cut.pdf").write_bytes(b"%PDF-1.4 and no more")
+    assert "the limit is 200" in pipeline.read(tmp_path / "vast.pdf").message
+    assert "damaged" in pipeline.read(tmp_path / "cut.pdf").message

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -11,11 +12,10 @@ from pipeline.core.game import Outcome, Stage
 from pipeline.core.geometry import area, as_quad, contains, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
 from pipeline.core.reading import (
-    Board,
     Cell,
     Correction,
+    Export,
     Reading,
-    Rows,
     count_of,
     doubts,
     list_positions,
@@ -23,15 +23,17 @@ from pipeline.core.reading import (
 )
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.sudoku.alphabets import spell
+from pipeline.sudoku.board import SudokuBoard
 from pipeline.sudoku.decide import Decision, decide
+from pipeline.sudoku.printing import SUFFIXES, save_board
 from pipeline.sudoku.rules import Box, clashes
 from pipeline.sudoku.solver import Verdict
 from pipeline.sudoku.stages.cells import Cells
 from pipeline.sudoku.stages.outline import Outlines
 from pipeline.sudoku.stages.projections import Layout
 from pipeline.sudoku.stages.read import Symbols
+from pipeline.sudoku.stages.solve_views import reading_views
 from pipeline.sudoku.text import as_grid
-from pipeline.vision.overlay import overlay_view
 from pipeline.vision.source import Source
 
 _SCORES_KEPT = 5
@@ -46,22 +48,6 @@ _VERDICTS: dict[Verdict, str] = {
     "conflict": "Symbols clash",
     "gave_up": "The solver gave up: the search is too large.",
 }
-
-
-@dataclass(frozen=True)
-class SudokuBoard(Board):
-    box: Box
-    givens: Rows
-    verdict: Verdict
-    solution: Rows | None
-    mistakes: tuple[Position, ...]
-
-    def __str__(self) -> str:
-        read = as_grid(self.cells, self.box)
-        if self.solution is None:
-            return read
-        pairs = zip(read.splitlines(), as_grid(self.solution, self.box).splitlines(), strict=True)
-        return "\n".join(f"{left}      {right}" for left, right in pairs)
 
 
 @dataclass(frozen=True)
@@ -92,44 +78,52 @@ def solve(
     params: SolveParams,
 ) -> Outcome[Reading | None]:
     """Find the most probable reading that has exactly one solution, and solve it with dancing links."""
-    placed, set_aside = place_corrections(corrections, mesh_cells(cells.mesh), symbols.tokens)
-    chances, entry = _corrected(symbols, placed)
-    vouched_for = outlines.by_hand or any(
-        contains(mesh_corners(cells.mesh), c.place) for c in corrections if c.shape[0] == cells.size
-    )
+    corrected = any(c.shape[0] == cells.size and contains(mesh_corners(cells.mesh), c.place) for c in corrections)
+    vouched_for = outlines.by_hand or corrected
     if not vouched_for and (objection := _objection(symbols, cells, layout, params.most_clashes)):
         return _refusal(cells, objection if symbols.upright else "its symbols are not upright. Check the turn")
-    decision = decide(chances, entry, layout.box, params.plausible / 100)
-    first, solved = chances.argmax(axis=1), decision.solution is not None
-    if not (vouched_for or solved or layout.boxed or cells.size >= _USUAL_SIZE):
+    reading = reading_of(symbols, cells, layout.box, corrections, params)
+    if not (vouched_for or "solution" in reading.texts or layout.boxed or cells.size >= _USUAL_SIZE):
         return _refusal(cells, "it has neither box lines nor one solution. Check the size")
-    board = _board(decision, first, symbols, cells, layout.box, params.doubt)
+    return Outcome(reading)
+
+
+def reading_of(
+    symbols: Symbols, cells: Cells, box: Box, corrections: Sequence[Correction], params: SolveParams
+) -> Reading:
+    placed, set_aside = place_corrections(corrections, mesh_cells(cells.mesh), symbols.tokens)
+    chances, entry = _corrected(symbols, placed)
+    decision = decide(chances, entry, box, params.plausible / 100)
+    first, solved = chances.argmax(axis=1), decision.solution is not None
+    board = _board(decision, first, symbols, cells, box, params.doubt)
 
     sound = solved and symbols.upright and not board.doubtful
     agreement = float(np.log(chances[np.arange(len(first)), decision.values] + 1e-3).mean())
-    all_printed = all(decision.givens)
-    reading = Reading(
+    forms = {"puzzle": board.givens} | ({"solution": board.solution} if board.solution else {})
+    return Reading(
         board=board,
         cells=_cells(decision, board, symbols, cells, placed),
         outlines=mesh_cells(cells.mesh),
         status="ok" if sound and not board.mistakes else "check",
         message=_message(board, decision, symbols.upright),
         tokens=symbols.tokens,
-        merit=3 * solved
-        + sound
-        + symbols.upright
-        + 10 * agreement
-        + 0.1 * cells.size
-        - _clash_share(first, layout.box),
+        merit=3 * solved + sound + symbols.upright + 10 * agreement + 0.1 * cells.size - _clash_share(first, box),
         patience=0 if sound else _SECOND_LOOK if solved and symbols.upright else np.inf,
-        prominence=area(board.corners) * (0.02 if all_printed else 1 if solved else 0.3),
+        prominence=area(board.corners) * (0.02 if all(decision.givens) else 1 if solved else 0.3),
         legend="bold: given   italic: entry   light: solved",
-        box=layout.box,
-        texts={"puzzle": as_grid(board.givens, layout.box)}
-        | ({"solution": as_grid(board.solution, layout.box)} if board.solution else {}),
+        box=box,
+        texts={name: as_grid(rows, box) for name, rows in forms.items()},
+        exports=tuple(
+            Export(name.capitalize(), SUFFIXES, partial(save_board, rows, board.givens, box))
+            for name, rows in forms.items()
+        ),
+        rivals={
+            divmod(cell, cells.size): tuple(symbols.tokens[value] for value in values)
+            for cell, values in enumerate(zip(*decision.solved.solutions, strict=True))
+            if len(set(values)) > 1
+        },
         set_aside=set_aside,
     )
-    return Outcome(reading)
 
 
 def _refusal(cells: Cells, reason: str) -> Outcome[Reading | None]:
@@ -239,7 +233,7 @@ def _views(
     if reading is None:
         refused = Shape(mesh_corners(cells.mesh)[None], "rejected", closed=True, label="no Sudoku")
         return [ImageView("On the picture", source.image, shapes=(refused,))]
-    return [overlay_view(reading, source)]
+    return reading_views(reading, source)
 
 
 SOLVE = Stage("solve", ("read", "cells", "projections", "outline", "source", "corrections"), solve, _views, SolveParams)

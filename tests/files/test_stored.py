@@ -1,0 +1,142 @@
+"""What users store opens whole, and is never lost. tests/stored keeps an example of every format and version."""
+
+import contextlib
+import errno
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pipeline
+from inspector.document import Snapshot
+from inspector.features.playing import saved_game
+from inspector.store import saved_work
+from pipeline.core.reading import Correction
+from pipeline.files.atomic import write_atomically
+from pipeline.files.labels import label_rows, read_cases
+from pipeline.minesweeper.skins import load_skin
+from pipeline.presets import Preset, load_preset
+
+STORED = Path(__file__).parents[1] / "stored"
+CHANGED = Snapshot(settings={"blur.kernel": 7})
+
+
+def work_holding(text):
+    saved = saved_work("picture")
+    saved.path.parent.mkdir(parents=True, exist_ok=True)
+    saved.path.write_text(text)
+    return saved
+
+
+def test_the_kept_examples_open_whole():
+    corners = (10, 10), (200, 12), (198, 205), (8, 200)
+    corrections = (
+        Correction((31.5, 40), (9, 9), "7", game="sudoku"),
+        Correction((80, 40), (9, 9), given=False, game="sudoku"),
+    )
+    work = Snapshot("sudoku", {"blur.kernel": 5, "warp.turn": 90, "outline.corners": corners}, corrections, (100, 100))
+    assert work_holding((STORED / "work-1.json").read_text()).load() == (work, "")
+    preset = Preset("beacon", {"water.hue": (170, 250), "water.opening": 5, "arrows.threshold": 0.6})
+    assert load_preset(STORED / "preset-1.json") == preset
+    play, _ = saved_game(STORED / "game-1.json").load()
+    assert ([v for v, g in zip(play.grid, play.givens, strict=True) if v != g], max(play.marks)) == ([2], 0b11000)
+    assert [(token, look.shape) for token, look in load_skin(STORED / "skin-1.json")] == [("b", (24, 24, 3))]
+    assert label_rows(read_cases(STORED)[0]["boards"][0]["cells"])[3] == ("2", "3", ".", ".")
+
+
+def test_a_newer_version_is_refused_and_left_untouched(tmp_path):
+    saved = work_holding(text := '{"format": "gridlens-work", "version": 2}')
+    assert "newer Gridlens" in saved.load()[1]
+    assert "not saved" in saved.save(CHANGED)
+    assert saved.path.read_text() == text
+    for name, load in (("preset", load_preset), ("skin", load_skin)):
+        (tmp_path / "new.json").write_text(f'{{"format": "gridlens-{name}", "version": 2}}')
+        with pytest.raises(pipeline.InputError, match="newer Gridlens"):
+            load(tmp_path / "new.json")
+
+
+def test_a_damaged_file_is_kept_beside_the_new_one():
+    saved = work_holding('{"format": "gridlens-wo')
+    assert "could not be read" in saved.load()[1]
+    assert "is kept as" in saved.save(CHANGED)
+    assert [path.read_text() for path in saved.path.parent.glob("*.kept.json")] == ['{"format": "gridlens-wo']
+
+
+def test_two_windows_on_one_picture_lose_nothing():
+    one, other = saved_work("picture"), saved_work("picture")
+    assert one.load() == other.load() == (None, "")
+    assert one.save(CHANGED) == ""
+    assert "another window" in other.save(Snapshot("beacon"))
+    assert {json.loads(path.read_text())["game"] for path in one.path.parent.iterdir()} == {"auto", "beacon"}
+
+
+@pytest.mark.parametrize(("code", "words"), [(errno.ENOSPC, "No space left"), (errno.EROFS, "Read-only file system")])
+def test_a_full_or_read_only_disk_keeps_the_old_file_and_says_so(monkeypatch, code, words):
+    saved = saved_work("picture")
+    saved.save(CHANGED)
+
+    def refuse(path, content):
+        path.write_text(content[:5].decode()) if code == errno.ENOSPC else None
+        raise OSError(code, words)
+
+    monkeypatch.setattr(Path, "write_bytes", refuse)
+    assert words in saved.save(Snapshot())
+    assert (saved.load()[0], len(list(saved.path.parent.iterdir()))) == (CHANGED, 1)
+
+
+def test_a_kill_during_a_save_keeps_the_old_file(tmp_path):
+    write_atomically(path := tmp_path / "kept.json", "old")
+    script = f"""
+import os, pathlib
+from pipeline.files.atomic import replacing
+with replacing(pathlib.Path({str(path)!r})) as part:
+    part.write_text("ne")
+    os._exit(9)
+"""
+    assert (subprocess.run([sys.executable, "-c", script]).returncode, path.read_text()) == (9, "old")
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [({"blur.kernal": 3}, "no setting 'blur.kernal'"), ({"blur.kernel": 99}, "from 1 to 21, not 99")],
+)
+def test_a_wrong_preset_is_named_with_what_is_allowed(tmp_path, settings, words):
+    (tmp_path / "p.json").write_text(
+        json.dumps({"format": "gridlens-preset", "version": 1, "settings": settings}), "utf-16"
+    )
+    with pytest.raises(ValueError, match=words):
+        pipeline.read("any.png", preset=tmp_path / "p.json")
+
+
+def test_a_huge_settings_file_is_refused_unread(tmp_path):
+    with (tmp_path / "p.json").open("wb") as file:
+        file.truncate(10**10)
+    with pytest.raises(pipeline.InputError, match="limit of 2 MB"):
+        load_preset(tmp_path / "p.json")
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["blur.kernel", "water.hue", "place"]), inner)
+    ),
+    max_leaves=5,
+)
+
+
+@pytest.mark.parametrize("name", ["work", "preset", "game", "skin"])
+@given(data=st.data())
+def test_any_damage_gives_a_sound_value_or_a_message(tmp_path, name, data):
+    content = json.loads((STORED / f"{name}-1.json").read_text())
+    content[data.draw(st.sampled_from(sorted(content)))] = data.draw(JSON)
+    saved = work_holding(json.dumps(content))
+    if name in ("work", "game"):
+        value, notice = (saved if name == "work" else saved_game(saved.path)).load()
+        assert (value is None) == bool(notice)
+    else:
+        with contextlib.suppress(pipeline.InputError):
+            assert isinstance({"preset": load_preset, "skin": load_skin}[name](saved.path), Preset | list)

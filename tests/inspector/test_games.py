@@ -1,0 +1,70 @@
+import re
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+import pipeline
+from pipeline.assets import SAMPLES
+from pipeline.games import GAMES
+from tests.inspector.test_window import LEFT, click_cell, on_canvas
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_every_stage_of_the_other_games_is_shown_and_the_window_says_which_game(open_window):
+    for sample, game in (("minesweeper.png", "minesweeper"), ("beacon-patrol.jpg", "beacon")):
+        window = open_window(SAMPLES / sample)
+        assert game in window.editing.game.currentText()
+        window.session.select((1, 1))
+        for stage, views in window.session.shown.views.items():
+            window.session.show_stage(stage)
+            assert window.pane.view is views[0] and not window.grab().isNull()
+
+
+def test_a_tile_is_corrected_by_typing_and_undone(qtbot, open_window):
+    window = open_window(SAMPLES / "beacon-patrol.jpg")
+    click_cell(qtbot, window.result.board, (1, 1))
+    scores = []
+    for typed in ("l", "bv"):
+        qtbot.keyClicks(window.result.board, typed)
+        window.settle()
+        scores.append(window.session.reading.board.score)
+    window.menus.actions["Undo"].trigger()
+    window.settle()
+    assert [*scores, window.session.reading.board.score] == [9, None, 9]
+
+
+def test_range_sliders_and_the_eyedropper(qtbot, open_window):
+    window = open_window(SAMPLES / "beacon-patrol.jpg")
+    window.session.show_stage("water")
+    water = window.session.reading.outlines[0, 1].T @ (0.85, 0.05, 0.05, 0.05)
+    window.settings.controls["water.hue"].slider.setValue((90, 120))
+    window.settle()
+    assert window.session.reading is None
+    qtbot.mouseClick(window.pane.eyedropper, LEFT)
+    qtbot.mouseClick(
+        window.pane.canvas.viewport(),
+        LEFT,
+        pos=on_canvas(window.pane.canvas, window.pane.view.frame.from_source(water)),
+    )
+    window.settle()
+    assert window.session.reading.board.score == 7
+    low, high = window.settings.controls["water.hue"].slider.value()
+    assert low < 210 < high
+
+
+def test_the_example_game_of_the_manual_runs_in_the_window(qtbot, open_window, monkeypatch):
+    example = {}
+    exec(re.search(r"```python\n(.*?)```", (DOCS / "adding-a-game.md").read_text(), re.S)[1], example)
+    monkeypatch.setitem(GAMES, "lights", example["LIGHTS"])
+    image = np.dstack([np.kron(np.eye(5), np.full((40, 40), 200)).astype(np.uint8)] * 3)
+    assert pipeline.read(image).message == "5 lamps are on."
+    window = open_window(image)
+    click_cell(qtbot, window.result.board, (0, 1))
+    qtbot.keyClick(window.result.board, Qt.Key.Key_X)
+    window.settle()
+    assert "6 lamps" in window.result.message.text()
+    window.settings.controls["lit.level"].slider.setValue(220)
+    window.settle()
+    assert "Lower the level" in window.result.message.text()

@@ -1,0 +1,132 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+import pipeline
+from models.training.generator.puzzles import make_puzzle
+from models.training.generator.scene import plain_scene
+from models.training.generator.style import Style
+from pipeline.sudoku.alphabets import spell
+from pipeline.sudoku.text import WRITERS
+from tests.boards import PUZZLE
+from tests.inspector.test_window import click_cell
+
+(ROW, COLUMN), OTHER = PUZZLE.blanks[:2]
+CELL = 9 * ROW + COLUMN
+
+
+def paste(window, rows, box=(3, 3)):
+    QApplication.clipboard().setText(WRITERS["txt"](rows, box))
+    window.menus.actions["Paste"].trigger()
+    window.settle()
+
+
+def test_a_read_puzzle_is_played_to_the_end_with_hints_alone(qtbot, window):
+    window.menus.actions["Play"].trigger()
+    page = window.playing.page
+    for press in range(400):
+        qtbot.keyClick(page.board, Qt.Key.Key_I, Qt.KeyboardModifier.ControlModifier)
+        assert press != 0 or page.message.text().startswith("Look at")
+        assert press != 1 or "can go only at" in page.message.text()
+    assert "Finished" in page.message.text()
+    assert spell(window.playing.now.grid, window.playing.now.alphabet) == PUZZLE.solution
+
+
+def test_entries_marks_check_reveal_and_undo(qtbot, window):
+    actions, playing, board = window.menus.actions, window.playing, window.playing.page.board
+    actions["Play"].trigger()
+    click_cell(qtbot, board, (ROW, COLUMN))
+    qtbot.keyClicks(board, next(token for token in PUZZLE.givens[ROW] if token != "."))
+    assert CELL in board.wrong
+    actions["Warn of Clashes"].trigger()
+    assert not board.wrong
+    actions["Check"].trigger()
+    assert board.wrong == (CELL,)
+    actions["Reveal Cell"].trigger()
+    assert playing.now.grid[CELL] == playing.now.solution[CELL]
+    for _ in range(2):
+        actions["Undo"].trigger()
+    actions["Pencil Marks"].trigger()
+    qtbot.mouseClick(playing.page.keys["4"], Qt.MouseButton.LeftButton)
+    assert (playing.now.grid[CELL], playing.now.marks[CELL]) == (0, 1 << 4)
+    actions["Reveal All"].trigger()
+    assert playing.now.finished
+
+
+def test_two_digit_marks_at_a_large_size(qtbot, window):
+    made = make_puzzle(1, (4, 4), given=0.6)
+    paste(window, made.givens, made.box)
+    for name in ("Play", "Pencil Marks"):
+        window.menus.actions[name].trigger()
+    click_cell(qtbot, window.playing.page.board, made.blanks[0])
+    qtbot.keyClicks(window.playing.page.board, "12")
+    assert set(window.playing.now.marks) == {0, 1 << 12}
+
+
+def test_what_was_written_is_carried_over_and_progress_survives_a_crash(qtbot, open_window):
+    window = open_window(plain_scene(PUZZLE.sheet({OTHER: PUZZLE.solution[OTHER[0]][OTHER[1]]}), Style()).image)
+    window.menus.actions["Play"].trigger()
+    play = window.playing.now
+    assert [divmod(cell, 9) for cell in range(81) if play.grid[cell] != play.givens[cell]] == [OTHER]
+    click_cell(qtbot, window.playing.page.board, (ROW, COLUMN))
+    qtbot.keyClicks(window.playing.page.board, "5")
+    after_the_crash = open_window()
+    after_the_crash.menus.actions["Resume Last Game"].trigger()
+    assert after_the_crash.playing.now == window.playing.now != play
+
+
+def test_by_a_setting_the_solution_is_never_shown(open_window, picture):
+    open_window().menus.actions["Start in Play Mode"].trigger()
+    window = open_window(picture)
+    assert window.modes.currentWidget() is window.playing.page
+    window.menus.actions["Play"].trigger()
+    window.settle()
+    assert not any(cell.answer for cell in window.session.reading.cells.values())
+    (overlay,) = window.session.shown.views["solve"]
+    assert pipeline.read(overlay.image).boards[0].cells == PUZZLE.givens
+    assert not any(
+        window.menus.actions[name].isEnabled() for name in ("Copy Solution", "Save Solved Picture", "Export Report")
+    )
+    assert [action.text() for action in window.saving.list_exports()] == ["Puzzle…"]
+
+
+def test_the_search_can_be_stepped_scrubbed_and_played(qtbot, window):
+    window.session.show_stage("solve")
+    window.pane.tabs.setCurrentIndex(1)
+    replay = window.pane.replay
+    replay.step.click()
+    assert len(replay.board.placed) == 1 and "needs" in replay.sentence.text()
+    replay.slider.setValue(replay.slider.maximum() - 1)
+    replay.play.click()
+    qtbot.waitUntil(lambda: "One solution" in replay.sentence.text() and not replay.play.isChecked())
+
+
+def test_several_solutions_show_where_they_differ_and_none_shows_the_givens_to_blame(window):
+    paste(window, tuple(tuple("." if token in "12" else token for token in row) for row in PUZZLE.solution))
+    rivals = window.session.reading.rivals
+    assert len(window.session.shown.views["solve"][0].shapes) == len(rivals) >= 4
+    assert all(sorted(tokens) == ["1", "2"] for tokens in rivals.values())
+    paste(window, (tuple("123456..."), tuple("......7.."), *[tuple("." * 9)] * 7))
+    assert "The 7 marked givens" in window.session.shown.views["solve"][0].legend
+
+
+def test_typing_into_a_blank_board(qtbot, window):
+    made = make_puzzle(2, (2, 2))
+    window.typing_in.menu.actions()[0].menu().actions()[0].trigger()
+    window.settle()
+    for row, tokens in enumerate(made.givens):
+        for column, token in enumerate(tokens):
+            click_cell(qtbot, window.result.board, (row, column))
+            qtbot.keyClicks(window.result.board, token)
+    window.settle()
+    assert window.session.reading.board.solution == made.solution
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "png", "csv", "sdk"])
+def test_an_exported_puzzle_or_solution_opens_again(window, answer_dialogs, tmp_path, suffix):
+    for index, rows in enumerate((PUZZLE.givens, PUZZLE.solution)):
+        answer_dialogs(tmp_path / f"{index}.{suffix}")
+        window.saving.list_exports()[index].trigger()
+        window.open_path(tmp_path / f"{index}.{suffix}")
+        window.settle()
+        assert (window.session.subject.name, window.session.reading.board.cells) == (f"{index}.{suffix}", rows)

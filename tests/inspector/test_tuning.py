@@ -1,0 +1,165 @@
+import json
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QScrollBar
+
+import pipeline
+from tests.boards import PUZZLE, plain
+from tests.inspector.test_window import LEFT, on_canvas, pixels_of
+from tests.tuning.folders import labelled_folder, write_cases
+
+LONG = 60_000
+
+
+def test_the_strip_marks_where_the_picture_still_reads(qtbot, window):
+    window.session.show_stage("cells")
+    strip = window.settings.controls["cells.least_ink"].strip
+    qtbot.waitUntil(lambda: bool(strip.marks) and None not in strip.marks.values(), timeout=LONG)
+    assert (strip.marks[0], strip.marks[0.5], strip.marks[1]) == (True, True, False)
+    window.session.set("cells.least_ink", 0.2)
+    window.settle()
+    assert strip.marks and not window.settings.controls["cells.margin"].strip.marks
+
+
+def test_a_sweep_shows_a_series_and_a_click_takes_one(qtbot, window):
+    window.settings.controls["blur.kernel"].sweep.click()
+    qtbot.waitUntil(lambda: not window.sweep.background.busy, timeout=LONG)
+    tiles = window.sweep.tiles
+    assert not any(tiles.item(row).icon().isNull() for row in range(tiles.count()))
+    qtbot.mouseClick(tiles.viewport(), LEFT, pos=tiles.visualItemRect(tiles.item(7)).center())
+    assert window.session.document.now.settings == {"blur.kernel": 21}
+
+
+def test_compare_wipes_between_two_runs_and_names_what_changed(window):
+    window.session.show_stage("solve")
+    window.menus.actions["Pin to Compare"].trigger()
+    window.session.correct(PUZZLE.blanks[0], token=PUZZLE.solution[PUZZLE.blanks[0][0]][PUZZLE.blanks[0][1]])
+    window.settle()
+    assert "first differ at solve. 1 cell changed" in window.comparing.summary.text()
+    window.session.show_stage("blur")
+    window.session.set("blur.kernel", 21)
+    window.settle()
+    assert "first differ at blur" in window.comparing.summary.text()
+    canvas, darkest = window.pane.canvas, []
+    for wipe in (600, 40):
+        canvas.wipe.setValue(wipe)
+        corner, far = on_canvas(canvas, (150, 150)), on_canvas(canvas, (450, 450))
+        darkest.append(pixels_of(canvas.viewport())[corner.y() : far.y(), corner.x() : far.x()].min())
+    assert darkest[0] + 30 < darkest[1]
+
+
+def test_a_cell_is_traced_from_the_photo_to_the_models_input(window):
+    window.session.select((0, 0))
+    patches = window.pane.trace.patches
+    assert list(patches) == [
+        "source",
+        "blur",
+        "threshold",
+        "outline",
+        "warp",
+        "lines",
+        "projections",
+        "cells",
+        "read",
+        "input",
+    ]
+    assert np.corrcoef(patches["source"][..., 1].ravel(), patches["warp"].ravel())[0, 1] > 0.95
+    assert np.array_equal(patches["input"], window.session.reading.cells[0, 0].patch)
+
+
+def test_a_folder_is_read_confirmed_and_tests_every_change(qtbot, open_window, tmp_path):
+    cases = labelled_folder(path := tmp_path / "set")
+    write_cases(path, [cases[1] | {"licence": "ours", "boards": [cases[1]["boards"][0] | {"marks": []}]}])
+    (path / "10.png").write_text("broken")
+    window = open_window(path)
+    folder, actions = window.folder, window.menus.actions
+
+    def finish():
+        window.settle()
+        qtbot.waitUntil(lambda: not folder.background.busy, timeout=LONG)
+
+    finish()
+    assert [entry.state for entry in folder.model.entries] == ["✓ ok", "✓ confirmed", "✓ ok", "✗ error"]
+    folder.only_doubtful.setChecked(True)
+    assert [folder.strip.isRowHidden(row) for row in range(4)] == [True, True, True, False]
+    folder.only_doubtful.setChecked(False)
+    for step in ("Confirm", "Next Picture", "Confirm", "Next Picture"):
+        actions[step].trigger()
+        finish()
+    kept, added = map(json.loads, (path / "truth.jsonl").read_text().splitlines())
+    assert (added, kept["licence"], kept["boards"][0]["marks"]) == (cases[0], "ours", [])
+
+    window.session.set("cells.least_ink", 1.0)
+    qtbot.waitUntil(lambda: folder.change.text() == "mended 0, broke 2", timeout=LONG)
+    folder.change.click()
+    window.settle()
+    assert (window.session.subject.name, window.session.document.now.settings) == ("0.png", {"cells.least_ink": 1.0})
+    actions["Reset All Settings"].trigger()
+    qtbot.waitUntil(lambda: folder.change.text() == "mended 2, broke 0", timeout=LONG)
+
+
+def test_a_folder_of_2000_can_be_cancelled(open_window, picture):
+    for index in range(1999):
+        picture.with_name(f"{index}.png").hardlink_to(picture)
+    folder = open_window(picture.parent).folder
+    folder.cancel.click()
+    assert (folder.model.rowCount(), folder.background.busy, folder.cancel.text()) == (2000, False, "Resume")
+
+
+def test_auto_tune_is_one_undo_step(qtbot, window):
+    window.session.set("cells.least_ink", 1.0)
+    window.settle()
+    assert window.session.reading is None or window.session.reading.status == "check"
+    window.menus.actions["Auto-Tune This Picture"].trigger()
+    qtbot.waitUntil(lambda: not window.presets.background.busy, timeout=LONG)
+    window.settle()
+    assert window.session.reading.board.cells == PUZZLE.givens
+    assert "cells.least_ink 1.0 →" in window.notice.label.text()
+    assert 0.2 < window.session.document.now.settings["cells.least_ink"] < 0.7  # the middle of what works
+    window.session.document.undo()
+    assert window.session.document.now.settings == {"cells.least_ink": 1.0}
+
+
+def test_a_preset_gives_the_library_exactly_the_windows_result(window, answer_dialogs, picture, tmp_path):
+    for key, value in {"cells.margin": 0.2, "threshold.method": "learned"}.items():
+        window.session.set(key, value)
+    window.settle()
+    answer_dialogs(tmp_path / "preset.json")
+    window.menus.actions["Save Preset"].trigger()
+    assert pipeline.read(picture, preset=tmp_path / "preset.json").boards[0] == window.session.reading.board
+    assert pipeline.read(picture).boards[0] != window.session.reading.board
+    for action in ("Reset All Settings", "Load Preset"):
+        window.menus.actions[action].trigger()
+    assert window.session.document.now.settings["cells.margin"] == pytest.approx(0.2)
+
+
+def test_the_report_is_self_contained_and_a_name_stays_text(window, answer_dialogs, tmp_path):
+    window.session.open_image(plain(), "<script>alert(1)</script>.jpg")
+    window.settle()
+    answer_dialogs(tmp_path / "report.html")
+    window.menus.actions["Export Report"].trigger()
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag, parser.handle_data = (
+        lambda tag, attributes: tags.append((tag, dict(attributes))),
+        texts.append,
+    )
+    parser.feed((tmp_path / "report.html").read_text())
+    sources = [attributes["src"] for _, attributes in tags if "src" in attributes]
+    assert len(sources) == sum(map(len, window.session.shown.views.values()))
+    assert all(source.startswith("data:image/") for source in sources) and "script" not in dict(tags)
+    assert {"<script>alert(1)</script>.jpg", "threshold.offset", "onnxruntime", "row 9, col 9"} <= set(texts)
+
+
+def test_every_control_has_an_accessible_name_and_no_shortcut_is_taken_twice(window):
+    editors = [
+        w
+        for kind in (QAbstractSlider, QAbstractSpinBox, QComboBox, QAbstractItemView)
+        for w in window.findChildren(kind)
+    ]
+    ours = [w for w in editors if not isinstance(w, QScrollBar) and w.window().windowType() != Qt.WindowType.Popup]
+    assert len(ours) > 40 and [w for w in ours if not w.accessibleName()] == []
+    keys = [key.toString() for action in window.menus.actions.values() for key in action.shortcuts()]
+    assert len(keys) == len(set(keys))
