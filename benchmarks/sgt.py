@@ -17,7 +17,7 @@ SOLO = shutil.which("sgt-solo") or shutil.which("sgt-solo", path="/usr/games")
 def generate(box: Box, count: int) -> dict[str, Grid]:
     """Puzzles by their game identifiers, in which a letter is a run of blanks."""
     assert SOLO
-    names = subprocess.check_output([SOLO, "--generate", str(count), f"{box[1]}x{box[0]}#1"], text=True).split()
+    names = subprocess.check_output([SOLO, "--generate", str(count), f"{box[0]}x{box[1]}#1"], text=True).split()
     parts = ([re.findall(r"\d+|[a-z]", name.partition(":")[2]), name] for name in names)
     return {
         str(name): tuple(v for p in runs for v in ([int(p)] if p.isdigit() else [0] * (ord(p) - 96)))

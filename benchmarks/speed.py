@@ -39,20 +39,17 @@ def reading(path: Path, game: str = "auto") -> float:
 def main(boards: Path) -> None:
     cv2.setNumThreads(1)
     reading(SAMPLE)
+    bare_pass(SAMPLE)
     if present(boards):
         paths = sorted((boards / "sudoku-newspaper").glob("*.jpg"))
         bare, auto, named = np.array([(timed(bare_pass, p), reading(p), reading(p, "sudoku")) for p in paths]).T
-        print(
-            f"newspaper, mean: {auto.mean():.1f} ms; bare pass {bare.mean():.1f} ms; {auto.sum() / bare.sum():.1f} times"
-        )
+        print(f"newspaper, mean: {auto.mean():.1f} ms; bare {bare.mean():.1f}; {auto.sum() / bare.sum():.1f} times")
         print(f"newspaper, median: {np.median(auto):.1f} ms with --game auto; {np.median(named):.1f} ms with sudoku")
         for game, pattern in (("minesweeper", "*expert*"), ("beacon", "*.jpg")):
             bare, auto, named = np.array(
                 [(timed(bare_pass, p), reading(p), reading(p, game)) for p in (boards / game).glob(pattern)]
             ).T
-            print(
-                f"{game} {pattern}, worst: {named.max():.0f} ms; with auto {auto.max():.0f} ms; bare pass {bare.max():.0f} ms"
-            )
+            print(f"{game} {pattern}, worst: {named.max():.0f} ms; with auto {auto.max():.0f}; bare {bare.max():.0f}")
 
     def cold(command: list[str]) -> float:
         return statistics.median(timed(subprocess.check_output, command) for _ in range(5))
@@ -63,9 +60,7 @@ def main(boards: Path) -> None:
     )
     with TemporaryDirectory() as scratch:
         photo = enlarged_sample(Path(scratch), 12)
-        print(
-            f"12 MP photo: {statistics.median(reading(photo) for _ in range(3)):.0f} ms; bare pass {timed(bare_pass, photo):.0f} ms"
-        )
+        print(f"12 MP: {sorted(reading(photo) for _ in range(3))[1]:.0f} ms; bare {timed(bare_pass, photo):.0f}")
         for megapixels, suffix in (
             (12, ".jpg"),
             (120, ".jpg"),
@@ -75,9 +70,7 @@ def main(boards: Path) -> None:
             (105, ".png"),
         ):
             command = [sys.executable, "-c", _CHILD, str(enlarged_sample(Path(scratch), megapixels, suffix))]
-            print(
-                f"{megapixels} MP {suffix}, new process, 2 GB cap: {subprocess.check_output(command, text=True).strip()}"
-            )
+            print(f"{megapixels} MP {suffix}, under a 2 GB cap: {subprocess.check_output(command, text=True).strip()}")
 
 
 if __name__ == "__main__":

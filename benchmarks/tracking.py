@@ -28,9 +28,7 @@ def main() -> None:
         np.abs(t.reading.board.corners - true).max() for t, (_, true) in zip(seen, clip, strict=True) if t.reading
     ]
     afresh = np.median([pipeline.read(frame).ms for frame, _ in clip[::12]])
-    print(
-        f"moving: median {np.median(times):.1f} ms a frame, 95th percentile {np.percentile(times, 95):.1f}; afresh {afresh:.1f}"
-    )
+    print(f"moving: median {np.median(times):.1f} ms, p95 {np.percentile(times, 95):.1f}; afresh {afresh:.1f}")
     print(f"moving: shown on {len(errors)} of {len(clip)} frames, worst corner {max(errors):.1f} px off")
 
     still = [frame for frame, _ in film(*page_with(puzzles[0].sheet()), [SHOT] * 60)]

@@ -22,11 +22,16 @@ def speckled(image: Rgb, rng: np.random.Generator) -> Floats:
     return np.where(chance < 0.03, 0, np.where(chance > 0.97, 255, image))
 
 
-def grainy(image: Rgb, rng: np.random.Generator) -> Floats:
-    return image + rng.normal(0, 22, (*image.shape[:2], 1))
+def striped(image: Rgb, _rng: np.random.Generator) -> Floats:
+    """Moire, as in a photo of a monitor."""
+    ys, xs = np.indices(image.shape[:2])
+    striped: Floats = (
+        image * (0.75 + 0.25 * np.sin((0.8 * xs + 0.6 * ys) * 2 * np.pi * 150 / max(image.shape)))[..., None]
+    )
+    return striped
 
 
-KINDS: dict[str, Callable[[Rgb, np.random.Generator], Floats]] = {"specks": speckled, "heavy grain": grainy}
+KINDS: dict[str, Callable[[Rgb, np.random.Generator], Floats]] = {"specks": speckled, "moire": striped}
 
 
 def degrade(source: Path, kind: str, halves: tuple[Path, Path]) -> None:
@@ -56,7 +61,8 @@ def main(boards: Path) -> None:
             ms = timed(subprocess.run, [*GRIDLENS, "tune", str(seen), "--game", "sudoku", "--out", str(preset)])
             after = _misses(unseen, "--preset", str(preset))
             print(
-                f"{kind}: after {ms / 1000:.0f} s, {len(before - after)} of the other 20's {len(before)} misses mended, {len(after - before)} broken"
+                f"{kind}: after {ms / 1000:.0f} s, {len(before - after)} of the other 20's {len(before)} misses "
+                f"mended, {len(after - before)} broken"
             )
 
 

@@ -114,9 +114,7 @@ def live(window: Window, clip: Path) -> None:
     for frames in (500, _FRAMES // 2 - 500, _FRAMES // 2):
         spin(lambda: False, frames / 30, every=500)
         items = len(window.pane.canvas.scene().items())
-        print(
-            f"live, {frames} frames on:{window.live.figures.text()}, {memory():.0f} MB, {items} scene items; the clip has 30"
-        )
+        print(f"live, {frames} frames on:{window.live.figures.text()}, {memory():.0f} MB, {items} scene items")
 
 
 def main() -> None:

@@ -5,7 +5,6 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
 # NumPy's matrices here are tiny, and idle BLAS threads would spin on the core that the window needs.
@@ -19,6 +18,7 @@ from pipeline.assets import SAMPLE
 from pipeline.core.parameters import SettingError
 from pipeline.files.errors import InputError
 from pipeline.reader import read_with_traces
+from pipeline.version import VERSION
 
 _COMMANDS = {"read": read, "solve": solve, "track": track, "evaluate": evaluate, "tune": tune}
 _INTERRUPTED = 130
@@ -56,7 +56,7 @@ def _window_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("path", nargs="?", type=Path, metavar="FILE | FOLDER")
     parser.add_argument("--camera", type=int, metavar="N", help="start live, with this camera")
-    parser.add_argument("--version", action="version", version=f"gridlens {version('gridlens')}")
+    parser.add_argument("--version", action="version", version=f"gridlens {VERSION}")
     add_reading_options(parser)
     return parser
 

@@ -20,9 +20,10 @@ class Snapshot:
     focus: Point | None = None  # a place on the board that was chosen, if there are several
 
     def carried_to(self, other: "Snapshot") -> "Snapshot":
-        """Another picture's work, with this one's tuning in place of its own."""
+        """Another picture's work, with this one's game and tuning in place of its own."""
         overrides = {key: value for key, value in other.settings.items() if key not in tuning_of(other.settings)}
-        return replace(other, settings={**overrides, **tuning_of(self.settings)})
+        game = other.game if self.game == AUTO else self.game
+        return replace(other, game=game, settings={**overrides, **tuning_of(self.settings)})
 
     def with_setting(self, key: str, value: Value | None) -> "Snapshot":
         """None returns a setting to its default."""

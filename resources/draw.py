@@ -25,7 +25,7 @@ from resources.beacon_tiles import table_with, wood
 
 RESOURCES = Path(__file__).resolve().parent
 NEWSPRINT = Style(cell=72, paper=(232, 227, 214), line_ink=(96, 94, 92), show_through=0.5, smudges=0.03)
-PHOTO = Shot((1280, 1040), 0.66, -5, 0.16, (-0.06, 0.03), 0.012, shadow=0.3, blur=0.9, noise=3)
+PHOTO = Shot((1280, 1040), 0.66, -5, 0.16, (-0.06, 0.03), 0.008, blur=0.9, noise=3)
 PUZZLE = make_puzzle(11, given=0.37)
 LARGE = make_puzzle(5, (4, 4), "from-0", given=0.5)
 MINEFIELD, _ = play(np.random.default_rng(5), (16, 16), mines=40, clicks=5)
@@ -58,7 +58,18 @@ def newspaper(sheet: Sheet, style: Style, rng: np.random.Generator) -> tuple[Rgb
 def photo(sheet: Sheet, style: Style, shot: Shot, seed: int) -> Rgb:
     rng = np.random.default_rng(seed)
     page, corners = newspaper(sheet, style, rng)
-    return expose(pose_for(corners, shot, rng).project(page, wood(shot.size, rng)), shot, rng)
+    ys, xs = np.indices(shot.size[::-1]) / shot.size[0]
+    lamp = 1.03 - 0.3 * ((xs - 0.3) ** 2 + (ys - 0.2) ** 2)
+    lit = pose_for(corners, shot, rng).project(page, wood(shot.size, rng)) * lamp[..., None]
+    return expose(np.clip(lit, 0, 255).astype(np.uint8), shot, rng)
+
+
+def speckled() -> Rgb:
+    """A photo that fails with the default settings, for the manual's walk."""
+    faded = replace(NEWSPRINT, ink=(120, 118, 116), show_through=0, smudges=0)
+    picture = photo(make_puzzle(13, given=0.36).sheet(), faded, replace(PHOTO, size=(640, 520), blur=0.6), 4)
+    chance = np.random.default_rng(4).random((*picture.shape[:2], 1))
+    return np.where(chance < 0.03, 0, np.where(chance > 0.985, 255, picture)).astype(np.uint8)
 
 
 def started() -> Sheet:
@@ -110,6 +121,7 @@ def main() -> None:
         "samples/newspaper.jpg": photo(PUZZLE.sheet(), NEWSPRINT, PHOTO, 1),
         "samples/started-by-hand.jpg": photo(started(), replace(NEWSPRINT, notes=0.2), replace(PHOTO, angle=7), 2),
         "samples/sixteen-curved.jpg": photo(LARGE.sheet(), replace(NEWSPRINT, cell=41), replace(PHOTO, bend=0.03), 3),
+        "samples/speckled.jpg": speckled(),
         "samples/minesweeper.png": minesweeper(),
         "samples/beacon-patrol.jpg": table_with(
             TILES, Shot((1300, 1040), 0.78, 8, 0.12, shadow=0.2, blur=0.6, noise=2)

@@ -46,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     preset, taken = chosen_preset(options), {Path(file).resolve() for file in options.files}
+    taken |= {path.parent for path in taken}  # No folder of stages is one that holds an input.
     jobs = []
     for file in options.files:
         pages = count_pages(Path(file))

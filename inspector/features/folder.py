@@ -9,7 +9,6 @@ from PySide6.QtCore import QModelIndex, QObject, QTimer
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from inspector.background import Background
-from inspector.document import Snapshot
 from inspector.panels.film_strip import THUMBNAIL, FilmStrip, FolderModel
 from inspector.widgets import button, configured, plain_label
 from inspector.workbench import Workbench
@@ -137,8 +136,7 @@ class Folder(QObject):
 
     def _open(self, index: QModelIndex) -> None:
         if index.isValid():
-            tuning = Snapshot(settings=self._session.document.now.settings)
-            self._session.open_file(self.model.entries[index.row()].path, tuning.carried_to)
+            self._session.open_file(self.model.entries[index.row()].path, self._session.document.now.carried_to)
 
     def _leave_if_elsewhere(self) -> None:
         subject = self._session.subject

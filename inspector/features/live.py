@@ -18,7 +18,7 @@ from inspector.session import LIVE
 from inspector.widgets import guard
 from inspector.workbench import Workbench
 from pipeline.core.arrays import Position
-from pipeline.core.parameters import Settings
+from pipeline.core.parameters import AUTO, Settings
 from pipeline.files.errors import InputError
 from pipeline.files.video import VIDEO_SUFFIXES, Recorder, ask_for_camera_permission, list_cameras
 from pipeline.games import GAMES
@@ -101,7 +101,7 @@ class Live(QObject):
     def freeze(self) -> None:
         """Keep the sharpest recent frame as an ordinary picture, with the settings and corrections so far."""
         if frame := self.feed and self.feed.sharpest():
-            kept = replace(self._session.document.now, corrections=frame.corrections)
+            kept = replace(self._session.document.now, game=AUTO, corrections=frame.corrections)
             self._leave()
             self._session.open_image(frame.captured.image, "Frozen frame", lambda _: kept)
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 
 from inspector.document import Document
 from inspector.panels.play_page import PlayPage
+from inspector.session import LIVE
 from inspector.store import Saved, data_folder
 from inspector.workbench import Workbench
 from pipeline.core.reading import count_of
@@ -37,7 +38,7 @@ class Playing(QObject):
         self.page.board.typed.connect(self._enter)
         self._session.opened.connect(self._opened)
         self._session.ran.connect(self._ran)
-        self._session.staged.connect(self.leave)
+        self._session.staged.connect(self._make_way_for_live_video)
         self._session.conceal(self._by_default.isChecked())
 
     def _add_actions(self) -> None:
@@ -124,6 +125,10 @@ class Playing(QObject):
         self._changed()
         if notice:
             self._bench.notice.say(notice)
+
+    def _make_way_for_live_video(self) -> None:
+        if self._session.stage == LIVE:
+            self.leave()
 
     def leave(self) -> None:
         if self.game:

@@ -1,7 +1,6 @@
 """Moving about the window, and help."""
 
 from html import escape
-from importlib.metadata import version
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrowser, QVBoxLayout
@@ -10,6 +9,7 @@ from inspector.session import OVERVIEW
 from inspector.store import data_folder
 from inspector.widgets import configured
 from inspector.workbench import Workbench
+from pipeline.version import VERSION
 
 _ZOOM = 1.5
 _BOARD_KEYS = [
@@ -18,6 +18,7 @@ _BOARD_KEYS = [
     ("Board: empty a cell", "Delete"),
     ("Board: next cell to check", "Tab (Shift+Tab leaves the board)"),
     ("Picture: zoom, pan, fit", "Wheel, drag or arrows, double click"),
+    ("Picture: move the wipe", "[ and ]"),
 ]
 
 
@@ -57,5 +58,5 @@ class Viewing:
 
     def _about(self) -> None:
         folder = escape(str(data_folder()))
-        text = f"<b>Gridlens {version('gridlens')}</b>, under the MIT licence.<p>Your work is saved in {folder}"
+        text = f"<b>Gridlens {VERSION}</b>, under the MIT licence.<p>Your work is saved in {folder}"
         QMessageBox.about(self._bench, "About Gridlens", text)

@@ -119,6 +119,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         if step := steps.get(event.key()):
             self.box.translateBy(np.multiply(step, self.box.viewRect().width() / 10).tolist())
             self._remember_region()
+        elif event.text() in ("[", "]"):
+            self.wipe.setValue(self.wipe.value() + self.box.viewRect().width() / (20 if event.text() == "]" else -20))
         else:
             event.ignore()
 

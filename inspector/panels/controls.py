@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QSlider,
     QSpinBox,
     QToolButton,
@@ -176,6 +177,28 @@ class RangeControl(Control):
                     widget.setValue(shown)
 
 
+class CornersControl(Control):
+    """For the keyboard, what dragging is for the mouse."""
+
+    def __init__(self, session: Session, key: str, parameter: Corners) -> None:
+        super().__init__(session, key, parameter)
+        self.text = configured(QLineEdit(), accessibleName=f"{title_of(key)}, as x,y four times")
+        self._column.insertWidget(1, self.text)
+        self.text.returnPressed.connect(self._set)
+
+    def _set(self) -> None:
+        try:
+            self._session.edit(
+                self._session.document.now.with_setting(self.key, self.parameter.parse(self.text.text()))
+            )
+        except ValueError:
+            self._session.noticed.emit(f"{title_of(self.key)} must be {self.parameter.allowed}.")
+
+    def _display(self, value: Any, pinned: bool) -> None:
+        if not self.text.hasFocus():
+            self.text.setText(", ".join(f"{x:.0f},{y:.0f}" for x, y in value or ()))
+
+
 class FileControl(Control):
     def __init__(self, session: Session, key: str, parameter: File) -> None:
         super().__init__(session, key, parameter)
@@ -197,7 +220,7 @@ _CONTROLS: dict[type, Callable[[Session, str, Any], Control]] = {
     Choice: ChoiceControl,
     Range: RangeControl,
     File: FileControl,
-    Corners: Control,
+    Corners: CornersControl,
 }
 
 

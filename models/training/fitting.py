@@ -24,14 +24,14 @@ def start() -> None:
     torch.set_flush_denormal(True)
 
 
-def fit(model: nn.Module, loss_of_a_batch: Callable[[], Tensor], steps: int, rate: float, checkpoint: Path) -> None:
+def fit(model: nn.Module, loss_of_a_batch: Callable[[int], Tensor], steps: int, rate: float, checkpoint: Path) -> None:
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload, unused-ignore]
     optimizer = torch.optim.AdamW(model.parameters(), rate, weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, steps, pct_start=0.08, cycle_momentum=False)
     progress, mean = trange(steps, mininterval=30), 0.0
     for step in progress:
         with torch.autocast("cpu", torch.bfloat16):
-            loss = loss_of_a_batch()
+            loss = loss_of_a_batch(step)
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         optimizer.step()

@@ -66,7 +66,7 @@ def main(folder: Path) -> None:
     generated, real = load_scenes(folder / "scenes-generated.npz"), load_scenes(folder / "scenes-real.npz")
     weights = torch.tensor([1.5, 1.0, 1.0])[:, None, None]
 
-    def loss() -> Tensor:
+    def loss(_step: int) -> Tensor:
         pools = [real if rng.random() < _REAL_SHARE else generated for _ in range(BATCH)]
         images, targets = zip(*(_crop(pool[rng.integers(len(pool))], rng) for pool in pools), strict=True)
         inputs = (torch.from_numpy(np.stack(images))[:, None].float() - 128) / 127

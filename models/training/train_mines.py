@@ -64,7 +64,7 @@ def main(folder: Path) -> None:
     rng, model = np.random.default_rng(6), MineCells()
     crops, labels = _cells(CELLS, fonts.PRINT, rng)
 
-    def loss() -> Tensor:
+    def loss(_step: int) -> Tensor:
         picked = torch.randint(len(crops), (BATCH,))
         images = crops[picked] / 255 * (1 + 0.06 * torch.randn(BATCH, 3, 1, 1))
         return functional.cross_entropy(model(images).float(), labels[picked], label_smoothing=0.01)

@@ -16,6 +16,7 @@ from pipeline.vision.crops import SIDE
 
 STEPS, GENERATED, REAL = 90_000, 96, 32
 _TURNED_SHARE = 0.09
+_WRINKLES_FROM = 62_000  # The shapes are learned first.
 
 
 def network() -> nn.Sequential:
@@ -61,6 +62,18 @@ def _batch(pools: list[tuple[Cells, Ints, int]], rng: np.random.Generator) -> tu
     return inputs, torch.from_numpy(labels), torch.from_numpy(np.where(blank, UNKNOWN, poses))
 
 
+def _wrinkled(inputs: Tensor) -> Tensor:
+    """Add the shading of crumpled paper to some crops: broad slopes, and streaks that run one way."""
+
+    def field(rows: int, columns: int, most: float) -> Tensor:
+        strength = most * torch.rand(len(inputs), 1, 1, 1) * (torch.rand(len(inputs), 1, 1, 1) < 0.15)
+        return strength * functional.interpolate(
+            torch.randn(len(inputs), 1, rows, columns), (SIDE, SIDE), mode="bilinear"
+        )
+
+    return (inputs + field(3, 3, 0.4) + field(2, 9, 0.2) + field(9, 2, 0.2) + field(7, 7, 0.1)).clamp(-0.75, 1.25)
+
+
 def _yes_or_no_loss(logits: Tensor, labels: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, labels.clamp(min=0).float(), (labels != UNKNOWN).float())
 
@@ -99,9 +112,10 @@ def main(folder: Path) -> None:
     sources = (_load(folder / "cells-generated.npz"), GENERATED), (_load(folder / "cells-real.npz"), REAL)
     pools = [(cells, _draw_from(cells, rng), count) for cells, count in sources]
 
-    def loss() -> Tensor:
+    def loss(step: int) -> Tensor:
         with torch.autocast("cpu", enabled=False):
             inputs, labels, poses = _batch(pools, rng)
+            inputs = _wrinkled(inputs) if step >= _WRINKLES_FROM else inputs
         return _loss(model(inputs.contiguous(memory_format=torch.channels_last)).float(), labels, poses)
 
     fit(model, loss, STEPS, 3e-3, folder / "symbols.pt")

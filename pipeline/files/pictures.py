@@ -43,6 +43,8 @@ def load_picture(path: Path, page: int = 1) -> Picture:
             return _decode(file)
     except OSError as error:
         raise InputError(explain(error)) from None
+    except MemoryError:
+        raise InputError("There is not enough memory to decode it.") from None
 
 
 def as_picture(array: Pixels) -> Picture:

@@ -12,8 +12,9 @@ from pipeline.core.runner import Step, Trace
 from pipeline.core.sheets import flatten, rasterize
 from pipeline.files.atomic import write_atomically
 from pipeline.files.pictures import encode_picture
+from pipeline.version import VERSION
 
-_PACKAGES = ("gridlens", "opencv-python-headless", "numpy", "onnxruntime", "Pillow")
+_PACKAGES = ("opencv-python-headless", "numpy", "onnxruntime", "Pillow")
 _LONGEST = 1600
 _HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
@@ -75,6 +76,7 @@ def _cells(reading: Reading) -> Iterator[tuple[str, ...]]:
 
 
 def _versions() -> Iterator[tuple[str, str]]:
+    yield "Gridlens", VERSION
     yield "Python", f"{platform.python_version()} on {platform.system()}"
     for package in _PACKAGES:
         try:

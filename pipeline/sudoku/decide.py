@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.core.arrays import Floats
-from pipeline.sudoku.repair import Judge, as_givens, proper_readings, weigh
+from pipeline.sudoku.repair import Judge, as_givens, likeliest, proper_readings, weigh
 from pipeline.sudoku.rules import Box, Grid
 from pipeline.sudoku.solver import Solved
 
@@ -38,7 +38,7 @@ def decide(chances: Floats, entry: Floats, box: Box, plausible: float) -> Decisi
     for entries in (entry, certain) if has_entries else (entry,):
         if readings := proper_readings(as_givens(chances, entries), judge, plausible):
             givens, after = readings[0][1], weigh(chances, entries, readings, judge)
-            values = np.where(givens, givens, after.argmax(axis=1))
+            values = likeliest(after, givens, judge(givens).solutions[0])
             return Decision(tuple(values.tolist()), after[np.arange(len(values)), values], givens, judge(givens))
     values = chances.argmax(axis=1)
     givens = tuple(np.where(certain, 0, values).tolist())

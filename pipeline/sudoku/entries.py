@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from pipeline.core.arrays import Floats
-from pipeline.vision.crops import Cleaned
+from pipeline.core.arrays import Floats, Gray
+from pipeline.vision.crops import PAPER, Cleaned
 from pipeline.vision.symbols import sigmoid
 
 _TO_TONES = np.array([[1, -1, 0], [-0.5, -0.5, 1], [0.3, 0.59, 0.11]]).T  # red-green, blue-yellow, lightness
+_LEAST_SPREAD = np.array([0.02, 0.02, 0.05, 0.35, 0.35, 0.6])  # of the three tones and the three placings
 _SAME_COLOUR = 32.0  # Inks nearer than this, in tones, are one colour.
 _FEWEST_GIVENS = 0.19  # of the cells; a proper 9x9 has at least 17
 _SUREST_BY_COLOUR = 0.95  # An app may also colour a given, to highlight it.
@@ -21,17 +22,26 @@ def entry_chances(handwritten: Floats, filled: Floats, cleaned: Cleaned) -> Floa
 
 
 def _by_pen(handwritten: Floats, filled: Floats, cleaned: Cleaned) -> Floats:
-    """The classifier sees one cell at a time. But all print shares one ink, and most entries share another."""
+    """The classifier sees one cell at a time. But all print shares one ink, size and place in its cell."""
     absorbed = np.log((cleaned.paper_colour + 20) / (np.maximum(cleaned.ink_colour, 0) + 20))
-    tones = absorbed @ _TO_TONES
+    traits = np.hstack([absorbed @ _TO_TONES, _placing(cleaned.patches)])
     fits = []
     for group in (filled & (handwritten > 0.5), filled & (handwritten <= 0.5)):
-        middle = np.median(tones[group], axis=0)
-        spread = 1.5 * np.median(np.abs(tones[group] - middle), axis=0) + (0.02, 0.02, 0.05)
+        middle = np.median(traits[group], axis=0)
+        spread = 1.5 * np.median(np.abs(traits[group] - middle), axis=0) + _LEAST_SPREAD
         # Heavy tails, since shadow and glare shift single cells a long way.
-        fits.append(-(2.5 * np.log1p(((tones - middle) / spread) ** 2 / 4) + np.log(spread)).sum(axis=1))
+        fits.append(-(2.5 * np.log1p(((traits - middle) / spread) ** 2 / 4) + np.log(spread)).sum(axis=1))
     clipped = np.clip(handwritten, 1e-5, 1 - 1e-5)
-    return sigmoid(np.log(clipped / (1 - clipped)) + np.clip(fits[0] - fits[1], -5, 5))
+    return sigmoid(np.log(clipped / (1 - clipped)) + np.clip(fits[0] - fits[1], -6, 6))
+
+
+def _placing(patches: Gray) -> Floats:
+    """Each symbol's top, bottom and middle, in pixels."""
+    inner = patches[:, 2:-2, 4:-4].astype(np.float32) - PAPER
+    ink = np.maximum(inner - 0.4 * inner[:, 4:-4, 2:-2].max(axis=(1, 2), keepdims=True), 0) + 1e-6
+    down, across = (ink.sum(axis=axis) / ink.sum(axis=(1, 2))[:, None] for axis in (2, 1))
+    top, bottom = (np.minimum(ends.cumsum(axis=1) / 0.06, 1).sum(axis=1) for ends in (down, down[:, ::-1]))
+    return np.column_stack([top, bottom, across @ np.arange(across.shape[1])])
 
 
 def _by_colour(typed: Floats, cleaned: Cleaned) -> Floats:

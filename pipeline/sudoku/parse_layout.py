@@ -17,7 +17,7 @@ _WHOLE = {size * size for size in SIZES}
 _LONGEST_LINE = 20_000
 _BARS = re.compile(r"[|!¦│┃║]")
 _RULE = re.compile(r"[-=+*|!.:'~\s─-╿]*[-=─━═]{2}[-=+*|!.:'~\s─-╿]*")
-_COMMENT = re.compile(r"#.*|(?<!:)//.*|^\s*[%;]\s*[^\W\d]{2}.*")
+_COMMENT = re.compile(r"#.*|(?<!:)//.*|^\s*```.*|^\s*[%;]\s*[^\W\d]{2}.*")
 _TOKEN = re.compile(r"[0-9A-Za-z]|[0-9]{2}")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\x7f\W]")
 
@@ -100,12 +100,24 @@ def _table(lines: list[tuple[int, str]], separator: str) -> list[_Row]:
     rows = []
     for number, line in lines:
         fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        tokens = tuple(re.sub(r"(?<=\d)[.,]0+$", "", field.strip().lstrip("'")) for field in fields)
-        if _valid(tokens):
+        tokens = tuple(_as_typed(field.strip().lstrip("'")) for field in fields)
+        odd = [token for token in tokens if not _valid([token])]
+        if not odd:
             rows.append(_Row(number, tokens, "heading" if _counts_up(tokens) else "row" if any(tokens) else "empty"))
+        elif (
+            len(odd) == 1 and any(token.isdigit() for token in tokens) and rows and len(tokens) == len(rows[-1].tokens)
+        ):
+            raise InputError(f"Line {number} holds {odd[0]!r}, which is neither a symbol nor a blank.")
         elif not re.search(r"[^\W\d_]{2}|[^\W\d_]\d|\d[-/]\d", line):
             return []
     return rows if any(row.kind != "empty" for row in rows) else []
+
+
+def _as_typed(field: str) -> str:
+    """A whole number that a spreadsheet has written as 5.00 or 5E+00."""
+    spelled = re.fullmatch(r"\d{1,2}([.,]\d+)?([eE][+-]?\d{1,2})?", field)
+    number = float(field.replace(",", ".")) if spelled else 0.5
+    return str(int(number)) if number.is_integer() else field
 
 
 def _counts_up(tokens: tuple[str, ...]) -> bool:
@@ -119,8 +131,13 @@ def _table_blocks(rows: list[_Row]) -> list[Block]:
     width = max(len(row.tokens) for row in rows)
     if width > 35:  # one puzzle a row
         return [block for row in rows if row.kind != "empty" for block in _cut([row])]
-    filled = [index for row in rows for index, token in enumerate(row.tokens) if token]
-    first, last = min(filled), max(filled) + 1
+    filled = sorted({index for row in rows for index, token in enumerate(row.tokens) if token})
+    first, last = filled[0], filled[-1] + 1
+    height = sum(row.kind == "row" for row in rows)
+    if len(filled) == height < last - first and height in SIZES:  # empty columns as spacers
+        return _cut(
+            [replace(row, tokens=tuple((*row.tokens, *[""] * width)[index] for index in filled)) for row in rows]
+        )
     for size in sorted((size for size in SIZES if size >= last - first), key=lambda size: abs(size - width)):
         skip = max(last - size, 0)
         fitted = [replace(row, tokens=(*row.tokens[skip:], *[""] * size)[:size]) for row in rows]

@@ -87,6 +87,22 @@ def as_givens(chances: Floats, entry: Floats) -> Floats:
     return np.column_stack([np.maximum(1 - printed.sum(axis=1), 0), printed])
 
 
+def likeliest(after: Floats, givens: Grid, solution: Grid) -> Floats:
+    """Each cell's value, allowing for how this player is doing.
+
+    Someone who has made no clear mistake in fifty entries has probably made none, and has left no cell out of a
+    full board. Only the choice leans this way. Its confidence does not, so such a cell is flagged.
+    """
+    values, free = after.argmax(axis=1), np.equal(givens, 0)
+    written = free & (values > 0)
+    clear_mistakes = (written & (values != solution) & (after.max(axis=1) > 0.99)).sum()
+    error_rate = (clear_mistakes + 0.1) / (written.sum() + 2) / (after.shape[1] - 2)
+    lean = np.full(after.shape, min(error_rate / _WRONG_ENTRY, 1))
+    lean[:, 0] = np.clip(3 * ((free & ~written).sum() - 0.7) / max(free.sum(), 1), 0.02, 1)
+    lean[np.arange(len(solution)), solution] = 1
+    return np.where(free, (after * lean).argmax(axis=1), givens)
+
+
 def weigh(chances: Floats, entry: Floats, readings: list[tuple[float, Grid]], judge: Judge) -> Floats:
     """Each cell's chances once the rules have had their say, given the proper readings."""
     (least_cost, givens), limit = readings[0], judge.work + _WORK

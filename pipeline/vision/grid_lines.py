@@ -30,31 +30,37 @@ class Comb:
 
 
 def fit_combs(columns: Floats, rows: Floats, sizes: Sequence[int], start: float, end: float) -> list[Comb]:
-    """A comb from `start` to `end` for each size, best first. The profiles run from 0 to 1."""
-    both = np.stack([columns, rows]).astype(np.float32)
-    combs = []
-    for size in sizes:
-        places, lines, middles = _teeth(size, start, end)
-        pitch = (end - start) / size
-        near, between = (
-            cv2.dilate(both, np.ones((1, 2 * round(reach * pitch) + 1), np.uint8))
-            for reach in (_LINE_SLACK, _CELL_MIDDLE)
-        )
-        on_lines, in_cells = near[:, lines], between[:, middles].sum(axis=-1) / size
-        fit = (on_lines.sum(axis=-1) / (size - 1) - in_cells) / np.maximum(on_lines.max(axis=-1), _WAVY)
-        fit -= _SQUEEZE_COST * np.abs(_SQUEEZES)
-        best = fit.argmax(axis=1)
-        combs.append(Comb(size, float(fit.max(axis=1).min()), places[best[0]], places[best[1]]))
+    """A comb from `start` to `end` for each size, best first. The profiles run from 0 to 1.
+
+    Each way may have several, from strips of the board. They are fitted apart, which lets the lines wave.
+    """
+    both = np.vstack([columns, rows]).astype(np.float32)
+    places, reaches, lines, middles = _teeth(tuple(sizes), start, end, both.shape[1])
+    spread = [cv2.dilate(both, np.ones((1, 2 * reach + 1), np.uint8)) for reach in reaches]
+    table = np.hstack([*spread, np.zeros((len(both), 1), np.float32)]).T.copy()
+    on_lines, counts = table.take(lines, axis=0), np.array(sizes)[:, None, None]  # tooth, size, squeeze, profile
+    fit = on_lines.sum(axis=0) / (counts - 1) - table.take(middles, axis=0).sum(axis=0) / counts
+    fit = fit / np.maximum(on_lines.max(axis=0), _WAVY) - _SQUEEZE_COST * np.abs(_SQUEEZES)[:, None]
+    scores = fit.max(axis=1).reshape(len(sizes), 2, -1).mean(axis=2).min(axis=1).tolist()
+    best = fit.argmax(axis=1).reshape(len(sizes), 2, -1)
+    combs = (Comb(sizes[i], scores[i], *(places[i][best[i]].sum(axis=1) / best.shape[2])) for i in range(len(sizes)))
     return sorted(combs, key=lambda comb: -comb.score)
 
 
 @cache
-def _teeth(size: int, start: float, end: float) -> tuple[Floats, Ints, Ints]:
-    """For each squeeze: where the lines are, and the pixels of the inner lines and of the cells' centres."""
-    even = np.linspace(0, 1, 2 * size + 1)
-    places = start + (end - start) * (even + _SQUEEZES[:, None] * even * (1 - even))
-    pixels = places.round().astype(int)
-    return places[:, ::2], pixels[:, 2:-1:2], pixels[:, 1::2]
+def _teeth(sizes: tuple[int, ...], start: float, end: float, length: int) -> tuple[list[Floats], list[int], Ints, Ints]:
+    """Where each size's lines lie under each squeeze; the reaches by which the profiles are spread; and, in those
+    spread profiles laid end to end, the pixels of the inner lines and of the cells' centres. -1 stands for none."""
+    wanted = [[round(reach * (end - start) / size) for reach in (_LINE_SLACK, _CELL_MIDDLE)] for size in sizes]
+    reaches, places = sorted({reach for pair in wanted for reach in pair}), []
+    lines, middles = np.full((2, max(sizes), len(sizes), len(_SQUEEZES)), -1)
+    for index, (size, (near, between)) in enumerate(zip(sizes, wanted, strict=True)):
+        even = np.linspace(0, 1, 2 * size + 1)
+        squeezed = start + (end - start) * (even + _SQUEEZES[:, None] * even * (1 - even))
+        places.append(squeezed[:, ::2])
+        lines[: size - 1, index] = squeezed[:, 2:-1:2].T.round() + length * reaches.index(near)
+        middles[:size, index] = squeezed[:, 1::2].T.round() + length * reaches.index(between)
+    return places, reaches, lines, middles
 
 
 def follow_lines(horizontal: Gray, vertical: Gray, xs: Floats, ys: Floats, reach: float) -> Points:

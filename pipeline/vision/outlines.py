@@ -30,6 +30,7 @@ def _box_area(contour: Points) -> int:
 def enclosing_quad(contour: Points) -> Points:
     """The tightest quad around a contour, which restores a corner that is covered or cut off."""
     hull = cv2.convexHull(contour.astype(np.float32))
+    hull = cv2.approxPolyDP(hull, 0.7, closed=True) if len(hull) > 12 else hull
     quad = cv2.approxPolyN(hull, 4, ensure_convex=True) if len(hull) > 4 else hull
     if len(quad.reshape(-1, 2)) != 4:
         quad = cv2.boxPoints(cv2.minAreaRect(hull))

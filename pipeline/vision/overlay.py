@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Gray, Points, Rgb
-from pipeline.core.geometry import UNIT_SQUARE, homography
+from pipeline.core.geometry import UNIT_SQUARE, homography, transform
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace
 from pipeline.core.views import ImageView
@@ -15,7 +15,7 @@ from pipeline.vision.source import Source
 
 _TILE = 64  # A cell's drawing is made at this size, and then warped.
 _TILE_QUAD = UNIT_SQUARE * _TILE - 0.5
-_VIEW_SIZE = 2100  # More pixels than this would only slow the window.
+_VIEW_SIZE = 1900  # More pixels than this would only slow the window.
 _GREEN, _LIGHT_GREEN, _RED, _AMBER = (0, 122, 61), (110, 235, 150), (220, 30, 30), (235, 150, 0)
 _PURPLE = 150, 50, 200
 _DARK_PAPER = 70
@@ -79,10 +79,13 @@ def _frame() -> Gray:
 
 
 def _paint(canvas: Rgb, tile: Gray, quad: Points, colour: tuple[int, int, int]) -> None:
-    left, top = np.maximum(quad.min(axis=0), 0).astype(int)
-    right, bottom = np.maximum(quad.max(axis=0) + 1, 0).astype(int)
-    region = canvas[top:bottom, left:right]
+    x, y, width, height = cv2.boundingRect(tile)
+    matrix = homography(_TILE_QUAD, quad)
+    inked = transform(matrix, UNIT_SQUARE * (width + 1, height + 1) + (x - 1, y - 1))
+    left, top, width, height = cv2.boundingRect(np.clip(inked, 0, canvas.shape[1::-1]).astype(np.float32))
+    region = canvas[top : top + height, left : left + width]
     if region.size:
-        matrix = homography(_TILE_QUAD, quad - (left, top))
-        cover = cv2.warpPerspective(tile, matrix, region.shape[1::-1]).astype(np.float32) / 255
-        region[:] = cv2.blendLinear(np.full_like(region, colour), region, cover, 1 - cover)
+        shift = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]])
+        cover = cv2.warpPerspective(tile, shift @ matrix, region.shape[1::-1])
+        paper = cv2.multiply(region, cv2.merge([255 - cover] * 3), scale=1 / 255)
+        region[:] = cv2.add(paper, cv2.merge([cv2.convertScaleAbs(cover, alpha=level / 255) for level in colour]))

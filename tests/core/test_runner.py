@@ -3,11 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from models.training.generator.scene import plain_scene
+from models.training.generator.style import Style
 from pipeline.core.geometry import UNIT_SQUARE, Frame, clockwise, homography
 from pipeline.core.parameters import SettingError, validate
 from pipeline.core.runner import run
 from pipeline.sudoku.game import SUDOKU
-from tests.boards import plain
+from tests.boards import PUZZLE, plain
 
 
 def test_a_rerun_reuses_the_stages_before_the_change_and_equals_a_cold_run():
@@ -31,8 +33,8 @@ def test_outputs_are_read_only_but_the_callers_array_is_not():
 
 
 def test_a_failure_keeps_the_earlier_stages_and_its_own_views():
-    trace = run(SUDOKU, plain(), {"lines.ideal": 1.0, "lines.votes": 1.0, "lines.contrast": 50.0, "lines.length": 99,
-                                  "projections.threshold": 1.0})  # fmt: skip
+    faint = plain_scene(PUZZLE.sheet(), Style(line_ink=(200, 198, 190))).image
+    trace = run(SUDOKU, faint, {"lines.ideal": 1.0, "lines.contrast": 50.0})
     assert trace.steps[-1].stage.name == "projections"
     assert "Lower the projections' threshold" in trace.failure
     assert all(step.views() for step in trace.steps)

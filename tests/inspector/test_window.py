@@ -158,6 +158,15 @@ def test_dragging_a_corner_places_the_outline(qtbot, window):
     assert not window.session.document.can_undo
 
 
+def test_corners_can_be_typed_too(qtbot, window):
+    text = window.settings.controls["outline.corners"].text
+    for typed in ("1,2,3", "60,60, 580,60, 580,580, 60,580"):
+        text.selectAll()
+        qtbot.keyClicks(text, typed + "\r")
+    assert "must be the four corners" in window.notice.label.text()
+    assert window.session.document.now.settings["outline.corners"][2] == (580, 580)
+
+
 def test_dragging_the_plots_line_sets_the_threshold(qtbot, window):
     window.session.show_stage("projections")
     canvas = window.pane.projections

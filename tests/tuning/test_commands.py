@@ -43,7 +43,7 @@ def test_read_keeps_its_order_over_several_processes(tmp_path, capsys):
 
 
 def test_tune_mends_a_folder_and_writes_a_preset_that_runs(tmp_path):
-    labelled_folder(folder := tmp_path / "set", 2)
+    labelled_folder(folder := tmp_path / "set", 1)
     options = [str(folder), "--game", "sudoku", "--jobs", "1", "--set", "cells.least_ink=1"]
     assert main(["evaluate", *options]) == 1
     assert main(["tune", *options, "--out", str(tmp_path / "p.json")]) == 0

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Image, Points, Rgb
@@ -21,6 +22,8 @@ from pipeline.vision.source import Source
 class CellsParams:
     reach: float = slider(0.4, 0.0, 0.5, unit="cells", help="How far a printed line is followed from straight.")
     margin: float = slider(MARGIN, -0.1, 0.3, unit="cells", help="How much is cut from each edge of a cell.")
+    median: int = slider(1, 1, 7, odd=True, unit="px", help="Removes specks from the crops, which are 32 px wide.")
+    smoothing: float = slider(0.0, 0.0, 2.0, unit="px", help="Blurs the crops, which hides heavy grain.")
     evenness: float = slider(0.5, 0.0, 1.0, help="How much faint cells are strengthened. More shows faint pencil.")
     least_ink: float = slider(0.1, 0.0, 1.0, help="A cell with less contrast than this share of a symbol's is empty.")
 
@@ -51,6 +54,9 @@ def cells(layout: Layout, lines: Lines, warp: Warp, source: Source, params: Cell
 
 def cut_cells(source: Source, mesh: Points, params: CellsParams) -> Cells:
     crops = cut(source.levels, mesh, params.margin)
+    if params.median > 1 or params.smoothing:
+        strip = cv2.medianBlur(crops.reshape(-1, *crops.shape[2:]), params.median)
+        crops = cv2.GaussianBlur(strip, (0, 0), max(params.smoothing, 0.01)).reshape(crops.shape)
     cleaned = clean(crops, params.evenness)
     hidden = ~source.covers(mesh_cells(mesh).mean(axis=2)).ravel()
     return Cells(mesh, crops, cleaned, cleaned.ink >= params.least_ink, hidden)

@@ -1,6 +1,7 @@
 """The lines stage: the grid without its symbols, with faint lines repaired."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -16,7 +17,8 @@ from pipeline.vision.finder import PAD, find_grids
 from pipeline.vision.grid_lines import fit_combs
 
 _SLOPE = np.deg2rad(2)  # After the warp, a straight line is within this of level.
-_SAME_LINE = 5  # pixels
+_STRIPS = 4
+_SAME_LINE = 8  # pixels
 
 
 @dataclass(frozen=True)
@@ -55,15 +57,16 @@ def lines(warp: Warp, ink: Ink, params: LinesParams) -> Lines:
         gray = 255 - warp.gray if ink.method == LIGHT else warp.gray
         pairs = [_ridges(image, params) for image in (gray, cv2.transpose(gray))]
     evidence = [_long_only(strokes, params.length) for strokes, _ in pairs]
-    rows, columns = (profile(image) for image in evidence)
+    strips = list(pairwise(np.linspace(START, END, _STRIPS + 1).astype(int).tolist()))
+    rows, columns = (np.stack([profile(image, *strip) for strip in strips]) for image in evidence)
     comb = fit_combs(columns, rows, SIZES, START, END)[0]
     ideal = (comb.ys, comb.xs) if comb.score >= params.ideal else (np.empty(0), np.empty(0))
     return Lines(*(_repair(evidence[way], pairs[way][1], ideal[way], params.votes) for way in (0, 1)))
 
 
-def profile(level_lines: Gray) -> Floats:
+def profile(level_lines: Gray, start: int = START, end: int = END) -> Floats:
     """The share of each row, within the board, that is line."""
-    shares: Floats = cv2.reduce(level_lines[:, START:END], 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel() / 255
+    shares: Floats = cv2.reduce(level_lines[:, start:end], 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel() / 255
     return shares
 
 
@@ -99,7 +102,7 @@ def _hough(evidence: Gray, votes: float) -> Points:
     for rho, theta in [] if hits is None else hits.reshape(-1, 2).tolist():  # strongest first
         slope = -1 / np.tan(theta)
         middle = rho / np.sin(theta) + slope * SIDE / 2
-        if all(abs(middle - other) > 1.5 * _SAME_LINE for other, _ in kept):
+        if all(abs(middle - other) > _SAME_LINE for other, _ in kept):
             kept.append((middle, slope))
     return np.array([[(x, y + slope * (x - SIDE / 2)) for x in (START, END)] for y, slope in kept]).reshape(-1, 2, 2)
 

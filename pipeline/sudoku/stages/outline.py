@@ -18,7 +18,9 @@ from pipeline.vision.source import Source, rectify
 
 MOST_CANDIDATES = 16
 _PROBE = 200  # The side of the small warp in which a candidate's grid is judged.
+_LEAST_FILL = 0.82  # of its quad; a board with two corners cut off still fills this much
 _NARROWEST = 0.3  # A square seen so steeply that its sides differ by more than this can't be read.
+_CLEAR_GRID, _SMALLEST_NEIGHBOUR = 0.5, 0.06  # Beside a clear grid, a shape under this share of it is not judged.
 _FILLS_THE_PICTURE = 0.3  # Beside a board that covers this share, no second one of its size would fit.
 
 # Other ways to look, with their costs in the search.
@@ -31,7 +33,7 @@ _OTHER_LOOKS: tuple[tuple[dict[str, str | int], float], ...] = (
 
 @dataclass(frozen=True)
 class OutlineParams:
-    least_area: float = slider(1.5, 0.2, 50.0, unit="%", help="Smaller shapes are ignored. A share of the picture.")
+    least_area: float = slider(0.5, 0.1, 50.0, unit="%", help="Smaller shapes are ignored. A share of the picture.")
     least_grid: float = slider(0.25, 0.0, 1.0, help="How clearly evenly spaced lines must show inside an outline.")
     candidate: int | None = slider(None, 1, MOST_CANDIDATES, help="Which of the accepted outlines to read.")
     corners: Quad | None = corners(help="The board's corners. Drag them in the picture if they are wrong.")
@@ -63,7 +65,10 @@ def outline(ink: Ink, source: Source, params: OutlineParams) -> Outcome[Outlines
         return Outcome(Outlines((placed,), placed, by_hand=True), guesses=[guess])
 
     contours = large_contours(ink.regions, params.least_area / 100 * ink.regions.size, MOST_CANDIDATES)
-    judged = [_judge(contour, ink, params.least_grid) for contour in contours]
+    judged: list[Candidate] = []
+    for contour in contours:
+        clearest = max((area(c.corners) for c in judged if c.grid > _CLEAR_GRID), default=0)
+        judged.append(_judge(contour, ink, params.least_grid, _SMALLEST_NEIGHBOUR * clearest))
     judged.sort(key=lambda c: (bool(c.rejection), -c.grid * area(c.corners) ** 0.5))
     accepted = [candidate for candidate in judged if not candidate.rejection]
     index = (params.candidate or 1) - 1
@@ -83,12 +88,17 @@ def outline(ink: Ink, source: Source, params: OutlineParams) -> Outcome[Outlines
     return Outcome(outlines, {"candidate": index + 1, "corners": as_quad(chosen.corners)}, guesses)
 
 
-def _judge(contour: Points, ink: Ink, least_grid: float) -> Candidate:
+def _judge(contour: Points, ink: Ink, least_grid: float, least_area: float) -> Candidate:
     quad = enclosing_quad(contour)
     sides = np.linalg.norm(quad - np.roll(quad, 1, axis=0), axis=1)
     to_source = ink.frame.outer @ ink.frame.inner
+    flat = Candidate(Frame(to_source @ homography(UNIT_SQUARE, quad)))
+    if area(flat.corners) < least_area:
+        return replace(flat, rejection="small")
     if sides.min() < _NARROWEST * sides.max():
-        return Candidate(Frame(to_source @ homography(UNIT_SQUARE, quad)), rejection="too far from square")
+        return replace(flat, rejection="too far from square")
+    if area(cv2.convexHull(contour)) < _LEAST_FILL * area(quad):
+        return replace(flat, rejection="not four-sided")
     frame = bent_frame(contour, quad, ink.regions.shape)
     probe = rectify((ink.lines,), frame.after(np.diag([1 / (_PROBE - 1), 1 / (_PROBE - 1), 1])), _PROBE)
     # Lines are thickened a little, so that one that wavers still adds up.

@@ -18,6 +18,7 @@ from pipeline.vision.symbols import SYMBOLS, Scores, classify
 
 WORD = "word"  # any letters, as in a puzzle that spells a word
 _RARER_ALPHABET = {"numbers": 0, "from-1": 0.1, "from-0": 0.2, "letters": 2, "numbers-from-0": 3, WORD: 25}  # costs
+_TWO_DIGITS = tuple(symbol for symbol in SYMBOLS if len(symbol) == 2)
 _STRAY_SHARE = 0.02  # What is read as a symbol outside the alphabet could, this faintly, be any one inside it.
 _HIDDEN_BLANK = 0.6  # The chance that a cell outside the picture is empty.
 _MIRROR_COST = 6.0  # Mirrors are rare, so they need this much more evidence.
@@ -53,10 +54,10 @@ def read(cells: Cells, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
 
     inside = _within(scores, alphabet)
     legible = float((inside[filled, 1:].max(axis=1) > 0.4).mean()) if filled.any() else 0.0
-    chances = _chances(inside, cells)
-    lettered = np.array([False, *(symbol.isalpha() for symbol in alphabet)])[chances.argmax(axis=1)]
+    lettered = np.array([False, *(symbol.isalpha() for symbol in alphabet)])[inside.argmax(axis=1)]
     if lettered.any() and scores.lower_case[lettered].mean() > 0.5:
         alphabet = tuple(symbol.lower() for symbol in alphabet)
+    chances = _chances(scores, alphabet, cells)
 
     votes = np.log(scores.poses[filled] + 0.01).sum(axis=0) - _MIRROR_COST * (np.arange(8) >= 4)
     first, second = np.argsort(-votes, kind="stable")[:2].tolist()
@@ -71,10 +72,19 @@ def read(cells: Cells, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
 
 def chances_in(cells: Cells, alphabet: Alphabet) -> Floats:
     """Each cell's chances on a board whose alphabet is known."""
-    return _chances(_within(classify(cells.cleaned.patches, cells.inked), alphabet), cells)
+    return _chances(classify(cells.cleaned.patches, cells.inked), alphabet, cells)
 
 
-def _chances(inside: Floats, cells: Cells) -> Floats:
+def _chances(scores: Scores, alphabet: Alphabet, cells: Cells) -> Floats:
+    inside = _within(scores, alphabet)
+    if all(len(symbol) == 1 for symbol in alphabet):  # Here two digits side by side can only be pencil marks.
+        inside[:, 0] += _within(scores, _TWO_DIGITS)[:, 1:].sum(axis=1)
+    # In many fonts l and I are the same stroke. The board's case says which it is.
+    for meant, twin, other_case in (("l", "i", 1 - scores.lower_case), ("I", "L", scores.lower_case)):
+        if meant in alphabet and twin in alphabet:
+            moved = inside[:, alphabet.index(twin) + 1] * other_case
+            inside[:, alphabet.index(meant) + 1] += moved
+            inside[:, alphabet.index(twin) + 1] -= moved
     chances: Floats = inside + _STRAY_SHARE * np.maximum(1 - inside.sum(axis=1, keepdims=True), 0) / cells.size + 1e-12
     chances[cells.hidden] = [_HIDDEN_BLANK] + [(1 - _HIDDEN_BLANK) / cells.size] * cells.size
     chances /= chances.sum(axis=1, keepdims=True)

@@ -98,6 +98,7 @@ def reading_of(
     board = _board(decision, first, symbols, cells, box, params.doubt)
 
     sound = solved and symbols.upright and not board.doubtful
+    nearly_sound = solved and symbols.upright and len(board.doubtful) <= cells.size // 2
     agreement = float(np.log(chances[np.arange(len(first)), decision.values] + 1e-3).mean())
     forms = {"puzzle": board.givens} | ({"solution": board.solution} if board.solution else {})
     return Reading(
@@ -108,7 +109,7 @@ def reading_of(
         message=_message(board, decision, symbols.upright),
         tokens=symbols.tokens,
         merit=3 * solved + sound + symbols.upright + 10 * agreement + 0.1 * cells.size - _clash_share(first, box),
-        patience=0 if sound else _SECOND_LOOK if solved and symbols.upright else np.inf,
+        patience=0 if sound else _SECOND_LOOK if nearly_sound else np.inf,
         prominence=area(board.corners) * (0.02 if all(decision.givens) else 1 if solved else 0.3),
         legend="bold: given   italic: entry   light: solved",
         box=box,

@@ -11,7 +11,7 @@ from pipeline.core.geometry import Frame
 from pipeline.core.parameters import choice, slider
 from pipeline.core.views import ImageView, View
 from pipeline.vision.finder import PAD, find_grids
-from pipeline.vision.source import Source, gray_at
+from pipeline.vision.source import WORKING_SIZE, Source, gray_at, resized
 
 DARK, LIGHT, LEARNED = "dark", "light", "learned"
 FINDER_SIZE = 448  # About the size at which the line finder was trained.
@@ -20,11 +20,12 @@ FINDER_SIZE = 448  # About the size at which the line finder was trained.
 @dataclass(frozen=True)
 class BlurParams:
     kernel: int = slider(3, 1, 21, odd=True, unit="px", help="Width of the blur. More hides grain, and thin lines too.")
+    median: int = slider(1, 1, 9, odd=True, unit="px", help="Specks up to about half this size are removed first.")
 
 
 def blur(source: Source, params: BlurParams) -> Gray:
     """Smooth away grain, so that it does not count as ink."""
-    return cv2.GaussianBlur(source.gray, (params.kernel, params.kernel), 0)
+    return cv2.GaussianBlur(cv2.medianBlur(source.gray, params.median), (params.kernel, params.kernel), 0)
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def threshold(blurred: Gray, source: Source, params: ThresholdParams) -> Outcome
     method, size = params.method or DARK, params.finder_size or FINDER_SIZE
     kernel = np.ones((params.closing, params.closing), np.uint8)
     if method == LEARNED:
-        gray = gray_at(source.levels, size)
+        gray = resized((blurred,), size) if size <= WORKING_SIZE else gray_at(source.levels, size)
         maps = find_grids(gray)
         lines, inside = (cv2.threshold(m, 255 * params.certainty, 255, 0)[1] for m in (maps.lines, maps.inside))
         # Opening parts two boards that touch at a point.
