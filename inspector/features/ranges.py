@@ -139,7 +139,7 @@ class Sweep(QDialog):
             QListWidgetItem(f"{value} …", self.tiles).setSizeHint(self.tiles.gridSize() - QSize(4, 4))
 
         def errand(each: Mapper[Tried]) -> Iterator[tuple[int, Tried]]:
-            trial = replace(trial_of(shown, self._bench, self.background), preview=preview)
+            trial = replace(trial_of(shown, self._bench, self.background), preview=preview, held=shown.guessed)
             yield from enumerate(each(try_out, (replace(trial, settings={**trial.settings, key: v}) for v in values)))
 
         self.background.start(errand)

@@ -86,7 +86,7 @@ class Drawing:
 
     def _paint_captions(self, painter: QPainter, transform: QTransform) -> None:
         height = self.sheet.caption_height * abs(transform.m11())
-        if height >= _SMALLEST_TEXT:
+        if height * painter.device().devicePixelRatioF() >= _SMALLEST_TEXT:
             font = painter.font()
             font.setPixelSize(round(height))
             painter.setFont(font)

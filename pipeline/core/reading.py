@@ -82,7 +82,7 @@ class Reading:
     tokens: tuple[str, ...]  # what a cell may hold; the first stands for an empty cell
     merit: float = 0  # of two readings of one board, the higher is kept
     patience: float = 0  # the dearest guess that could still do better; 0 if none could
-    prominence: float = 0  # of two boards, the higher is the main one
+    prominence: float = 0  # of two boards, the higher is the main one; at 0 it is reported only alone
     legend: str = ""  # for what only this game shows on the board
     box: tuple[int, int] | None = None  # heavier lines come after this many rows and columns
     texts: Mapping[str, str] = field(default_factory=dict)  # forms to copy, by name

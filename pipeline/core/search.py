@@ -50,7 +50,9 @@ def search(
                 heapq.heappush(queue, (cost + guess.cost, next(order), merged, guess.at, trace))
     assert furthest is not None
     found.sort(key=lambda pair: -pair[0].prominence)
-    return tuple(trace for _, trace in found) or (furthest,)
+    return tuple(trace for index, (reading, trace) in enumerate(found) if reading.prominence or not index) or (
+        furthest,
+    )
 
 
 def _merge(game: Game, guessed: Settings, new: Settings) -> Settings:

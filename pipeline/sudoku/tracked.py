@@ -61,7 +61,11 @@ def with_frame(evidence: Evidence, frame: Rgb, sight: Sight, edits: Edits) -> Ev
     chances = old + (seen - old) * counts[:, None] / min(evidence.frames + 1, _MEMORY)
     entry = np.where(changed & (old.argmax(axis=1) == 0), 0.99, evidence.symbols.entry)  # written just now
     merged = replace(evidence, symbols=replace(evidence.symbols, chances=chances, entry=entry), cells=cells)
-    same = evidence.reading.settled and np.array_equal(chances.argmax(axis=1), old.argmax(axis=1))
+    same = (
+        bool(evidence.board.solution)
+        and not evidence.board.doubtful
+        and np.array_equal(chances.argmax(axis=1), old.argmax(axis=1))
+    )
     return replace(merged if same else decided(merged, edits), frames=evidence.frames + 1)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from pipeline.core.arrays import Rgb
 from pipeline.core.parameters import Parameter, Range, Settings, Slider, Value
 from pipeline.core.reading import Correction
-from pipeline.core.runner import Trace
+from pipeline.core.runner import Trace, run
 from pipeline.core.sheets import flatten, rasterize
 from pipeline.files.errors import InputError
 from pipeline.files.labels import Case
@@ -27,6 +27,7 @@ class Trial:
     case: Case | None = None  # Without a label, the rules and the scores are the judge.
     corrections: tuple[Correction, ...] = ()
     preview: tuple[str, int, int] | None = None  # a stage, one of its views and a size
+    held: Settings | None = None  # guesses to hold still for the preview, so that a series shows one change
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ def try_out(trial: Trial) -> Tried:
     latest["trace"] = trace = traces[0]
     result, reading = result_of(traces, picture), trace.reading
     judgement = judge(trial.case, result) if trial.case else None
-    sure = bool(reading and reading.settled and not reading.board.doubtful)
+    sure = bool(reading and reading.patience < np.inf and not reading.board.doubtful)
     confidence = float(np.mean(reading.board.confidence)) if reading else 0
     if judgement:
         right = judgement.right
@@ -59,6 +60,10 @@ def try_out(trial: Trial) -> Tried:
     else:
         right, near = sure, 0.5 * confidence**4 + 0.5 * bool(reading and reading.patience < np.inf)
     score = 1 + 0.1 * sure if right else 0.6 * near + 0.1 * len(trace.steps) / len(trace.game.stages)
+    if trial.preview and trial.held is not None:
+        trace = run(
+            trace.game, picture.pixels, {**trial.held, **trial.settings}, trace, trace.corrections, trial.preview[0]
+        )
     return Tried(
         result.status,
         result.message,

@@ -7,13 +7,19 @@ from functools import cache
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Gray, Ints, Points
+from pipeline.core.arrays import Floats, Gray, Ints, Mask, Points
+from pipeline.core.geometry import lattice
+from pipeline.vision.source import sample
 
 # A page that curls away squeezes the cells at one end. These are the amounts tried.
 _SQUEEZES = np.linspace(-0.26, 0.26, 27)
 _SQUEEZE_COST = 0.25
 _LINE_SLACK = 0.11  # How far a line may lie from its place, in cells.
 _CELL_MIDDLE = 0.22  # How far from a cell's centre no line may lie, in cells.
+_SCANS, _LEAST_AGREEING = 72, 0.18
+_BORDER_SLACK = 0.045  # of the side
+_UNEVENNESS = 2.6  # The widest cell of a scan is at most this many times its narrowest.
+_FINE = 40  # pixels for a cell when a mesh is refined
 _WAVY = 0.55  # A line that waves on a crumpled page may reach only this much of its profile.
 _WOBBLE_COST = 7.0  # Per square cell of a line's step from one cell to the next; a clear line earns 1 a cell.
 _STRAY_COSTS = (0.8, 5.0)  # Likewise for its distance from straight, and then from its neighbours' course.
@@ -63,14 +69,67 @@ def _teeth(sizes: tuple[int, ...], start: float, end: float, length: int) -> tup
     return places, reaches, lines, middles
 
 
+def count_lines(level: Mask, upright: Mask, sizes: Sequence[int], start: float, end: float) -> tuple[Floats, ...]:
+    """On a clean drawing of a grid, however crumpled: the course of each level and each upright line, or nothing.
+
+    A course is a line's height at every column. `upright` is transposed, so that its lines lie level too.
+    """
+    courses = tuple(_count(mask, start, end) for mask in (level, upright))
+    return courses if len(courses[0]) == len(courses[1]) and len(courses[0]) - 1 in sizes else ()
+
+
+def _count(mask: Mask, start: float, end: float) -> Floats:
+    """Most scans down a grid cross the same number of lines, and the first crossing is the first line."""
+    columns, slack = np.linspace(start, end, _SCANS + 2)[1:-1].round().astype(int), _BORDER_SLACK * (end - start)
+    steps = np.diff(np.pad(mask[:, columns] > 0, ((1, 1), (0, 0))).astype(np.int8), axis=0).T
+    scans = []
+    for column, step in zip(columns, steps, strict=True):
+        tops, bottoms = np.flatnonzero(step > 0), np.flatnonzero(step < 0)
+        within = (bottoms > start - slack) & (tops < end + slack)
+        middles, widths = (tops + bottoms - 1)[within] / 2, (bottoms - tops)[within]
+        gaps = np.diff(middles)
+        even = len(gaps) > 1 and gaps.sum() > end - start - 2 * slack and gaps.max() < _UNEVENNESS * gaps.min()
+        if even and widths.max() <= 2 * np.median(widths) + 1:  # A wide run is a stretch of an upright line.
+            scans.append((column, middles))
+    usual = np.bincount([len(middles) for _, middles in scans], minlength=1).argmax()
+    agreeing = [scan for scan in scans if len(scan[1]) == usual]
+    if len(agreeing) < _LEAST_AGREEING * _SCANS:
+        return np.empty((0, mask.shape[1]))
+    xs, heights = zip(*agreeing, strict=True)
+    steady = np.median([heights[:1] + heights[:-1], heights, heights[1:] + heights[-1:]], axis=0)
+    return np.array([np.interp(np.arange(mask.shape[1]), xs, line) for line in steady.T])
+
+
+def crossings_of(level: Floats, upright: Floats) -> Points:
+    """The mesh where the courses of level and upright lines meet."""
+    rows, columns = np.indices((len(level), len(upright)))
+    xs = upright.mean(axis=1)[columns]
+    for _ in range(3):
+        ys = level[rows, xs.round().astype(int)]
+        xs = upright[columns, ys.round().astype(int)]
+    return np.stack([xs, ys], axis=-1)
+
+
 def follow_lines(horizontal: Gray, vertical: Gray, xs: Floats, ys: Floats, reach: float) -> Points:
     """The mesh that follows the evidence for lines, up to `reach` cells from the straight ones.
 
     `vertical` is transposed, so that its lines lie level too.
     """
-    node_ys = _follow(horizontal, ys, xs, reach)
-    node_xs = _follow(vertical, xs, ys, reach)
-    return np.stack([node_xs.T, node_ys], axis=-1)
+    return np.stack([_follow(vertical, xs, ys, reach).T, _follow(horizontal, ys, xs, reach)], axis=-1)
+
+
+def refine_mesh(mesh: Points, horizontal: Gray, vertical: Gray, reach: float) -> Points:
+    """Straighten the evidence by the mesh and follow the lines again, which catches the slopes that it missed."""
+    size = len(mesh) - 1
+    places, lines = np.arange((size + 1) * _FINE) / _FINE - 0.5, (np.arange(size + 1) + 0.5) * _FINE
+    level, upright = (
+        sample((horizontal,), mesh, places, places),
+        sample((vertical,), mesh.swapaxes(0, 1)[..., ::-1], places, places),
+    )
+    shift = (follow_lines(level, upright, lines, lines, reach) - lattice(lines, lines)) / _FINE
+    down, across = np.gradient(mesh, axis=(0, 1))
+    refined: Points = mesh + shift[..., :1] * across + shift[..., 1:] * down
+    return refined
 
 
 def _follow(evidence: Gray, lines: Floats, crossings: Floats, reach: float) -> Floats:

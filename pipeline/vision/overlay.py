@@ -18,6 +18,8 @@ _TILE_QUAD = UNIT_SQUARE * _TILE - 0.5
 _VIEW_SIZE = 1900  # More pixels than this would only slow the window.
 _GREEN, _LIGHT_GREEN, _RED, _AMBER = (0, 122, 61), (110, 235, 150), (220, 30, 30), (235, 150, 0)
 _PURPLE = 150, 50, 200
+# Signs that OpenCV's font lacks.
+_STROKES = {"✓": [[(25, 105), (55, 135), (110, 65)]], "✗": [[(30, 65), (100, 135)], [(100, 65), (30, 135)]]}
 _DARK_PAPER = 70
 
 
@@ -65,7 +67,10 @@ def overlay_view(reading: Reading, source: Source) -> ImageView:
 def _lettering(text: str, height: float, x: float, y: float) -> Gray:
     """A tile with text centred at (x, y). All are shares of the tile."""
     large = np.zeros((200, 100 * len(text) + 40), np.uint8)
-    cv2.putText(large, text, (20, 140), 255, cv2.FontFace("sans"), 110, 500)
+    if text in _STROKES:
+        cv2.polylines(large, [np.array(stroke) for stroke in _STROKES[text]], False, 255, 16)
+    else:
+        cv2.putText(large, text, (20, 140), 255, cv2.FontFace("sans"), 110, 500)
     left, top, width, tall = cv2.boundingRect(large)
     scale = _TILE * min(height / 82, 1.5 * height / max(width, 1))  # A digit is drawn 82 px high.
     shift = np.array([x, y]) * _TILE - scale * np.array([left + width / 2, top + tall / 2])

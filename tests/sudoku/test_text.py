@@ -43,7 +43,7 @@ def test_every_form_survives_a_round_trip(form, box, alphabet):
      SDK.replace(".", "-"),
      f"*-----------*\n{SS}\n*-----------*", SS.replace(".", "X"), SDK.replace("\n", "\n\n"), CSV.replace(",", ";"),
      f"sep=,\nMy puzzle,,,,,,,,\n,,,,,,,,\n{CSV}\n,,,,,,,,\n,,,,,,,,", f"A,B,C,D,E,F,G,H,I\n{CSV}",
-     f"```\n{CSV}\n```", CSV.replace("5", "5.0E+00"), re.sub(r"(?m)^((.?,){3})", r"\1,", CSV),
+     f"```\n{CSV}\n```", CSV.replace("5", "5.0E+00"), re.sub(r"(?m)^((\d?,){3})", r"\1,", CSV),
      CSV.replace("\n", ",,\n") + ",,", "\n".join('"' + row.replace(",", '","') + '"' for row in CSV.split())],
 )  # fmt: skip
 def test_text_as_people_write_it(text):

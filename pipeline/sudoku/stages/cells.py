@@ -1,21 +1,23 @@
 """The cells stage: each cell's outline, and its crop cleaned for the classifier."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Image, Points, Rgb
 from pipeline.core.game import Stage
-from pipeline.core.geometry import mesh_cells
+from pipeline.core.geometry import lattice, mesh_cells
 from pipeline.core.parameters import slider
 from pipeline.core.views import GalleryView, ImageView, Shape, View
 from pipeline.sudoku.stages.lines import Lines
 from pipeline.sudoku.stages.projections import Layout
 from pipeline.sudoku.stages.warp import Warp
 from pipeline.vision.crops import MARGIN, Cleaned, clean, cut
-from pipeline.vision.grid_lines import follow_lines
+from pipeline.vision.grid_lines import crossings_of, follow_lines, refine_mesh
 from pipeline.vision.source import Source
+
+_ASTRAY = 0.1  # cells
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Cells:
     cleaned: Cleaned
     inked: Floats
     hidden: Floats  # whether so much of the cell lies outside the picture that a symbol could too
+    strained: bool = False  # A line strays as far as it can be followed, so it may have been lost.
 
     @property
     def size(self) -> int:
@@ -49,7 +52,16 @@ def cells(layout: Layout, lines: Lines, warp: Warp, source: Source, params: Cell
     flat = follow_lines(
         lines.horizontal.evidence, lines.vertical.evidence, layout.columns.peaks, layout.rows.peaks, params.reach
     )
-    return cut_cells(source, warp.frame.to_source(flat), params)
+    if lines.courses and len(lines.courses[0]) == len(flat) and params.reach:
+        # Where a page is so crumpled that a line is lost, the finder's drawing shows where it went.
+        drawn = crossings_of(*lines.courses)
+        flat = np.where(np.abs(drawn - flat) > _ASTRAY * np.ptp(flat) / len(flat), drawn, flat)
+    stray = np.abs(flat - lattice(layout.columns.peaks, layout.rows.peaks)).max() * (len(flat) - 1) / np.ptp(flat)
+    if stray > _ASTRAY:
+        for _ in range(2):
+            flat = refine_mesh(flat, lines.horizontal.strokes, lines.vertical.strokes, params.reach / 2)
+    strained = not lines.courses and stray > 0.8 * params.reach
+    return replace(cut_cells(source, warp.frame.to_source(flat), params), strained=bool(strained))
 
 
 def cut_cells(source: Source, mesh: Points, params: CellsParams) -> Cells:

@@ -14,7 +14,7 @@ from pipeline.sudoku.rules import SIZES
 from pipeline.sudoku.stages.threshold import LEARNED, LIGHT, Ink
 from pipeline.sudoku.stages.warp import END, SIDE, START, Warp
 from pipeline.vision.finder import PAD, find_grids
-from pipeline.vision.grid_lines import fit_combs
+from pipeline.vision.grid_lines import count_lines, fit_combs
 
 _SLOPE = np.deg2rad(2)  # After the warp, a straight line is within this of level.
 _STRIPS = 4
@@ -34,6 +34,7 @@ class LinesParams:
 class Direction:
     """The lines that run one way, in images turned so that they lie level."""
 
+    strokes: Gray  # with the symbols still in
     evidence: Gray
     weight: Gray  # how heavy they are, which shows the boxes
     repaired: Gray
@@ -45,14 +46,17 @@ class Direction:
 class Lines:
     horizontal: Direction
     vertical: Direction
+    courses: tuple[Floats, ...]  # of the level and the upright lines, if the learned finder drew them all
 
 
 def lines(warp: Warp, ink: Ink, params: LinesParams) -> Lines:
     """Keep only long strokes, redraw broken lines with Hough, and add missing ones from an ideal grid."""
+    courses: tuple[Floats, ...] = ()
     if ink.method == LEARNED:
         maps = find_grids(warp.gray, warp.known > 0)
         strokes, heavy = (image[PAD:-PAD, PAD:-PAD] for image in (maps.lines, maps.box_lines))
         pairs = [(strokes, heavy), (cv2.transpose(strokes), cv2.transpose(heavy))]
+        courses = count_lines(strokes > 127, strokes.T > 127, SIZES, START, END)
     else:
         gray = 255 - warp.gray if ink.method == LIGHT else warp.gray
         pairs = [_ridges(image, params) for image in (gray, cv2.transpose(gray))]
@@ -61,7 +65,9 @@ def lines(warp: Warp, ink: Ink, params: LinesParams) -> Lines:
     rows, columns = (np.stack([profile(image, *strip) for strip in strips]) for image in evidence)
     comb = fit_combs(columns, rows, SIZES, START, END)[0]
     ideal = (comb.ys, comb.xs) if comb.score >= params.ideal else (np.empty(0), np.empty(0))
-    return Lines(*(_repair(evidence[way], pairs[way][1], ideal[way], params.votes) for way in (0, 1)))
+    places = [np.median(way[:, START:END], axis=1) for way in courses] or ideal
+    level, upright = (_repair(*pairs[way], evidence[way], places[way], params.votes) for way in (0, 1))
+    return Lines(level, upright, courses)
 
 
 def profile(level_lines: Gray, start: int = START, end: int = END) -> Floats:
@@ -79,11 +85,11 @@ def _ridges(gray: Gray, params: LinesParams) -> tuple[Gray, Gray]:
 
 
 def _long_only(strokes: Gray, length: int) -> Gray:
-    thickened = cv2.dilate(strokes, np.ones((2, 1), np.uint8))  # so that a slight slope survives
+    thickened = cv2.dilate(strokes, np.ones((3, 1), np.uint8))  # so that a slight slope survives
     return cv2.morphologyEx(thickened, cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
 
 
-def _repair(evidence: Gray, weight: Gray, ideal: Floats, votes: float) -> Direction:
+def _repair(strokes: Gray, weight: Gray, evidence: Gray, ideal: Floats, votes: float) -> Direction:
     found = _hough(evidence, votes)
     middles = found[:, :, 1].mean(axis=1)
     slack = 0.25 * (END - START) / max(len(ideal) - 1, 1)
@@ -91,7 +97,7 @@ def _repair(evidence: Gray, weight: Gray, ideal: Floats, votes: float) -> Direct
     added = np.array([[[START, y], [END, y]] for y in missing]).reshape(-1, 2, 2)
     repaired = evidence.copy()
     cv2.polylines(repaired, list(np.vstack([found, added]).round().astype(np.int32)), False, 255, 2)
-    return Direction(evidence, weight, repaired, found, added)
+    return Direction(strokes, evidence, weight, repaired, found, added)
 
 
 def _hough(evidence: Gray, votes: float) -> Points:

@@ -17,8 +17,9 @@ from pipeline.vision.outlines import bent_frame, enclosing_quad, large_contours,
 from pipeline.vision.source import Source, rectify
 
 MOST_CANDIDATES = 16
-_PROBE = 200  # The side of the small warp in which a candidate's grid is judged.
+_PROBE, _RIM = 212, 6  # The side of the small warp in which a candidate's grid is judged, and its margin.
 _LEAST_FILL = 0.82  # of its quad; a board with two corners cut off still fills this much
+_FINDERS_WORD = 0.2
 _NARROWEST = 0.3  # A square seen so steeply that its sides differ by more than this can't be read.
 _CLEAR_GRID, _SMALLEST_NEIGHBOUR = 0.5, 0.06  # Beside a clear grid, a shape under this share of it is not judged.
 _FILLS_THE_PICTURE = 0.3  # Beside a board that covers this share, no second one of its size would fit.
@@ -100,11 +101,15 @@ def _judge(contour: Points, ink: Ink, least_grid: float, least_area: float) -> C
     if area(cv2.convexHull(contour)) < _LEAST_FILL * area(quad):
         return replace(flat, rejection="not four-sided")
     frame = bent_frame(contour, quad, ink.regions.shape)
-    probe = rectify((ink.lines,), frame.after(np.diag([1 / (_PROBE - 1), 1 / (_PROBE - 1), 1])), _PROBE)
+    probe = rectify(
+        (ink.lines,), frame.after(homography(_RIM + UNIT_SQUARE * (_PROBE - 1 - 2 * _RIM), UNIT_SQUARE)), _PROBE
+    )
     # Lines are thickened a little, so that one that wavers still adds up.
     columns = cv2.dilate(probe, np.ones((1, 2), np.uint8)).mean(axis=0, dtype=np.float32) / 255
     rows = cv2.dilate(probe, np.ones((2, 1), np.uint8)).mean(axis=1, dtype=np.float32) / 255
-    grid = fit_combs(columns, rows, SIZES, 0, _PROBE - 1)[0].score
+    grid = fit_combs(columns, rows, SIZES, _RIM, _PROBE - 1 - _RIM)[0].score
+    if ink.method == LEARNED:  # That the finder drew lines there at all is evidence, however they wave.
+        grid += min(_FINDERS_WORD, float(probe.mean()) / 255) * (1 - grid)
     rejection = "" if grid >= least_grid else f"no grid inside ({max(grid, 0):.2f})"
     return Candidate(replace(frame, outer=to_source @ frame.outer), grid, rejection)
 

@@ -44,8 +44,9 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
     rows, columns = profile(level), profile(upright)
     box = BOXES[params.box] if params.box else None
     told = box[0] * box[1] if box else params.size
+    counted = [len(lines.courses[0]) - 1] if lines.courses else SIZES
     across, down = (np.where(values >= params.threshold, values, 0) for values in (columns, rows))
-    comb, *others = fit_combs(across, down, [told] if told else SIZES, START, END)
+    comb, *others = fit_combs(across, down, [told] if told else counted, START, END)
     (ys, seen_ys), (xs, seen_xs) = _peaks(rows, comb.ys, params.threshold), _peaks(columns, comb.xs, params.threshold)
 
     weights = _weights(lines.horizontal.weight, ys), _weights(lines.vertical.weight, xs)

@@ -20,6 +20,7 @@ WORD = "word"  # any letters, as in a puzzle that spells a word
 _RARER_ALPHABET = {"numbers": 0, "from-1": 0.1, "from-0": 0.2, "letters": 2, "numbers-from-0": 3, WORD: 25}  # costs
 _TWO_DIGITS = tuple(symbol for symbol in SYMBOLS if len(symbol) == 2)
 _STRAY_SHARE = 0.02  # What is read as a symbol outside the alphabet could, this faintly, be any one inside it.
+_FEW_ENTRIES, _GHOSTLY = 4, 0.33
 _HIDDEN_BLANK = 0.6  # The chance that a cell outside the picture is empty.
 _MIRROR_COST = 6.0  # Mirrors are rare, so they need this much more evidence.
 
@@ -86,9 +87,18 @@ def _chances(scores: Scores, alphabet: Alphabet, cells: Cells) -> Floats:
             inside[:, alphabet.index(meant) + 1] += moved
             inside[:, alphabet.index(twin) + 1] -= moved
     chances: Floats = inside + _STRAY_SHARE * np.maximum(1 - inside.sum(axis=1, keepdims=True), 0) / cells.size + 1e-12
+    chances[:, 1:] *= _solidity(scores, cells)[:, None]
     chances[cells.hidden] = [_HIDDEN_BLANK] + [(1 - _HIDDEN_BLANK) / cells.size] * cells.size
     chances /= chances.sum(axis=1, keepdims=True)
     return chances
+
+
+def _solidity(scores: Scores, cells: Cells) -> Floats:
+    """A symbol far fainter than a board's other handwriting, or its print, is erased or shows through."""
+    entries = (scores.symbols[:, 0] < 0.5) & (scores.handwritten > 0.5)
+    usual = min(float(np.median(cells.cleaned.ink[entries])), 1) if entries.sum() >= _FEW_ENTRIES else 1
+    solidity: Floats = np.clip(cells.cleaned.ink / max(_GHOSTLY * usual, 1e-6), 0.3, 1) ** 6
+    return solidity
 
 
 def _undoing(pose: int) -> dict[str, int | str]:
@@ -113,7 +123,7 @@ def _views(symbols: Symbols, cells: Cells, _warp: Warp) -> list[View]:
     captions = tuple(
         f"{symbols.tokens[value] if value else '–'}  {int(100 * chance + 0.01)}%" for value, chance in best
     )
-    legend = "What the model saw, what it read and its score. A dash is an empty cell."
+    legend = "What the model saw, what it read and its score. A dash is an empty cell. Zoom in for a large board."
     return [GalleryView("Predictions", cells.as_grid(cells.cleaned.patches), captions, legend)]
 
 

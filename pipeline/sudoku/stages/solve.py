@@ -1,7 +1,7 @@
 """The solve stage: the rules have their say, and the reading is put together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -85,7 +85,10 @@ def solve(
     reading = reading_of(symbols, cells, layout.box, corrections, params)
     if not (vouched_for or "solution" in reading.texts or layout.boxed or cells.size >= _USUAL_SIZE):
         return _refusal(cells, "it has neither box lines nor one solution. Check the size")
-    return Outcome(reading)
+    dubious = "solution" not in reading.texts and (
+        not layout.boxed or cells.hidden.any() or len(reading.board.doubtful) > cells.size
+    )
+    return Outcome(replace(reading, prominence=0) if dubious else reading)
 
 
 def reading_of(
@@ -100,6 +103,7 @@ def reading_of(
     sound = solved and symbols.upright and not board.doubtful
     nearly_sound = solved and symbols.upright and len(board.doubtful) <= cells.size // 2
     agreement = float(np.log(chances[np.arange(len(first)), decision.values] + 1e-3).mean())
+    fit = 10 * agreement - _clash_share(first, box) - 0.3 * cells.strained
     forms = {"puzzle": board.givens} | ({"solution": board.solution} if board.solution else {})
     return Reading(
         board=board,
@@ -108,8 +112,8 @@ def reading_of(
         status="ok" if sound and not board.mistakes else "check",
         message=_message(board, decision, symbols.upright),
         tokens=symbols.tokens,
-        merit=3 * solved + sound + symbols.upright + 10 * agreement + 0.1 * cells.size - _clash_share(first, box),
-        patience=0 if sound else _SECOND_LOOK if nearly_sound else np.inf,
+        merit=3 * solved + sound + symbols.upright + 0.1 * cells.size + fit,
+        patience=0 if sound and not cells.strained else _SECOND_LOOK if nearly_sound else np.inf,
         prominence=area(board.corners) * (0.02 if all(decision.givens) else 1 if solved else 0.3),
         legend="bold: given   italic: entry   light: solved",
         box=box,
