@@ -20,7 +20,8 @@ _DEAREST_REPAIR = 14.0  # All changes together may make the reading at most e to
 _RIVAL_RANGE = 4.0  # Another proper reading that is e to this power less likely is not looked for.
 _NEGLIGIBLE = 0.002
 _MOST_VISITS = 1500
-_WORK = 30_000  # For the search, and again for the doubts. A solve costs its steps and a step a cell.
+_WORK = 30_000  # For the search, and again for the doubts. A solve costs its steps, and more to set up.
+_SPARSEST = 0.85  # No proper puzzle has a greater share of blanks, so such a grid gets only a glance.
 _FIRST_SOLVE = 150_000  # The reading as it stands deserves more.
 
 
@@ -35,8 +36,9 @@ class Judge:
     def __call__(self, grid: Grid) -> Solved:
         if grid not in self.known:
             first = all(solved.verdict == "conflict" for solved in self.known.values())
-            self.known[grid] = solved = solve_grid(grid, self.box, _FIRST_SOLVE if first else _WORK // 2)
-            self.work += 8 if solved.clashes else solved.steps + len(grid)
+            budget = 3 * len(grid) if grid.count(0) > _SPARSEST * len(grid) else _FIRST_SOLVE if first else _WORK // 2
+            self.known[grid] = solved = solve_grid(grid, self.box, budget)
+            self.work += 8 if solved.clashes else solved.steps + grid.count(0) * self.box[0] * self.box[1] // 4
         return self.known[grid]
 
 
