@@ -21,6 +21,7 @@ _BORDER_SLACK = 0.045  # of the side
 _UNEVENNESS = 2.6  # The widest cell of a scan is at most this many times its narrowest.
 _FINE = 40  # pixels for a cell when a mesh is refined
 _WAVY = 0.55  # A line that waves on a crumpled page may reach only this much of its profile.
+_OUTER_SLACK = 0.15  # How much an outer cell may differ from the next one in, as a share of that.
 _WOBBLE_COST = 7.0  # Per square cell of a line's step from one cell to the next; a clear line earns 1 a cell.
 _STRAY_COSTS = (0.8, 5.0)  # Likewise for its distance from straight, and then from its neighbours' course.
 
@@ -130,6 +131,17 @@ def refine_mesh(mesh: Points, horizontal: Gray, vertical: Gray, reach: float) ->
     down, across = np.gradient(mesh, axis=(0, 1))
     refined: Points = mesh + shift[..., :1] * across + shift[..., 1:] * down
     return refined
+
+
+def tether_border(mesh: Points) -> Points:
+    """Keep the border on the course of the lines inside it. An absent one would wander off to any ink nearby."""
+    mesh = mesh.copy()
+    for heights in (mesh[:, :, 1], mesh[::-1, :, 1], mesh[:, :, 0].T, mesh[:, ::-1, 0].T):
+        inner = heights[2] - heights[1]
+        ratios = (heights[1] - heights[0]) / np.where(inner == 0, 1, inner)
+        usual = np.median(ratios)  # A page that curls squeezes the whole row alike.
+        heights[0] = heights[1] - inner * np.clip(ratios, usual - _OUTER_SLACK, usual + _OUTER_SLACK)
+    return mesh
 
 
 def _follow(evidence: Gray, lines: Floats, crossings: Floats, reach: float) -> Floats:

@@ -14,7 +14,7 @@ from pipeline.sudoku.stages.lines import Lines
 from pipeline.sudoku.stages.projections import Layout
 from pipeline.sudoku.stages.warp import Warp
 from pipeline.vision.crops import MARGIN, Cleaned, clean, cut
-from pipeline.vision.grid_lines import crossings_of, follow_lines, refine_mesh
+from pipeline.vision.grid_lines import crossings_of, follow_lines, refine_mesh, tether_border
 from pipeline.vision.source import Source
 
 _ASTRAY = 0.1  # cells
@@ -60,6 +60,7 @@ def cells(layout: Layout, lines: Lines, warp: Warp, source: Source, params: Cell
     if stray > _ASTRAY:
         for _ in range(2):
             flat = refine_mesh(flat, lines.horizontal.strokes, lines.vertical.strokes, params.reach / 2)
+        flat = tether_border(flat)
     strained = not lines.courses and stray > 0.8 * params.reach
     return replace(cut_cells(source, warp.frame.to_source(flat), params), strained=bool(strained))
 
