@@ -1,4 +1,4 @@
-"""What both models share: the building block, the training loop and the export."""
+"""What the models share: the building block, the training loop and the export."""
 
 import os
 from collections.abc import Callable
@@ -28,9 +28,11 @@ def fit(model: nn.Module, loss_of_a_batch: Callable[[int], Tensor], steps: int, 
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload, unused-ignore]
     optimizer = torch.optim.AdamW(model.parameters(), rate, weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, steps, pct_start=0.08, cycle_momentum=False)
+    abilities = torch.cpu.get_capabilities()
+    halved = any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16"))  # Emulated, it is slower than 32 bits.
     progress, mean = trange(steps, mininterval=30), 0.0
     for step in progress:
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
             loss = loss_of_a_batch(step)
         optimizer.zero_grad()
         torch.autograd.backward(loss)
