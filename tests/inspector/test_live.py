@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from contextlib import closing
 
 import cv2
@@ -121,6 +122,17 @@ def test_frames_keep_coming_while_a_stage_is_stuck(qtbot, window, camera, monkey
     assert window.live.view.frame.tracked.reading is None
     gate.set()
     wait_for_solution(qtbot, window)
+
+
+def test_frames_are_let_go_without_the_garbage_collector(qtbot, window, camera):
+    window.live.start(0)
+    wait_for_solution(qtbot, window)
+    frame, shown = window.live.view.frame, window.session.shown
+    pictures = [weakref.ref(image) for image in (frame.captured.image, frame.overlaid, shown.subject.image)]
+    items = len(window.pane.canvas.scene().items())
+    del frame, shown
+    qtbot.waitUntil(lambda: all(picture() is None for picture in pictures), timeout=20_000)
+    assert len(window.pane.canvas.scene().items()) == items
 
 
 def test_a_missing_camera_keeps_the_users_work_and_retry_works(qtbot, window, camera):
