@@ -14,7 +14,8 @@ from pipeline.core.search import search
 from pipeline.minesweeper.game import MINESWEEPER
 from pipeline.sudoku.game import SUDOKU
 
-GAMES: dict[str, Game] = {game.name: game for game in (SUDOKU, MINESWEEPER, BEACON)}
+# In the order that they are tried. Minesweeper is last because it works at full size, which is slow on a photo.
+GAMES: dict[str, Game] = {game.name: game for game in (SUDOKU, BEACON, MINESWEEPER)}
 
 
 def games_named(name: str) -> list[Game]:

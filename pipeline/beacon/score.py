@@ -28,6 +28,7 @@ from pipeline.vision.source import Source
 
 POINTS = {"o": 1, "B": 2, "L": 3}
 _RANKS = ((25, "Novices"), (35, "Sailors"), (45, "Captains"), (55, "Navigators"))
+_CONVINCING = 4  # clear tiles; fewer could be marks on anything blue, so the other games are tried too
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,7 @@ def score(
         status="check" if turned or board.doubtful or tiling.tied or tiling.lost else "ok",
         message=_message(board, tiling),
         tokens=TOKENS,
+        patience=0 if laid.sum() - len(board.doubtful) >= _CONVINCING else np.inf,
         legend="o plain   B buoy   L lighthouse   > v < turned   + points",
         texts={"puzzle": str(board)},
         set_aside=set_aside,

@@ -15,7 +15,7 @@ from pipeline.vision.periodic import Lattice, likely_lattices, upright_edges
 from pipeline.vision.source import Source
 
 _LARGEST_SCREEN = 4200  # A larger picture is halved first.
-_SMALLEST_PITCH, _LARGEST_PITCH = 9, 140
+_SMALLEST_PITCH, _LARGEST_PITCH = 8.6, 140  # The blocks of a JPEG repeat at 8.
 _MOST_CANDIDATES = 4
 _FEWEST_CELLS, MOST_CELLS = 3, 120  # each way
 
@@ -63,7 +63,11 @@ def lattice(found: Edges, _source: Source, params: LatticeParams) -> Outcome[Fie
     if number > len(fits):
         return Outcome(Field(None, None), failure="No board: no edges repeat. Lower the edges' contrast.")
     best, others = fits[number - 1], enumerate(fits[1:_MOST_CANDIDATES], start=2)
-    guesses = [Guess({"lattice.candidate": other}, other) for other, fit in others if fit.score > 0.02 * fits[0].score]
+    guesses = [
+        Guess({"lattice.candidate": other}, other)
+        for other, fit in others
+        if fit.score > 0.02 * fits[0].score and min(fit.support[fit.rows, fit.columns].shape) >= _FEWEST_CELLS
+    ]
     if params.corners:
         mesh = _mesh_within(clockwise(found.frame.from_source(np.array(params.corners))), best.pitch)
     else:

@@ -24,6 +24,7 @@ from pipeline.vision.source import Source
 
 _FACES = {HIDDEN: "", "0": "", FLAG: "⚑", MINE: "✱"}
 _MOST_CONTRADICTIONS = 0.3  # of the numbers; beyond that it is some other grid
+_MOST_DOUBTS = 0.1  # of the cells; beyond that, or with any contradiction, another game's reading is preferred
 _SMALLEST_FRESH_BOARD = 64  # cells
 _REMARKS = {
     "gave_up": " Some chances were too much work to count.",
@@ -87,6 +88,7 @@ def solve(
         status="ok" if sound else "check",
         message=_message(board) + _REMARKS.get(odds.verdict, ""),
         tokens=TOKENS,
+        patience=np.inf if broken or len(board.doubtful) > _MOST_DOUBTS * tokens.size else 0,
         legend="shaded: hidden   ✓ safe   ✗ mine   otherwise its chance of a mine",
         texts={"puzzle": str(board)},
         exports=(Export("Skin", (".json",), partial(save_skin, taught)),),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Gray
+from pipeline.core.arrays import Floats, Gray, Ints
 
 _WINDOWS = 128, 256, 640  # Edges are judged in windows, so that the rest of a desktop does not drown a small board.
 _LEAST_REGULAR = 0.03
@@ -13,6 +13,8 @@ _FAINT = 60.0  # The variance of a profile that holds nothing.
 _MOST_TRIES, _TRIES_IN_ONE_PLACE = 8, 2
 _DRIFT = 0.03  # A first estimate of the pitch is within this share of the truth.
 _BARE = -0.4  # the mean gain of a row in which under a third of the places are cells
+_LEAST_SEED = 6  # cells that must show where the edges repeat
+_MOST_CUTS = 5  # A window has few frames. What still falls apart after this many cuts is a photo's grain.
 _SIDE_SLACK = 0.14  # How far from a cell's boundary its edge may lie, in cells: tiles can have gaps between them.
 
 
@@ -77,6 +79,12 @@ def _pixels(lines: Floats, cells: slice) -> slice:
     return slice(max(round(lines[cells.start] + half), 0), round(lines[cells.stop] - half))
 
 
+def _cells(lines: Floats, pixels: slice) -> slice:
+    """The cells that these pixels touch, and one more on each side."""
+    first, last = np.searchsorted(lines, (pixels.start, pixels.stop)).tolist()
+    return slice(max(first - 2, 0), last + 1)
+
+
 def _hunches(across: Gray, down: Gray, pitches: Floats, side: int) -> list[tuple[float, float, int, int]]:
     """For each window of this side: how regularly its edges repeat both ways, at what pitch, and its centre."""
     pitches = pitches[pitches <= min(side, *across.shape) / 3]
@@ -85,11 +93,11 @@ def _hunches(across: Gray, down: Gray, pitches: Floats, side: int) -> list[tuple
     tops, lefts = (
         np.linspace(0, max(n - side, 0), max(2 * n // side - 1, 1) + (n > side)).astype(int) for n in across.shape
     )
-    regular = _regularity(across, tops, lefts, side, pitches) * _regularity(down, lefts, tops, side, pitches).swapaxes(
-        0, 1
-    )
+    regular = _regularity(across, tops, lefts, side, pitches)
+    regular *= _regularity(down, lefts, tops, side, pitches).swapaxes(0, 1)
     height, width = (min(side, n) for n in across.shape)
     best = regular.argmax(axis=2)
+    peaked = (best > 0) | (len(pitches) == 1)  # Grain is most like itself at the shortest step, whatever that is.
     return [
         (
             float(regular[i, j, best[i, j]]),
@@ -97,7 +105,7 @@ def _hunches(across: Gray, down: Gray, pitches: Floats, side: int) -> list[tuple
             int(lefts[j]) + width // 2,
             int(tops[i]) + height // 2,
         )
-        for i, j in np.argwhere(regular.max(axis=2) > _LEAST_REGULAR).tolist()
+        for i, j in np.argwhere(peaked & (regular.max(axis=2) > _LEAST_REGULAR)).tolist()
     ]
 
 
@@ -126,7 +134,10 @@ def _fit(across: Gray, down: Gray, rows: slice, columns: slice, pitch: float, le
     upright, level = _side_support(across, xs, ys), _side_support(down, ys, xs).T
     # Three sides make a cell, since some skins draw only two lines for each.
     support = np.sort([upright[:, :-1], upright[:, 1:], level[:-1], level[1:]], axis=0)[1]
-    total, block_rows, block_columns = _unbroken_block(np.where(support >= least_support, 1.0, -1.0))
+    gains = np.where(support >= least_support, 1, -1)
+    if _richest_block(gains[_cells(ys, rows), _cells(xs, columns)])[0] < _LEAST_SEED:
+        return None  # Searching the whole picture is slow, and a photo offers many false starts.
+    total, block_rows, block_columns = _unbroken_block(gains)
     # Twice the true pitch also fits, with a quarter of the cells.
     return Lattice(xs, ys, support, block_rows, block_columns, total * pitch**0.8)
 
@@ -174,22 +185,24 @@ def _side_support(edges: Gray, lines: Floats, crossings: Floats) -> Floats:
     return support
 
 
-def _unbroken_block(gains: Floats) -> tuple[float, slice, slice]:
+def _unbroken_block(gains: Ints) -> tuple[float, slice, slice]:
     """The richest block that no bare row or column crosses, as a frame does between a board and its counters."""
-    while True:
+    for _ in range(_MOST_CUTS):
         total, rows, columns = _richest_block(gains)
         block = gains[rows, columns]
         bare_rows, bare_columns = (block.sum(axis=axis) < _BARE * block.shape[axis] for axis in (1, 0))
         if not (bare_rows.any() or bare_columns.any()):
             return total, rows, columns
         block[bare_rows] = block[:, bare_columns] = -gains.size
+    return 0, slice(0, 0), slice(0, 0)
 
 
-def _richest_block(gains: Floats) -> tuple[float, slice, slice]:
+def _richest_block(gains: Ints) -> tuple[float, slice, slice]:
     """The rectangle with the highest sum."""
     best = (0.0, slice(0, 0), slice(0, 0))
-    for top in range(len(gains)):
-        running = np.pad(gains[top:].cumsum(axis=0).cumsum(axis=1), ((0, 0), (1, 0)))
+    sums = np.pad(gains.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0))).astype(np.int32)
+    for top in np.flatnonzero((gains > 0).any(axis=1)).tolist():
+        running = sums[top + 1 :] - sums[top]
         totals = running - np.minimum.accumulate(running, axis=1)
         height, right = divmod(int(totals.argmax()), totals.shape[1])
         if totals[height, right] > best[0]:

@@ -56,6 +56,13 @@ def test_unknown_skins_are_read_on_a_desktop(skin):
     assert (result.game, text_of(result)) == ("minesweeper", ROWS)
 
 
+@pytest.mark.parametrize("blur", [0.7, 1.5, 3])
+def test_the_grain_of_a_photo_is_no_board(blur):
+    grain = cv2.GaussianBlur(np.random.default_rng(0).normal(size=(900, 1200)), (0, 0), blur)
+    result = pipeline.read((128 + 25 * grain / grain.std()).clip(0, 255).astype(np.uint8), game="minesweeper")
+    assert (result.status, result.boards) == ("not_found", ())
+
+
 def test_the_sample_is_read_and_its_game_is_found():
     result = pipeline.read(SAMPLES / "minesweeper.png")
     assert (result.game, result.status, text_of(result)) == ("minesweeper", "ok", draw.MINEFIELD)

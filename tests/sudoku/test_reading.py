@@ -125,6 +125,17 @@ def test_a_misprint_is_located_and_not_mended_silently():
     assert f"row {row + 1}, col {column + 1}" in result.message
 
 
+@pytest.mark.parametrize("box", [(2, 2), (2, 3), (3, 3)])
+def test_a_sudoku_that_breaks_a_rule_is_not_taken_for_another_game(box):
+    made = make_puzzle(4, box)
+    row, column = made.blanks[0]
+    sheet = made.sheet(
+        {(row, column): made.solution[row][column - 1], (row, column - 1): made.solution[row][column - 1]}
+    )
+    result = pipeline.read(plain_scene(Sheet(sheet.cells, box), Style(screen=True)).image)
+    assert (result.game, result.status) == ("sudoku", "check")
+
+
 def without_a_sudoku():
     rng = np.random.default_rng(0)
     yield from (np.full((480, 640, 3), 255, np.uint8), np.zeros((1, 1), np.uint8), np.zeros((2, 9000), np.uint8))
