@@ -21,6 +21,7 @@ _RARER_ALPHABET = {"numbers": 0, "from-1": 0.1, "from-0": 0.2, "letters": 2, "nu
 _TWO_DIGITS = tuple(symbol for symbol in SYMBOLS if len(symbol) == 2)
 _STRAY_SHARE = 0.02  # What is read as a symbol outside the alphabet could, this faintly, be any one inside it.
 _FEW_ENTRIES, _GHOSTLY = 4, 0.33
+_BOLD = 0.7  # of the ink of the board's darkest cells
 _HIDDEN_BLANK = 0.6  # The chance that a cell outside the picture is empty.
 _MIRROR_COST = 6.0  # Mirrors are rare, so they need this much more evidence.
 
@@ -60,7 +61,9 @@ def read(cells: Cells, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
         alphabet = tuple(symbol.lower() for symbol in alphabet)
     chances = _chances(scores, alphabet, cells)
 
-    votes = np.log(scores.poses[filled] + 0.01).sum(axis=0) - _MIRROR_COST * (np.arange(8) >= 4)
+    # Symbols that lie on their side can all pass for scribbles, though the model still knows their pose.
+    voters = filled if warp.told or filled.sum() >= cells.size else filled | (cells.cleaned.ink > _BOLD)
+    votes = np.log(scores.poses[voters] + 0.01).sum(axis=0) - _MIRROR_COST * (np.arange(8) >= 4)
     first, second = np.argsort(-votes, kind="stable")[:2].tolist()
     entry = entry_chances(scores.handwritten, filled, cells.cleaned)
     symbols = Symbols(alphabet, chances, entry, legible, upright=first == 0)
