@@ -11,6 +11,8 @@ _ALONG = np.linspace(0.04, 0.96, 24)
 _POWERS = np.vander(_ALONG, 4)
 _STIFFNESS = np.diag([2e-4, 2e-4, 1e-4, 1e-4])  # Keeps an edge straight where there is nothing to measure.
 _CLUTTER = 0.008  # An edge point this far from the curve, as a share of the side, counts for half.
+_UNLIKE = 1.4  # Neighbouring cells of one grid differ in width by less than this factor.
+_SAME_SHAPE = 0.9  # A part with this share of a shape's area is that shape.
 
 
 def large_contours(mask: Mask, least_area: float, most: int) -> list[Points]:
@@ -20,6 +22,24 @@ def large_contours(mask: Mask, least_area: float, most: int) -> list[Points]:
     long = [contours[i] for i in outer if len(contours[i]) >= 4 and _box_area(contours[i]) >= least_area]
     sized = sorted(((area(cv2.convexHull(c)), index) for index, c in enumerate(long)), reverse=True)
     return [long[index].reshape(-1, 2) for size, index in sized[:most] if size >= least_area]
+
+
+def parted(regions: Mask, lines: Mask) -> Mask:
+    """The regions, cut wherever large cells meet small ones, as where a puzzle touches yesterday's solution."""
+    cells = regions & ~lines
+    _, nearest = cv2.distanceTransformWithLabels(~cells, cv2.DIST_L2, 3)
+    radii = np.zeros(nearest.max() + 1, np.float32)
+    np.maximum.at(radii, nearest[cells > 0], cv2.distanceTransform(cells, cv2.DIST_L2, 3)[cells > 0])
+    widths, around = (radii + 1)[nearest], np.ones((3, 3), np.uint8)
+    seams = cv2.compare(cv2.dilate(widths, around), _UNLIKE * cv2.erode(widths, around), cv2.CMP_GT)
+    return cv2.morphologyEx(regions & ~seams, cv2.MORPH_OPEN, around)
+
+
+def is_among(contour: Points, others: list[Points]) -> bool:
+    """Whether a part cut from one of the other contours is nearly all of it."""
+    middle, size = contour.mean(axis=0).tolist(), area(cv2.convexHull(contour))
+    hulls = map(cv2.convexHull, others)
+    return any(size > _SAME_SHAPE * area(hull) and cv2.pointPolygonTest(hull, middle, False) > 0 for hull in hulls)
 
 
 def _box_area(contour: Points) -> int:

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import pipeline
 from models.training.generator.board import Sheet, draw_board
@@ -53,6 +54,10 @@ def test_any_angle_gives_the_same_board_with_its_own_top_left_first(angle):
     assert np.abs(assert_reads(scene.image).corners - mesh_corners(scene.meshes[0])).max() < 4
 
 
+def test_small_print_on_its_side_is_not_taken_for_pencil_marks():
+    assert_reads(plain_scene(PUZZLE.sheet(), Style(height=0.3, notes=0.6), Shot(angle=90, blur=1.5)).image)
+
+
 def test_a_mirrored_picture_is_read():
     assert_reads(plain()[:, ::-1])
 
@@ -100,6 +105,13 @@ def test_two_small_puzzles_beside_a_larger_framed_advert_are_both_found():
     page[30:870, 480:1270] = 20
     page[38:862, 488:1262] = texture(np.random.default_rng(1), (774, 824))
     assert [board.cells for board in pipeline.read(page).boards] == [PUZZLE.givens, other.givens]
+
+
+@pytest.mark.parametrize("angle", [0, 20, 45])
+def test_a_puzzle_is_parted_from_a_small_solution_that_touches_it(angle):
+    page = page_of((PUZZLE.sheet(), (200, 150), 64), (Sheet(make_puzzle(7).solution, (3, 3)), (778, 150), 34))
+    turned = Image.fromarray(page).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=Style().paper)
+    assert_reads(np.asarray(turned))
 
 
 def test_an_unsolved_puzzle_comes_before_a_larger_printed_solution():

@@ -13,7 +13,7 @@ from pipeline.core.views import ImageView, QuadHandle, Shape, Tone, View
 from pipeline.sudoku.rules import SIZES
 from pipeline.sudoku.stages.threshold import LEARNED, LIGHT, Ink
 from pipeline.vision.grid_lines import fit_combs
-from pipeline.vision.outlines import bent_frame, enclosing_quad, large_contours, rim
+from pipeline.vision.outlines import bent_frame, enclosing_quad, is_among, large_contours, rim
 from pipeline.vision.source import Source, rectify
 
 MOST_CANDIDATES = 16
@@ -65,9 +65,8 @@ def outline(ink: Ink, source: Source, params: OutlineParams) -> Outcome[Outlines
         guess = Guess({"threshold.method": LEARNED}, 1.0, centre(params.corners))
         return Outcome(Outlines((placed,), placed, by_hand=True), guesses=[guess])
 
-    contours = large_contours(ink.regions, params.least_area / 100 * ink.regions.size, MOST_CANDIDATES)
     judged: list[Candidate] = []
-    for contour in contours:
+    for contour in _contours(ink, params.least_area / 100 * ink.regions.size):
         clearest = max((area(c.corners) for c in judged if c.grid > _CLEAR_GRID), default=0)
         judged.append(_judge(contour, ink, params.least_grid, _SMALLEST_NEIGHBOUR * clearest))
     judged.sort(key=lambda c: (bool(c.rejection), -c.grid * area(c.corners) ** 0.5))
@@ -87,6 +86,14 @@ def outline(ink: Ink, source: Source, params: OutlineParams) -> Outcome[Outlines
     if chosen is None:
         return Outcome(outlines, guesses=guesses, failure=_explain(len(judged), len(accepted)))
     return Outcome(outlines, {"candidate": index + 1, "corners": as_quad(chosen.corners)}, guesses)
+
+
+def _contours(ink: Ink, least_area: float) -> list[Points]:
+    whole = large_contours(ink.regions, least_area, MOST_CANDIDATES)
+    if ink.cores is None:
+        return whole
+    parts = large_contours(ink.cores, least_area, MOST_CANDIDATES - len(whole))
+    return whole + [part for part in parts if not is_among(part, whole)]
 
 
 def _judge(contour: Points, ink: Ink, least_grid: float, least_area: float) -> Candidate:

@@ -11,6 +11,7 @@ from pipeline.core.geometry import Frame
 from pipeline.core.parameters import choice, slider
 from pipeline.core.views import ImageView, View
 from pipeline.vision.finder import PAD, find_grids
+from pipeline.vision.outlines import parted
 from pipeline.vision.source import WORKING_SIZE, Source, gray_at, resized
 
 DARK, LIGHT, LEARNED = "dark", "light", "learned"
@@ -49,6 +50,7 @@ class Ink:
     lines: Mask
     regions: Mask  # whose outer contours may be boards
     frame: Frame
+    cores: Mask | None = None  # the finder's regions, freed of show-through and of neighbours that touch
 
 
 def threshold(blurred: Gray, source: Source, params: ThresholdParams) -> Outcome[Ink]:
@@ -62,7 +64,9 @@ def threshold(blurred: Gray, source: Source, params: ThresholdParams) -> Outcome
         # Opening parts two boards that touch at a point.
         regions = cv2.morphologyEx(inside, cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))
         frame = source.frame_of(gray).after(np.array([[1, 0, -PAD], [0, 1, -PAD], [0, 0, 1]]))
-        ink = Ink(method, maps.lines, cv2.morphologyEx(lines, cv2.MORPH_CLOSE, kernel), regions, frame)
+        lines = cv2.morphologyEx(lines, cv2.MORPH_CLOSE, kernel)
+        surest = cv2.threshold(maps.inside, 255 * (1 - (1 - params.certainty) / 4), 255, 0)[1]
+        ink = Ink(method, maps.lines, lines, regions, frame, parted(surest, lines))
     else:
         gray = blurred if method == DARK else 255 - blurred
         raw = cv2.adaptiveThreshold(
@@ -78,8 +82,9 @@ def _blur_views(blurred: Gray, source: Source) -> list[View]:
 
 
 def _threshold_views(ink: Ink, _blurred: Gray, _source: Source) -> list[View]:
-    if ink.method == LEARNED:
+    if ink.cores is not None:
         images = {"Lines found": ink.lines, "The finder's certainty": ink.raw, "Boards found": ink.regions}
+        images["Boards parted"] = ink.cores
     else:
         images = {"Ink, with gaps closed": ink.lines, "Ink, before closing": ink.raw}
     return [ImageView(title, image, ink.frame) for title, image in images.items()]
