@@ -26,13 +26,13 @@ def large_contours(mask: Mask, least_area: float, most: int) -> list[Points]:
 
 def parted(regions: Mask, lines: Mask) -> Mask:
     """The regions, cut wherever large cells meet small ones, as where a puzzle touches yesterday's solution."""
-    cells = regions & ~lines
-    _, nearest = cv2.distanceTransformWithLabels(~cells, cv2.DIST_L2, 3)
+    cells: Mask = cv2.subtract(regions, lines)
+    nearest = np.asarray(cv2.distanceTransformWithLabels(255 - cells, cv2.DIST_L2, 3)[1], np.intp)
     radii = np.zeros(nearest.max() + 1, np.float32)
     np.maximum.at(radii, nearest[cells > 0], cv2.distanceTransform(cells, cv2.DIST_L2, 3)[cells > 0])
     widths, around = (radii + 1)[nearest], np.ones((3, 3), np.uint8)
-    seams = cv2.compare(cv2.dilate(widths, around), _UNLIKE * cv2.erode(widths, around), cv2.CMP_GT)
-    return cv2.morphologyEx(regions & ~seams, cv2.MORPH_OPEN, around)
+    alike = cv2.dilate(widths, around) <= _UNLIKE * cv2.erode(widths, around)
+    return cv2.morphologyEx(regions * alike, cv2.MORPH_OPEN, around)
 
 
 def is_among(contour: Points, others: list[Points]) -> bool:
