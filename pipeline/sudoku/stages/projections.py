@@ -61,7 +61,7 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
     here = centre(warp.frame.to_source(np.array([[START, START], [END, END]])))
     guesses = [Guess({"projections.size": o.size}, 3.2 - o.score, here) for o in others[:2] if o.score > _WORTH_A_TRY]
     if not complete:
-        if len(xs) + len(ys) >= 2 * comb.size:  # all but a line or two, as where a page curls into its spine
+        if boxed and len(xs) + len(ys) >= 2 * comb.size:  # A line or two are lost where a page curls into its spine.
             guesses.append(Guess({"projections.size": comb.size}, 1.5, here))
         count, way = min((len(xs), "vertical"), (len(ys), "horizontal"))
         failure = (
