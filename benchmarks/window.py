@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -67,10 +68,15 @@ def sliders(window: Window) -> None:
     assert session.shown
     cold = session.shown.trace.ms
 
-    def move(key: str, value: float) -> None:
+    def move(key: str, value: float) -> tuple[float, float]:
+        """Milliseconds until the stage is repainted, and until the whole window is."""
+        view, start, times = window.pane.view, time.perf_counter(), []
         session.set(key, value)
-        spin(lambda: not session.busy)
-        QApplication.processEvents()  # the repaint
+        for done in (lambda: window.pane.view is not view or not session.busy, lambda: not session.busy):
+            spin(done)
+            QApplication.processEvents()  # the repaint
+            times.append(1000 * (time.perf_counter() - start))
+        return times[0], times[1]
 
     for key, parameter in session.shown.trace.game.parameters.items():
         if isinstance(parameter, Slider):
@@ -78,15 +84,15 @@ def sliders(window: Window) -> None:
             start = float(str(session.shown.trace.value(key)))
             values = [parameter.nearest(start + steps * parameter.step) for steps in (1, 2, 1, 0, -1, -2, -1, 0, 1)]
             session.begin_drag()
-            medians[key] = statistics.median(timed(move, key, value) for value in values)
+            medians[key] = np.median([move(key, value) for value in values], axis=0)
             session.set(key, None)
             session.end_drag()
             spin(lambda: not session.busy)
-    slowest = max(medians, key=lambda key: medians[key])
-    print(
-        f"slider to repaint, 12 MP: slowest median {medians[slowest]:.0f} ms ({slowest}), "
-        f"usual {statistics.median(medians.values()):.0f} ms; the first run's stages took {cold:.0f} ms"
-    )
+    for index, part in enumerate(("stage", "whole window")):
+        ms, slowest = max((times[index], key) for key, times in medians.items())
+        usual = statistics.median(times[index] for times in medians.values())
+        print(f"slider to the repainted {part}, 12 MP: slowest median {ms:.0f} ms ({slowest}), usual {usual:.0f} ms")
+    print(f"the first run's stages took {cold:.0f} ms")
 
 
 def stalls(window: Window, folder: Path) -> None:

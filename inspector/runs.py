@@ -60,16 +60,22 @@ class Shown:
         return {key: value for key, value in self.trace.settings.items() if key not in self.snapshot.settings}
 
 
+@dataclass(frozen=True)
+class Drag:
+    """The stage on screen, and where its views go as soon as they are ready, ahead of the later stages."""
+
+    stage: str
+    preview: Callable[[str, Sequence[View]], None]
+
+
 def compute(
-    subject: Subject, snapshot: Snapshot, before: Shown | None, quick: bool = False, conceal: bool = False
+    subject: Subject, snapshot: Snapshot, before: Shown | None, drag: Drag | None = None, conceal: bool = False
 ) -> Shown:
-    """Read a picture. A quick run, for the middle of a drag, keeps the guesses of the run before."""
+    """Read a picture. In the middle of a drag, the guesses of the run before are kept."""
     before = before if before and before.subject is subject else None
     previous = before.trace if before else None
-    if quick and before and previous:
-        trace = run(
-            previous.game, subject.image, {**before.guessed, **snapshot.settings}, previous, snapshot.corrections
-        )
+    if drag and before:
+        trace = _follow(drag, snapshot, before)
         boards = tuple(trace if other is previous else other for other in before.boards)
     elif subject.live and subject.game:
         trace, *_ = boards = search(subject.game, subject.image, snapshot.settings, previous, most_runs=_LIVE_RUNS)[:1]
@@ -91,6 +97,17 @@ def compute(
             views[name] = step.views()
     hidden = reading.without_answers() if conceal and reading and "solution" in reading.texts else reading
     return Shown(subject, snapshot, trace, boards, views, hidden, conceal)
+
+
+def _follow(drag: Drag, snapshot: Snapshot, before: Shown) -> Trace:
+    previous, settings = before.trace, {**before.guessed, **snapshot.settings}
+    rerun = partial(run, previous.game, before.subject.image, settings, corrections=snapshot.corrections)
+    if drag.stage in (stage.name for stage in previous.game.stages[:-1]):
+        head = rerun(previous, until=drag.stage)
+        if (step := head.step(drag.stage)) and step is not previous.step(drag.stage):
+            drag.preview(drag.stage, step.views())
+            previous = head
+    return rerun(previous)
 
 
 def file_subject(path: Path, page: int = 1) -> Subject:

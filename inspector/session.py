@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from inspector.document import Document, Snapshot
-from inspector.runs import Shown, Subject, compute, file_subject
+from inspector.runs import Drag, Shown, Subject, compute, file_subject
 from inspector.store import Saved, fingerprint, saved_work
 from inspector.worker import Worker
 from pipeline.assets import SAMPLE
@@ -26,6 +26,7 @@ class Session(QObject):
     opened = Signal()
     edited = Signal()
     ran = Signal()
+    previewed = Signal(str, object)  # a stage and its views, from the worker, before the run ends
     selected = Signal()  # the cell
     staged = Signal()  # the stage
     noticed = Signal(str)
@@ -183,12 +184,13 @@ class Session(QObject):
         self._rerun()
 
     def _rerun(self) -> None:
-        subject, snapshot, quick, conceal = self.subject, self.document.now, self.dragging, self.concealed
+        subject, snapshot, conceal = self.subject, self.document.now, self.concealed
+        drag = Drag(self.stage, self.previewed.emit) if self.dragging else None
         if subject is None:
             return
 
         def job() -> Shown:
-            self._latest = compute(subject, snapshot, self._latest, quick, conceal)
+            self._latest = compute(subject, snapshot, self._latest, drag, conceal)
             return self._latest
 
         self._runner.submit(job)

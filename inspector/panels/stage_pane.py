@@ -1,5 +1,7 @@
 """The middle of the window: the overview, or one view of the chosen stage."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
@@ -60,6 +62,7 @@ class StagePane(QWidget):
             canvas.pointed.connect(self.pointed)
         for signal in (session.ran, session.staged, session.selected):
             signal.connect(self._refresh)
+        session.previewed.connect(self._display)
 
     def add_page(self, name: str, page: QWidget) -> None:
         self._pages[name] = page
@@ -84,7 +87,12 @@ class StagePane(QWidget):
 
     def _refresh(self) -> None:
         shown, stage = self._session.shown, self._session.stage
-        views = shown.views.get(stage, ()) if shown else ()
+        self._display(stage, shown.views.get(stage, ()) if shown else ())
+
+    def _display(self, stage: str, views: Sequence[View]) -> None:
+        if stage != self._session.stage:
+            return
+        shown = self._session.shown
         index = min(self._chosen.get(stage, 0), len(views) - 1)
         self._show_tabs([view.title for view in views], index)
         self.view = view = views[index] if views else None

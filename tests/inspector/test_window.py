@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -10,6 +12,7 @@ from inspector.app import ErrorReporter
 from inspector.panels.drawing import to_qimage
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
+from pipeline.sudoku.stages import read
 from tests.boards import PUZZLE, misprinted, plain
 from tests.sudoku.test_reading import page_of
 
@@ -63,6 +66,21 @@ def test_a_slider_changes_the_threshold_image_throughout_a_drag_and_undoes_in_on
     window.settle()
     assert np.array_equal(window.pane.view.image, seen[0])
     assert not window.menus.actions["Undo"].isEnabled()
+
+
+def test_the_stage_on_screen_follows_a_drag_before_the_later_stages_have_run(qtbot, window, monkeypatch):
+    window.session.show_stage("threshold")
+    gate, before = threading.Event(), window.pane.view.image
+    monkeypatch.setattr(read, "classify", lambda *a, real=read.classify: gate.wait(20) and real(*a))
+    slider = window.settings.controls["threshold.offset"].slider
+    slider.setSliderDown(True)
+    slider.setValue(slider.value() + 4)
+    qtbot.waitUntil(lambda: not np.array_equal(window.pane.view.image, before))
+    early, still_running = window.pane.view.image, window.session.busy
+    gate.set()
+    window.settle()
+    assert still_running
+    assert np.array_equal(window.pane.view.image, early)
 
 
 def test_a_value_can_be_typed_and_reset(qtbot, window):
