@@ -114,6 +114,14 @@ def test_a_puzzle_is_parted_from_a_small_solution_that_touches_it(angle):
     assert_reads(np.asarray(turned))
 
 
+@pytest.mark.parametrize("seed", [2, 16, 21])
+def test_a_cut_off_neighbour_is_not_forced_into_a_board(seed):
+    page = page_of((PUZZLE.sheet(), (40, 40), 48), (make_puzzle(seed).sheet(), (600, 300), 48))
+    eight_cells = 8 * 48 + 5
+    boards = pipeline.read(page[: 300 + eight_cells, : 600 + eight_cells]).boards
+    assert [board.cells for board in boards] == [PUZZLE.givens]
+
+
 def test_an_unsolved_puzzle_comes_before_a_larger_printed_solution():
     page = page_of((Sheet(PUZZLE.solution, (3, 3)), (40, 60), 70), (PUZZLE.sheet(), (780, 200), 48))
     assert [board.cells for board in pipeline.read(page).boards] == [PUZZLE.givens, PUZZLE.solution]

@@ -85,9 +85,10 @@ def solve(
     reading = reading_of(symbols, cells, layout.box, corrections, params)
     if not (vouched_for or "solution" in reading.texts or layout.boxed or cells.size >= _USUAL_SIZE):
         return _refusal(cells, "it has neither box lines nor one solution. Check the size")
-    dubious = "solution" not in reading.texts and (
-        not layout.boxed or cells.hidden.any() or len(reading.board.doubtful) > cells.size
-    )
+    # Unless the lines bear it out, a solution that needed repairs may be a cut-off puzzle forced to another size.
+    board, fits = reading.board, layout.boxed and not cells.strained
+    proven = "solution" in reading.texts and (fits or not (board.repaired and board.doubtful))
+    dubious = not proven and (not fits or cells.hidden.any() or len(board.doubtful) > cells.size)
     return Outcome(replace(reading, prominence=0) if dubious else reading)
 
 
