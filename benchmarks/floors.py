@@ -7,8 +7,14 @@ from pathlib import Path
 
 # For each set: figures that may not fall, and figures that may not rise.
 FLOORS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
-    "sudoku-creased": ({"right": 25}, {"silent": 0}),
-    "sudoku-wild": ({"right": 43}, {"silent": 0}),
+    "sudoku-newspaper": ({"right": 160}, {"silent": 0, "flagged": 4}),
+    "sudoku-creased": ({"right": 26}, {"silent": 0, "flagged": 2}),
+    "sudoku-wild": ({"right": 46}, {"silent": 0, "flagged": 8}),
+    "sudoku-filled": ({"right": 157}, {"silent": 0, "flagged": 30}),
+    "sudoku-handwritten": ({"right": 80}, {"silent": 0, "flagged": 4}),
+    "sudoku-video": ({"right_percent": 99}, {"wrong_frames": 0, "misplaced": 0}),
+    "minesweeper": ({"right": 26}, {"silent": 0, "flagged": 5}),
+    "beacon": ({"right": 7}, {"silent": 0, "flagged": 3}),
 }
 
 
