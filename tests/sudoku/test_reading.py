@@ -172,6 +172,14 @@ def test_a_picture_with_no_sudoku_says_so_and_keeps_its_early_stages(image):
     assert all(step.views() for step in search(SUDOKU, np.dstack([image] * 3)[..., :3].copy())[0].steps[:4])
 
 
+def test_smoothing_reads_through_moire():
+    ys, xs = np.indices(plain().shape[:2])
+    striped = (plain() * (0.65 + 0.35 * np.sin(0.3 * xs + 1.3 * ys))[..., None]).astype(np.uint8)
+    settings = {"blur.kernel": 9, "cells.smoothing": 1, "threshold.method": "dark"}
+    assert pipeline.read(striped, game="sudoku", settings=settings).status != "ok"
+    assert pipeline.read(striped, settings=settings | {"warp.smoothing": 2}).boards[0].cells == PUZZLE.givens
+
+
 def test_corners_placed_by_hand_are_used():
     scene = plain_scene(PUZZLE.sheet())
     settings = {"outline.least_grid": 1}

@@ -9,6 +9,7 @@ from pipeline.core.arrays import Floats, Gray, Mask
 from pipeline.core.game import Guess, Outcome, Stage
 from pipeline.core.geometry import centre
 from pipeline.core.parameters import choice, slider
+from pipeline.core.reading import count_of
 from pipeline.core.views import ImageView, Profile, ProjectionView, View
 from pipeline.sudoku.rules import BOXES, SIZES, Box, box_name, boxes_of
 from pipeline.sudoku.stages.lines import Lines, profile
@@ -65,7 +66,7 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
             guesses.append(Guess({"projections.size": comb.size}, 1.5, here))
         count, way = min((len(xs), "vertical"), (len(ys), "horizontal"))
         failure = (
-            f"Found {count} {way} lines; {comb.size}x{comb.size} needs {comb.size + 1}. "
+            f"Found {count_of(count, f'{way} line')}; {comb.size}x{comb.size} needs {comb.size + 1}. "
             "Lower the projections' threshold, or set the size."
         )
         return Outcome(layout, guesses=guesses, failure=failure)

@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.core.arrays import Gray, Mask
 from pipeline.core.game import Outcome, Stage
 from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, lattice
-from pipeline.core.parameters import choice
+from pipeline.core.parameters import choice, slider
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.sudoku.stages.outline import Outlines
 from pipeline.vision.source import Source, rectify
@@ -22,6 +22,9 @@ _SQUARE = START + UNIT_SQUARE * (END - START)
 class WarpParams:
     turn: int | None = choice(None, (0, 90, 180, 270), unit="°", help="Turns the board clockwise, to stand it upright.")
     mirror: str | None = choice(None, ("no", "yes"), help="Undoes a mirror, such as a front camera's, before turning.")
+    smoothing: float = slider(
+        0.0, 0.0, 4.0, unit="px", help="Blurs the board before its lines are sought. Hides moire."
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,8 @@ def warp(outlines: Outlines, source: Source, params: WarpParams) -> Outcome[Warp
     corners = np.roll(UNIT_SQUARE[[1, 0, 3, 2]] if mirrored else UNIT_SQUARE, turn // 90, axis=0)
     frame = outlines.chosen.frame.after(homography(_SQUARE, corners))
     gray = cv2.cvtColor(rectify(source.levels, frame, SIDE), cv2.COLOR_RGB2GRAY)
+    if params.smoothing:
+        gray = cv2.GaussianBlur(gray, (0, 0), params.smoothing)
     eighths = np.arange(3.5, SIDE, 8)
     covered = source.covers(frame.to_source(lattice(eighths, eighths))).astype(np.uint8) * 255
     known = cv2.resize(covered, (SIDE, SIDE), interpolation=cv2.INTER_NEAREST)
