@@ -1,6 +1,5 @@
 """How long reading takes, beside a bare OpenCV pass, and how that grows with the picture."""
 
-import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -46,17 +45,16 @@ def main(boards: Path) -> None:
         print(f"newspaper, mean: {auto.mean():.1f} ms; bare {bare.mean():.1f}; {auto.sum() / bare.sum():.1f} times")
         print(f"newspaper, median: {np.median(auto):.1f} ms with --game auto; {np.median(named):.1f} ms with sudoku")
         for game, pattern in (("minesweeper", "*expert*"), ("beacon", "*.jpg")):
-            bare, auto, named = np.array(
-                [(timed(bare_pass, p), reading(p), reading(p, game)) for p in (boards / game).glob(pattern)]
-            ).T
+            paths = sorted((boards / game).glob(pattern))
+            rounds = [[(timed(bare_pass, p), reading(p), reading(p, game)) for p in paths] for _ in range(3)]
+            bare, auto, named = np.median(rounds, axis=0).T
             print(f"{game} {pattern}, worst: {named.max():.0f} ms; with auto {auto.max():.0f}; bare {bare.max():.0f}")
 
-    def cold(command: list[str]) -> float:
-        return statistics.median(timed(subprocess.check_output, command) for _ in range(5))
-
-    imports = cold([sys.executable, "-c", "import cv2, onnxruntime, PIL.Image"])
+    commands = [*GRIDLENS, "read", str(SAMPLE)], [sys.executable, "-c", "import cv2, onnxruntime, PIL.Image"]
+    cold, imports = np.array([[timed(subprocess.check_output, c) for c in commands] for _ in range(15)]).T
     print(
-        f"cold start: {cold([*GRIDLENS, 'read', str(SAMPLE)]):.0f} ms; importing the libraries alone {imports:.0f} ms"
+        f"cold start: median {np.median(cold):.0f} ms, from {cold.min():.0f} to {cold.max():.0f}; "
+        f"importing the libraries alone {np.median(imports):.0f} ms"
     )
     with TemporaryDirectory() as scratch:
         photo = enlarged_sample(Path(scratch), 12)
