@@ -40,7 +40,7 @@ setup: .venv/installed
 
 bench: setup
 	$(BIN)/pip install -q -e '.[bench]'
-	sh .ci/apt-install sgt-puzzles ghostscript fonts-crosextra-caladea fonts-cabin fonts-adf-universalis
+	sh .ci/apt-install sgt-puzzles ghostscript fonts-liberation2 fonts-crosextra-caladea fonts-cabin fonts-adf-universalis
 	$(BIN)/python -m benchmarks $(DATA) $(PUZZLES) $(ONLY)
 
 docs: setup

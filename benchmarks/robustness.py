@@ -80,9 +80,10 @@ def altered(boards: Path) -> None:
                     print(f"{folder.name}, puzzles left out of training: {_line(unseen)}")
 
 
-def unseen_fonts() -> None:
-    rng, families, judgements = np.random.default_rng(0), fonts.families(fonts.HELD_OUT), []
+def in_fonts(which: str, patterns: tuple[str, ...]) -> None:
+    families, judgements = fonts.families(patterns), []
     for seed in range(100):
+        rng = np.random.default_rng(seed)
         made = make_puzzle(
             seed, *[((3, 3), "numbers"), ((3, 3), "numbers"), ((2, 3), "numbers"), ((4, 4), "from-0")][seed % 4], 0.5
         )
@@ -91,7 +92,7 @@ def unseen_fonts() -> None:
         judgements.append(
             judge({"file": "", "boards": [{"box": made.box, "cells": made.givens}]}, pipeline.read(image))
         )
-    print(f"generated boards in fonts left out of training: {_line(judgements)}")
+    print(f"generated boards in fonts {which}: {_line(judgements)}")
 
 
 def planted_mistakes() -> None:
@@ -123,7 +124,8 @@ def drawn_by_sgt() -> None:
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    unseen_fonts()
+    in_fonts("left out of training", fonts.HELD_OUT)
+    in_fonts("trained on", tuple(pattern for pattern in fonts.PRINT if "liberation" in pattern))
     planted_mistakes()
     if sgt.SOLO:
         drawn_by_sgt()
