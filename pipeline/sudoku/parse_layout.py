@@ -17,7 +17,10 @@ _WHOLE = {size * size for size in SIZES}
 _LONGEST_LINE = 20_000
 _BARS = re.compile(r"[|!¦│┃║]")
 _RULE = re.compile(r"[-=+*|!.:'~\s─-╿]*[-=─━═]{2}[-=+*|!.:'~\s─-╿]*")
-_COMMENT = re.compile(r"#.*|(?<!:)//.*|^\s*```.*|^\s*[%;]\s*[^\W\d]{2}.*")
+_NO_ERROR_CELL = (
+    r"(?!N/A|[A-Z/0]+[!?])"  # A spreadsheet's #REF! starts no comment, which would hide the rest of its row.
+)
+_COMMENT = re.compile(rf"#{_NO_ERROR_CELL}.*|(?<!:)//.*|^\s*```.*|^\s*[%;]\s*[^\W\d]{{2}}.*")
 _TOKEN = re.compile(r"[0-9A-Za-z]|[0-9]{2}")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\x7f\W]")
 

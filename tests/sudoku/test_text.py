@@ -69,6 +69,7 @@ def test_a_blank_first_row_and_last_column_of_a_spreadsheet_are_kept():
     ("text", "words"),
     [("", "empty"), ("Dear diary", "no Sudoku"), (LINE[:80], "Line 1 has 80 cells"), (SDK[:-10], "8 rows of 9"),
      (LINE[:80] + "&", "holds '&'"), (LINE[:80] + "K", "holds 'K'"), (f"{LINE}\n{LINE}", "2 puzzles"),
+     ("1,,,\n,#REF!,2,\n,3,,\n,,,4", "holds '#REF!'"),
      (WRITERS["line"](HEX.givens, HEX.box).replace(".", "0"), "0 could be a blank or a symbol")],
 )  # fmt: skip
 def test_a_refusal_names_its_cause(text, words):
