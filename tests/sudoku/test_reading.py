@@ -58,6 +58,12 @@ def test_small_print_on_its_side_is_not_taken_for_pencil_marks():
     assert_reads(plain_scene(PUZZLE.sheet(), Style(height=0.3, notes=0.6), Shot(angle=90, blur=1.5)).image)
 
 
+@pytest.mark.parametrize("height", [0.26, 0.3])
+def test_the_next_pose_is_tried_when_upright_wins_narrowly(height):
+    image = plain_scene(PUZZLE.sheet(), Style(height=height), Shot(blur=1.5)).image
+    assert [board.cells for board in pipeline.read(image[:, ::-1]).boards] == [PUZZLE.givens]
+
+
 def test_a_mirrored_picture_is_read():
     assert_reads(plain()[:, ::-1])
 
@@ -120,6 +126,13 @@ def test_a_cut_off_neighbour_is_not_forced_into_a_board(seed):
     eight_cells = 8 * 48 + 5
     boards = pipeline.read(page[: 300 + eight_cells, : 600 + eight_cells]).boards
     assert [board.cells for board in boards] == [PUZZLE.givens]
+
+
+def test_a_faint_second_board_with_small_cells_gets_a_closer_look():
+    page, large = page_of((PUZZLE.sheet(), (40, 40), 50)), make_puzzle(7, (4, 4), "from-1", 0.4)
+    faint = Style(cell=22, line_ink=(215,) * 3, box_ink=(215,) * 3)
+    draw_board(page, (700, 300), large.sheet(), faint, np.random.default_rng(0))
+    assert [board.cells for board in pipeline.read(page).boards] == [PUZZLE.givens, large.givens]
 
 
 def test_an_unsolved_puzzle_comes_before_a_larger_printed_solution():

@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.core.arrays import Mask, Points, Quad
 from pipeline.core.game import Guess, Outcome, Stage
-from pipeline.core.geometry import UNIT_SQUARE, Frame, area, as_quad, centre, clockwise, homography, lattice
+from pipeline.core.geometry import UNIT_SQUARE, Frame, area, as_quad, centre, clockwise, contains, homography, lattice
 from pipeline.core.parameters import corners, slider
 from pipeline.core.views import ImageView, QuadHandle, Shape, Tone, View
 from pipeline.sudoku.rules import SIZES
@@ -20,13 +20,15 @@ MOST_CANDIDATES = 16
 _PROBE, _RIM = 212, 6  # The side of the small warp in which a candidate's grid is judged, and its margin.
 _LEAST_FILL = 0.82  # of its quad; a board with two corners cut off still fills this much
 _FINDERS_WORD = 0.2
+_CLOSER = 704  # the finder's size for a closer look
+_NO_GRID = "no grid inside"
 _NARROWEST = 0.3  # A square seen so steeply that its sides differ by more than this can't be read.
 _CLEAR_GRID, _SMALLEST_NEIGHBOUR = 0.5, 0.06  # Beside a clear grid, a shape under this share of it is not judged.
 _FILLS_THE_PICTURE = 0.3  # Beside a board that covers this share, no second one of its size would fit.
 
 # Other ways to look, with their costs in the search.
 _OTHER_LOOKS: tuple[tuple[dict[str, str | int], float], ...] = (
-    ({"threshold.method": LEARNED, "threshold.finder_size": 704}, 2.0),
+    ({"threshold.method": LEARNED, "threshold.finder_size": _CLOSER}, 2.0),
     ({"threshold.method": LEARNED, "threshold.finder_size": 288}, 2.5),
     ({"threshold.method": LIGHT}, 3.0),
 )
@@ -78,10 +80,14 @@ def outline(ink: Ink, source: Source, params: OutlineParams) -> Outcome[Outlines
     height, width = source.image.shape[:2]
     here = centre(chosen.corners) if chosen else None
     alone = chosen and area(chosen.corners) > _FILLS_THE_PICTURE * width * height
+    # What else the finder drew may be a second board that it could not make out at this size.
+    elsewhere = (centre(c.corners) for c in judged if ink.method == LEARNED and c.rejection.startswith(_NO_GRID))
+    unread = next((place for place in elsewhere if not any(contains(c.corners, place) for c in accepted)), None)
     guesses = [
         *(Guess({"outline.candidate": i + 1}, 0.4 + 0.1 * i, centre(c.corners)) for i, c in enumerate(accepted) if i),
         Guess({"threshold.method": LEARNED}, 1.0, here if alone else None),
         *(Guess(settings, cost, here or (width / 2, height / 2)) for settings, cost in _OTHER_LOOKS),
+        *([Guess({"threshold.finder_size": _CLOSER}, 2.0, unread)] if unread else []),
     ]
     if chosen is None:
         return Outcome(outlines, guesses=guesses, failure=_explain(len(judged), len(accepted)))
@@ -117,7 +123,7 @@ def _judge(contour: Points, ink: Ink, least_grid: float, least_area: float) -> C
     grid = fit_combs(columns, rows, SIZES, _RIM, _PROBE - 1 - _RIM)[0].score
     if ink.method == LEARNED:  # That the finder drew lines there at all is evidence, however they wave.
         grid += min(_FINDERS_WORD, float(probe.mean()) / 255) * (1 - grid)
-    rejection = "" if grid >= least_grid else f"no grid inside ({max(grid, 0):.2f})"
+    rejection = "" if grid >= least_grid else f"{_NO_GRID} ({max(grid, 0):.2f})"
     return Candidate(replace(frame, outer=to_source @ frame.outer), grid, rejection)
 
 

@@ -23,6 +23,7 @@ _STRAY_SHARE = 0.02  # What is read as a symbol outside the alphabet could, this
 _FEW_ENTRIES, _GHOSTLY = 4, 0.33
 _BOLD = 0.7  # of the ink of the board's darkest cells
 _HIDDEN_BLANK = 0.6  # The chance that a cell outside the picture is empty.
+_PLAINLY_UPRIGHT = -0.5  # a mean log chance. The model leans to upright, so under this the next pose is tried too.
 _MIRROR_COST = 6.0  # Mirrors are rare, so they need this much more evidence.
 
 
@@ -67,11 +68,12 @@ def read(cells: Cells, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
     first, second = np.argsort(-votes, kind="stable")[:2].tolist()
     entry = entry_chances(scores.handwritten, filled, cells.cleaned)
     symbols = Symbols(alphabet, chances, entry, legible, upright=first == 0)
-    if warp.told or symbols.upright:
+    if warp.told or (symbols.upright and votes[0] >= _PLAINLY_UPRIGHT * voters.sum()):
         return Outcome(symbols, {"alphabet": name})
     here = centre(mesh_corners(cells.mesh))
-    guesses = [Guess(_undoing(first), 0.01, here), Guess(_undoing(second), 1.2, here)]
-    return Outcome(symbols, {"alphabet": name}, guesses, "The symbols are not upright. Set the warp's turn.")
+    guesses = [Guess(_undoing(pose), cost, here) for pose, cost in ((first, 0.01), (second, 1.2)) if pose or first]
+    failure = "" if symbols.upright else "The symbols are not upright. Set the warp's turn."
+    return Outcome(symbols, {"alphabet": name}, guesses, failure)
 
 
 def chances_in(cells: Cells, alphabet: Alphabet) -> Floats:

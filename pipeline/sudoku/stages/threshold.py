@@ -34,8 +34,10 @@ class ThresholdParams:
     method: str | None = choice(
         None, (DARK, LIGHT, LEARNED), help="Look for dark lines, for light lines, or with the learned line finder."
     )
-    window: int = slider(21, 3, 99, odd=True, unit="px", help="Area that each pixel is compared with.")
-    offset: float = slider(5.0, 0.0, 40.0, help="How much darker or lighter than that area ink must be.")
+    window: int = slider(
+        21, 3, 99, odd=True, unit="px", help="Dark or light: the area that each pixel is compared with."
+    )
+    offset: float = slider(5.0, 0.0, 40.0, help="Dark or light: how much ink must differ from that area.")
     closing: int = slider(3, 1, 15, odd=True, unit="px", help="Gaps in lines narrower than this are filled.")
     finder_size: int | None = slider(
         None, 192, 1024, unit="px", help="Learned only: the picture's size for the finder. More suits small cells."
