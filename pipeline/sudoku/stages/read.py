@@ -71,9 +71,11 @@ def read(cells: Cells, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
     if warp.told or (symbols.upright and votes[0] >= _PLAINLY_UPRIGHT * voters.sum()):
         return Outcome(symbols, {"alphabet": name})
     here = centre(mesh_corners(cells.mesh))
-    guesses = [Guess(_undoing(pose), cost, here) for pose, cost in ((first, 0.01), (second, 1.2)) if pose or first]
-    failure = "" if symbols.upright else "The symbols are not upright. Set the warp's turn."
-    return Outcome(symbols, {"alphabet": name}, guesses, failure)
+    likeliest, runner_up = Guess(_undoing(first), 0.01, here), Guess(_undoing(second), 1.2, here)
+    if symbols.upright:
+        return Outcome(symbols, {"alphabet": name}, [runner_up])
+    failure = "The symbols are not upright. Set the warp's turn."
+    return Outcome(symbols, {"alphabet": name}, [likeliest, runner_up], failure)
 
 
 def chances_in(cells: Cells, alphabet: Alphabet) -> Floats:
