@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from pipeline.assets import SAMPLE
 from pipeline.core.arrays import Rgb
+from pipeline.files.assets import SAMPLE
 
 GRIDLENS = [sys.executable, str(Path(__file__).resolve().parents[1] / "main.py")]
 

@@ -10,7 +10,7 @@ import numpy as np
 
 import pipeline
 from benchmarks.common import GRIDLENS, enlarged_sample, present, timed
-from pipeline.assets import SAMPLE
+from pipeline.files.assets import SAMPLE
 
 _CHILD = """
 import resource, sys

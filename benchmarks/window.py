@@ -20,15 +20,15 @@ from inspector.app import make_application
 from inspector.window import Window
 from models.training.generator.clips import film, hand_held, page_with
 from models.training.generator.puzzles import make_puzzle
-from pipeline.assets import SAMPLE
 from pipeline.core.parameters import Slider
+from pipeline.files.assets import SAMPLE
 from pipeline.files.video import Recorder
 
 _START = """
 import inspector.cli, os
 from inspector.app import make_application
 from inspector.window import Window
-from pipeline.assets import SAMPLE
+from pipeline.files.assets import SAMPLE
 app, window = make_application(), Window()
 window.open_path(SAMPLE)
 window.show()

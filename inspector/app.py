@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from inspector.document import Snapshot
 from inspector.window import Window
-from pipeline.assets import asset
+from pipeline.files.assets import asset
 from pipeline.presets import Preset
 
 _COLLECT_EVERY_MS = 2000

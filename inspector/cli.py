@@ -14,11 +14,11 @@ os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # A damaged video gets ou
 from inspector.commands import evaluate, read, solve, track, tune
 from inspector.commands.common import ERROR, add_reading_options, chosen_preset, complain, describe
 from inspector.display import missing_display
-from pipeline.assets import SAMPLE
 from pipeline.core.parameters import SettingError
+from pipeline.core.version import VERSION
+from pipeline.files.assets import SAMPLE
 from pipeline.files.errors import InputError
 from pipeline.reader import read_with_traces
-from pipeline.version import VERSION
 
 _COMMANDS = {"read": read, "solve": solve, "track": track, "evaluate": evaluate, "tune": tune}
 _INTERRUPTED = 130

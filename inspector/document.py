@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from pipeline.core.arrays import Point
 from pipeline.core.parameters import AUTO, Settings, Value
 from pipeline.core.reading import Correction
-from pipeline.games import tuning_of
+from pipeline.registry import tuning_of
 
 State = TypeVar("State")
 

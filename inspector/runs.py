@@ -17,7 +17,7 @@ from pipeline.core.search import search
 from pipeline.core.views import View
 from pipeline.files.pdf import count_pages
 from pipeline.files.pictures import load_picture
-from pipeline.games import examine, games_named
+from pipeline.registry import examine, games_named
 
 _LIVE_RUNS = 2
 

@@ -11,11 +11,11 @@ from inspector.document import Document, Snapshot
 from inspector.runs import Drag, Shown, Subject, compute, file_subject
 from inspector.store import Saved, fingerprint, saved_work
 from inspector.worker import Worker
-from pipeline.assets import SAMPLE
 from pipeline.core.arrays import Point, Position, Rgb
 from pipeline.core.geometry import centre, contains
 from pipeline.core.parameters import AUTO, Value
 from pipeline.core.reading import Correction, Reading, cell_at
+from pipeline.files.assets import SAMPLE
 from pipeline.files.errors import InputError
 
 OVERVIEW, LIVE = "overview", "live"  # pages that are listed with the stages

@@ -15,7 +15,7 @@ from pipeline.core.arrays import Rgb
 from pipeline.core.reading import Correction
 from pipeline.files.errors import InputError, explain
 from pipeline.files.versioned import Format, NewerVersionError
-from pipeline.games import games_named, settings_for
+from pipeline.registry import games_named, settings_for
 
 T = TypeVar("T")
 WORK = Format("gridlens-work", 1)

@@ -6,7 +6,7 @@ from pathlib import Path
 from pipeline.core.parameters import AUTO, SettingError, Settings
 from pipeline.files.errors import InputError
 from pipeline.files.versioned import Format
-from pipeline.games import games_named, settings_for
+from pipeline.registry import games_named, settings_for
 
 PRESET = Format("gridlens-preset", 1)
 

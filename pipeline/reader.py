@@ -16,8 +16,8 @@ from pipeline.core.reading import Board, Status
 from pipeline.core.runner import Trace
 from pipeline.files.errors import InputError
 from pipeline.files.pictures import Picture, as_picture, load_picture
-from pipeline.games import examine, games_named, settings_for
 from pipeline.presets import Preset, load_preset
+from pipeline.registry import examine, games_named, settings_for
 
 
 @dataclass(frozen=True)

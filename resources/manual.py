@@ -8,9 +8,9 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from inspector.app import make_application
 from inspector.window import Window
-from pipeline.assets import SAMPLE, SAMPLES
 from pipeline.core.parameters import AUTO
-from pipeline.games import GAMES
+from pipeline.files.assets import SAMPLE, SAMPLES
+from pipeline.registry import GAMES
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 _INTRODUCTION = """# Parameters

@@ -12,9 +12,9 @@ from tqdm import tqdm
 
 from pipeline.core.parameters import AUTO, SettingError
 from pipeline.files.errors import InputError
-from pipeline.games import GAMES
 from pipeline.presets import Preset
 from pipeline.reader import Result, combine
+from pipeline.registry import GAMES
 
 FINE, NEEDS_A_LOOK, ERROR = 0, 1, 2
 

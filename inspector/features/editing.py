@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox
 from inspector.widgets import guard
 from inspector.workbench import Workbench
 from pipeline.core.parameters import AUTO
-from pipeline.games import GAMES
+from pipeline.registry import GAMES
 
 
 class Editing:

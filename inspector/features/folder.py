@@ -12,12 +12,12 @@ from inspector.background import Background
 from inspector.panels.film_strip import THUMBNAIL, FilmStrip, FolderModel
 from inspector.widgets import button, configured, plain_label
 from inspector.workbench import Workbench
-from pipeline.assets import SAMPLES
+from pipeline.files.assets import SAMPLES
 from pipeline.files.errors import InputError, explain
 from pipeline.files.labels import TRUTH
 from pipeline.files.pictures import SUFFIXES
-from pipeline.games import tuning_of
 from pipeline.presets import Preset
+from pipeline.registry import tuning_of
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import Trial, Tried, try_out
 

@@ -21,7 +21,7 @@ from pipeline.core.arrays import Position
 from pipeline.core.parameters import AUTO, Settings
 from pipeline.files.errors import InputError
 from pipeline.files.video import VIDEO_SUFFIXES, Recorder, ask_for_camera_permission, list_cameras
-from pipeline.games import GAMES
+from pipeline.registry import GAMES
 
 SILENCE_SECONDS = 4.0  # without a frame, before the user is told
 _IN_THE_BACKGROUND_SECONDS = 0.6  # between runs of the stages while the live picture is what is watched

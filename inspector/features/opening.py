@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 from inspector.features.typing_in import TEXT_SUFFIXES
 from inspector.menus import as_menu_text
 from inspector.workbench import Workbench
-from pipeline.assets import SAMPLES
 from pipeline.core.arrays import Rgb
+from pipeline.files.assets import SAMPLES
 from pipeline.files.pictures import MOST_PIXELS, SUFFIXES, as_rgb
 from pipeline.files.video import VIDEO_SUFFIXES
 

@@ -12,8 +12,8 @@ from inspector.features.ranges import trial_of
 from inspector.runs import Shown
 from inspector.workbench import Workbench
 from pipeline.files.errors import InputError
-from pipeline.games import tuning_of
 from pipeline.presets import Preset, load_preset, save_preset
+from pipeline.registry import tuning_of
 from pipeline.tuning.autotune import Tuned, autotune
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import Trial, Tried

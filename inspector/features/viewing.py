@@ -9,7 +9,7 @@ from inspector.session import OVERVIEW
 from inspector.store import data_folder
 from inspector.widgets import configured
 from inspector.workbench import Workbench
-from pipeline.version import VERSION
+from pipeline.core.version import VERSION
 
 _ZOOM = 1.5
 _BOARD_KEYS = [

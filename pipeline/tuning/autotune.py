@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pipeline.core.parameters import Parameter, Range, Settings, Slider, Value
-from pipeline.games import GAMES
+from pipeline.registry import GAMES
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import Trial, Tried, series, try_out
 

@@ -14,8 +14,8 @@ from pipeline.core.sheets import flatten, rasterize
 from pipeline.files.errors import InputError
 from pipeline.files.labels import Case
 from pipeline.files.pictures import Picture, load_picture
-from pipeline.games import examine, games_named
 from pipeline.reader import Result, result_of
+from pipeline.registry import examine, games_named
 from pipeline.tuning.evaluation import Judgement, judge
 
 

@@ -4,8 +4,8 @@ import os
 from functools import cache
 from typing import Any
 
-from pipeline.assets import asset
 from pipeline.core.arrays import Floats
+from pipeline.files.assets import asset
 
 # onnxruntime reports to its maker unless this is set before its first import, by us or by our caller.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

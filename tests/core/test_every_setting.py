@@ -13,7 +13,7 @@ from models.training.generator.camera import Shot
 from pipeline.core.parameters import Choice, Range, Slider, validate
 from pipeline.core.runner import run
 from pipeline.core.sheets import flatten
-from pipeline.games import GAMES
+from pipeline.registry import GAMES
 from resources.beacon_tiles import table_with
 from tests.boards import plain
 from tests.minesweeper.test_minesweeper import classic

@@ -5,8 +5,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 import pipeline
-from pipeline.assets import SAMPLES
-from pipeline.games import GAMES
+from pipeline.files.assets import SAMPLES
+from pipeline.registry import GAMES
 from tests.inspector.test_window import LEFT, click_cell, on_canvas
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -10,10 +10,10 @@ import pipeline
 from models.training.generator.camera import Shot, expose
 from models.training.generator.clutter import texture
 from models.training.generator.mine_cells import Skin, draw_minefield, play
-from pipeline.assets import SAMPLES
 from pipeline.core.geometry import centre
 from pipeline.core.reading import Correction
 from pipeline.core.search import search
+from pipeline.files.assets import SAMPLES
 from pipeline.minesweeper.classic import classic_cell
 from pipeline.minesweeper.game import MINESWEEPER
 from pipeline.minesweeper.odds import mine_odds

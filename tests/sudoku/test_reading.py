@@ -11,9 +11,9 @@ from models.training.generator.clutter import texture
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene, random_sheet
 from models.training.generator.style import Style
-from pipeline.assets import SAMPLES
 from pipeline.core.geometry import mesh_cells, mesh_corners
 from pipeline.core.search import search
+from pipeline.files.assets import SAMPLES
 from pipeline.sudoku.game import SUDOKU
 from resources import draw
 from tests.boards import PUZZLE, misprinted, plain
