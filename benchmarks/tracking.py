@@ -9,7 +9,7 @@ from models.training.generator.camera import Shot
 from models.training.generator.clips import film, hand_held, page_with
 from models.training.generator.puzzles import make_puzzle
 from pipeline.core.arrays import Rgb
-from pipeline.sudoku.tracker import Tracked, Tracker
+from pipeline.live.tracker import Tracked, Tracker
 
 SHOT = Shot((1280, 720), 0.7, tilt=0.1, blur=0.8, noise=6)
 

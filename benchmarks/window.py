@@ -22,7 +22,7 @@ from models.training.generator.clips import film, hand_held, page_with
 from models.training.generator.puzzles import make_puzzle
 from pipeline.core.parameters import Slider
 from pipeline.files.assets import SAMPLE
-from pipeline.files.video import Recorder
+from pipeline.live.video import Recorder
 
 _START = """
 import inspector.cli, os

@@ -16,10 +16,10 @@ from pipeline.core.arrays import Rgb
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Correction
 from pipeline.files.errors import InputError, explain
-from pipeline.files.video import Recorder, Video
-from pipeline.sudoku.tracked import placed
-from pipeline.sudoku.tracker import Tracked, Tracker
-from pipeline.vision.overlay import draw_overlay
+from pipeline.live.tracked import placed
+from pipeline.live.tracker import Tracked, Tracker
+from pipeline.live.video import Recorder, Video
+from pipeline.render.overlay import draw_overlay
 
 T = TypeVar("T")
 _FREEZE_AMONG = 8  # frames

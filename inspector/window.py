@@ -19,7 +19,7 @@ from inspector.features.typing_in import TEXT_SUFFIXES, TypingIn
 from inspector.features.viewing import Viewing
 from inspector.widgets import configured
 from inspector.workbench import Workbench
-from pipeline.files.video import VIDEO_SUFFIXES
+from pipeline.live.video import VIDEO_SUFFIXES
 
 
 class Window(Workbench):

@@ -19,7 +19,7 @@ from models.training.generator.style import Style
 from pipeline.core.arrays import Points, Rgb
 from pipeline.core.geometry import mesh_corners
 from pipeline.files.pictures import encode_picture
-from pipeline.files.video import Recorder
+from pipeline.live.video import Recorder
 from pipeline.minesweeper.classic import classic_cell
 from resources.beacon_tiles import table_with, wood
 

@@ -18,12 +18,12 @@ from inspector.commands.common import (
     progress,
 )
 from pipeline.files.errors import explain
-from pipeline.files.exports import save_picture, save_stages
 from pipeline.files.pdf import count_pages
 from pipeline.presets import Preset
 from pipeline.reader import Result, read_with_traces
+from pipeline.render.exports import save_picture, save_stages
+from pipeline.render.overlay import solved_picture
 from pipeline.tuning.processes import mapper
-from pipeline.vision.overlay import solved_picture
 
 
 @dataclass(frozen=True)

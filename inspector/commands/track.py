@@ -18,9 +18,9 @@ from inspector.commands.common import (
     refuse_to_overwrite,
 )
 from pipeline.files.errors import InputError, explain
-from pipeline.files.video import Recorder, Video
-from pipeline.sudoku.tracker import Tracker
-from pipeline.vision.overlay import draw_overlay
+from pipeline.live.tracker import Tracker
+from pipeline.live.video import Recorder, Video
+from pipeline.render.overlay import draw_overlay
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -20,7 +20,7 @@ from inspector.workbench import Workbench
 from pipeline.core.arrays import Position
 from pipeline.core.parameters import AUTO, Settings
 from pipeline.files.errors import InputError
-from pipeline.files.video import VIDEO_SUFFIXES, Recorder, ask_for_camera_permission, list_cameras
+from pipeline.live.video import VIDEO_SUFFIXES, Recorder, ask_for_camera_permission, list_cameras
 from pipeline.registry import GAMES
 
 SILENCE_SECONDS = 4.0  # without a frame, before the user is told

@@ -15,7 +15,7 @@ from inspector.workbench import Workbench
 from pipeline.core.arrays import Rgb
 from pipeline.files.assets import SAMPLES
 from pipeline.files.pictures import MOST_PIXELS, SUFFIXES, as_rgb
-from pipeline.files.video import VIDEO_SUFFIXES
+from pipeline.live.video import VIDEO_SUFFIXES
 
 _MOST_RECENT = 10
 

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.workbench import Workbench
 from pipeline.core.reading import Export
-from pipeline.core.sheets import flatten, rasterize
-from pipeline.files.exports import save_picture
-from pipeline.files.report import save_report
-from pipeline.vision.overlay import solved_picture
+from pipeline.render.exports import save_picture
+from pipeline.render.overlay import solved_picture
+from pipeline.render.report import save_report
+from pipeline.render.sheets import flatten, rasterize
 
 _PICTURES = "PNG (*.png);;JPEG (*.jpg)"
 

@@ -15,8 +15,8 @@ from pipeline.core.arrays import Point, Points
 from pipeline.core.geometry import as_quad
 from pipeline.core.parameters import Corners
 from pipeline.core.reading import name_position
-from pipeline.core.sheets import TONE_COLOURS
 from pipeline.core.views import ColourPick, ImageView, QuadHandle, View
+from pipeline.render.sheets import TONE_COLOURS
 
 
 class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]

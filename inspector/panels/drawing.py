@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygon
 
 from inspector.theme import SELECTION
 from pipeline.core.arrays import Image, Points
-from pipeline.core.sheets import TONE_COLOURS, Sheet
 from pipeline.core.views import Shape, Tone
+from pipeline.render.sheets import TONE_COLOURS, Sheet
 
 _DASHES: dict[Tone, Qt.PenStyle] = {"rejected": Qt.PenStyle.DashLine, "added": Qt.PenStyle.DotLine}
 _SHARP_PIXELS = 3  # From this zoom on, pixels show as squares.

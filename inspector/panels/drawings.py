@@ -3,8 +3,8 @@
 from inspector.panels.drawing import Drawing, Mipmap
 from inspector.session import Session
 from pipeline.core.arrays import Points
-from pipeline.core.sheets import flatten
 from pipeline.core.views import View
+from pipeline.render.sheets import flatten
 
 
 class Drawings:

@@ -8,7 +8,7 @@ from inspector.capture import LiveFrame
 from inspector.panels.drawing import Drawing, Mipmap
 from inspector.session import Session
 from pipeline.core.reading import cell_at
-from pipeline.core.sheets import Sheet
+from pipeline.render.sheets import Sheet
 
 
 class LiveView(QWidget):

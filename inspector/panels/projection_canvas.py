@@ -9,8 +9,8 @@ from inspector.panels.canvas import Canvas
 from inspector.panels.drawings import Drawings
 from inspector.session import Session
 from pipeline.core.parameters import Slider
-from pipeline.core.sheets import TONE_COLOURS
 from pipeline.core.views import Profile, ProjectionView, View
+from pipeline.render.sheets import TONE_COLOURS
 
 
 class _Plot:

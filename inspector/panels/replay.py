@@ -11,8 +11,8 @@ from inspector.theme import colour
 from inspector.widgets import button, configured, guard, plain_label
 from pipeline.core.arrays import Position
 from pipeline.core.reading import Rows
-from pipeline.core.sheets import TONE_COLOURS
 from pipeline.core.views import Move, Replay, ReplayView, View
+from pipeline.render.sheets import TONE_COLOURS
 
 _STEP_MS = 160
 

@@ -23,7 +23,7 @@ from pipeline.core.reading import (
     positions_where,
 )
 from pipeline.core.views import View
-from pipeline.vision.overlay import overlay_view
+from pipeline.render.overlay import overlay_view
 from pipeline.vision.source import Source
 
 POINTS = {"o": 1, "B": 2, "L": 3}

@@ -19,7 +19,7 @@ from pipeline.minesweeper.odds import Clue, Odds, mine_odds
 from pipeline.minesweeper.rules import VALUE, contradictions
 from pipeline.minesweeper.skins import save_skin
 from pipeline.minesweeper.tokens import CLASSES, FLAG, HIDDEN, MINE, TOKENS, UNOPENED
-from pipeline.vision.overlay import overlay_view
+from pipeline.render.overlay import overlay_view
 from pipeline.vision.source import Source
 
 _FACES = {HIDDEN: "", "0": "", FLAG: "⚑", MINE: "✱"}

@@ -12,7 +12,7 @@ from pipeline.core.geometry import lattice
 from pipeline.core.reading import Rows
 from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError
-from pipeline.files.exports import save_picture
+from pipeline.render.exports import save_picture
 from pipeline.sudoku.alphabets import BLANK
 from pipeline.sudoku.rules import Box
 from pipeline.sudoku.text import WRITERS

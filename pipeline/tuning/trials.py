@@ -10,12 +10,12 @@ from pipeline.core.arrays import Rgb
 from pipeline.core.parameters import Parameter, Range, Settings, Slider, Value
 from pipeline.core.reading import Correction
 from pipeline.core.runner import Trace, run
-from pipeline.core.sheets import flatten, rasterize
 from pipeline.files.errors import InputError
 from pipeline.files.labels import Case
 from pipeline.files.pictures import Picture, load_picture
 from pipeline.reader import Result, result_of
 from pipeline.registry import examine, games_named
+from pipeline.render.sheets import flatten, rasterize
 from pipeline.tuning.evaluation import Judgement, judge
 
 

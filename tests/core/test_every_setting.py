@@ -12,8 +12,8 @@ import pipeline
 from models.training.generator.camera import Shot
 from pipeline.core.parameters import Choice, Range, Slider, validate
 from pipeline.core.runner import run
-from pipeline.core.sheets import flatten
 from pipeline.registry import GAMES
+from pipeline.render.sheets import flatten
 from resources.beacon_tiles import table_with
 from tests.boards import plain
 from tests.minesweeper.test_minesweeper import classic

@@ -13,8 +13,8 @@ from PySide6.QtCore import Qt
 
 import pipeline
 from inspector.cli import main
-from pipeline.files.video import Recorder, Video
-from pipeline.sudoku import tracker
+from pipeline.live import tracker
+from pipeline.live.video import Recorder, Video
 from tests.boards import PUZZLE
 from tests.sudoku.test_tracker import STILL, frames
 

@@ -8,7 +8,7 @@ from models.training.generator.board import Sheet
 from models.training.generator.camera import Shot
 from models.training.generator.clips import film, hand_held, page_with
 from models.training.generator.puzzles import make_puzzle
-from pipeline.sudoku.tracker import Tracker
+from pipeline.live.tracker import Tracker
 from tests.boards import PUZZLE
 
 STILL = Shot((640, 480), 0.7, noise=4, blur=0.7)

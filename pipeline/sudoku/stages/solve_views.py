@@ -5,9 +5,9 @@ from functools import cache, partial
 
 from pipeline.core.reading import Reading
 from pipeline.core.views import ImageView, ReplayView, Shape, View
+from pipeline.render.overlay import overlay_view
 from pipeline.sudoku.board import SudokuBoard
 from pipeline.sudoku.explain import blame, record_search
-from pipeline.vision.overlay import overlay_view
 from pipeline.vision.source import Source
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pipeline.core.arrays import Image
 from pipeline.core.runner import Trace
-from pipeline.core.sheets import flatten, rasterize
 from pipeline.files.atomic import write_atomically
 from pipeline.files.pictures import encode_picture
+from pipeline.render.sheets import flatten, rasterize
 
 
 def save_picture(path: Path, pixels: Image) -> None:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from pipeline.core.reading import Reading, name_position
 from pipeline.core.runner import Step, Trace
-from pipeline.core.sheets import flatten, rasterize
 from pipeline.core.version import VERSION
 from pipeline.files.atomic import write_atomically
 from pipeline.files.pictures import encode_picture
+from pipeline.render.sheets import flatten, rasterize
 
 _PACKAGES = ("opencv-python-headless", "numpy", "onnxruntime", "Pillow")
 _LONGEST = 1600

@@ -1,0 +1,1 @@
+"""Moving pictures: where frames come from, and following a board through them."""

@@ -1,0 +1,1 @@
+"""Views and boards as pictures, pages and reports."""
