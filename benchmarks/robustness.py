@@ -22,7 +22,7 @@ from models.training.photos import COPIES, held_out
 from pipeline.core.arrays import Rgb
 from pipeline.files.labels import Case, read_cases
 from pipeline.files.pictures import load_picture
-from pipeline.sudoku.alphabets import spell, usual_alphabets
+from pipeline.games.sudoku.rules.alphabets import spell, usual_alphabets
 from pipeline.tuning.evaluation import Judgement, judge, summarize
 from pipeline.tuning.processes import mapper, usable_cores
 

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from pipeline.core.arrays import Rgb
-from pipeline.sudoku.rules import Box, Grid
+from pipeline.games.sudoku.rules.units import Box, Grid
 
 SOLO = shutil.which("sgt-solo") or shutil.which("sgt-solo", path="/usr/games")
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from benchmarks import sgt
 from benchmarks.common import present, timed
-from pipeline.sudoku.parse import parse
-from pipeline.sudoku.rules import Box, Grid, units, units_of
-from pipeline.sudoku.solver import candidates, solve_grid, values_in
+from pipeline.games.sudoku.rules.units import Box, Grid, units, units_of
+from pipeline.games.sudoku.solving.solver import candidates, solve_grid, values_in
+from pipeline.games.sudoku.text.parse import parse
 
 
 def _options(grid: Grid, box: Box) -> list[list[int]]:

@@ -5,8 +5,8 @@ from pipeline.core.parameters import slider
 from pipeline.core.reading import Board, Cell, Reading, place_corrections
 from pipeline.core.views import ImageView
 from pipeline.files.errors import InputError
+from pipeline.games.sudoku.text.parse import solve
 from pipeline.reader import read
-from pipeline.sudoku.parse import solve
 
 __all__ = [
     "Board",

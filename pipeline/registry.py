@@ -4,15 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pipeline.beacon.game import BEACON
 from pipeline.core.arrays import Rgb
 from pipeline.core.game import Game
 from pipeline.core.parameters import AUTO, SettingError, Settings, validate
 from pipeline.core.reading import Correction
 from pipeline.core.runner import Trace
 from pipeline.core.search import search
-from pipeline.minesweeper.game import MINESWEEPER
-from pipeline.sudoku.game import SUDOKU
+from pipeline.games.beacon.game import BEACON
+from pipeline.games.minesweeper.game import MINESWEEPER
+from pipeline.games.sudoku.game import SUDOKU
 
 # In the order that they are tried. Minesweeper is last because it works at full size, which is slow on a photo.
 GAMES: dict[str, Game] = {game.name: game for game in (SUDOKU, BEACON, MINESWEEPER)}

@@ -7,11 +7,11 @@ import numpy as np
 
 from models.training.generator.camera import Shot, expose, pose_for
 from models.training.generator.paint import Colour, smooth_noise
-from pipeline.beacon.arrows import ARROW, ARROW_SHARE, HALO
-from pipeline.beacon.lattice import ARROW_PLACES
-from pipeline.beacon.tiles import NO_TILE, TURNS
 from pipeline.core.arrays import Points, Rgb
 from pipeline.core.geometry import UNIT_SQUARE
+from pipeline.games.beacon.stages.arrows import ARROW, ARROW_SHARE, HALO
+from pipeline.games.beacon.stages.lattice import ARROW_PLACES
+from pipeline.games.beacon.stages.tiles import NO_TILE, TURNS
 
 _SIDE = 240
 _BLUE, _WHITE, _INK, _RED = (92, 146, 205), (238, 235, 228), (34, 30, 30), (186, 62, 44)

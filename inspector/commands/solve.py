@@ -8,8 +8,8 @@ from inspector.commands.common import FINE, NEEDS_A_LOOK, as_json, emit, progres
 from pipeline.core.reading import name_position
 from pipeline.files.errors import InputError
 from pipeline.files.text import load_text, read_text
-from pipeline.sudoku.parse import parse, solve_puzzle
-from pipeline.sudoku.text import as_grid
+from pipeline.games.sudoku.text.parse import parse, solve_puzzle
+from pipeline.games.sudoku.text.writers import as_grid
 
 _VERDICTS = {
     "several": "It has several solutions.",

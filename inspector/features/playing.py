@@ -14,8 +14,8 @@ from inspector.store import Saved, data_folder
 from inspector.workbench import Workbench
 from pipeline.core.reading import count_of
 from pipeline.files.versioned import Format
-from pipeline.sudoku.play import Play, decode_play, encode_play, start_play
-from pipeline.sudoku.rules import clashes
+from pipeline.games.sudoku.play.state import Play, decode_play, encode_play, start_play
+from pipeline.games.sudoku.rules.units import clashes
 
 GAME = Format("gridlens-game", 1)
 

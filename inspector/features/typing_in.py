@@ -9,10 +9,10 @@ from inspector.store import fingerprint
 from inspector.workbench import Workbench
 from pipeline.files.errors import InputError
 from pipeline.files.text import MOST_TEXT_BYTES, load_text
-from pipeline.sudoku.alphabets import usual_alphabets
-from pipeline.sudoku.parse import Puzzle, parse
-from pipeline.sudoku.rules import SIZES, Box, box_name, boxes_of
-from pipeline.sudoku.typed import typed_game
+from pipeline.games.sudoku.rules.alphabets import usual_alphabets
+from pipeline.games.sudoku.rules.units import SIZES, Box, box_name, boxes_of
+from pipeline.games.sudoku.text.parse import Puzzle, parse
+from pipeline.games.sudoku.text.typed import typed_game
 
 TEXT_SUFFIXES = (".txt", ".sdk", ".sdm", ".ss", ".csv", ".tsv", ".line")
 

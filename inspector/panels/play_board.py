@@ -10,10 +10,10 @@ from inspector.panels.grid_widget import GridWidget
 from inspector.theme import colour
 from pipeline.core.arrays import Position
 from pipeline.core.reading import name_position
-from pipeline.sudoku.hints import Hint
-from pipeline.sudoku.play import Play
-from pipeline.sudoku.rules import peers
-from pipeline.sudoku.solver import values_in
+from pipeline.games.sudoku.play.hints import Hint
+from pipeline.games.sudoku.play.state import Play
+from pipeline.games.sudoku.rules.units import peers
+from pipeline.games.sudoku.solving.solver import values_in
 
 
 class PlayBoard(GridWidget):

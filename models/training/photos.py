@@ -19,7 +19,7 @@ from pipeline.core.parameters import Settings
 from pipeline.core.runner import run
 from pipeline.files.labels import Case, label_rows, read_cases
 from pipeline.files.pictures import load_picture
-from pipeline.sudoku.game import SUDOKU
+from pipeline.games.sudoku.game import SUDOKU
 from pipeline.vision.source import pyramid
 
 # The sets that allow training, and how many altered copies of each photo's cells are made.

@@ -10,11 +10,11 @@ from pipeline.core.arrays import Floats, Gray, Points, Position, Rgb
 from pipeline.core.geometry import as_quad, centre, mesh_cells, mesh_corners
 from pipeline.core.reading import Correction, Reading
 from pipeline.core.runner import Trace
+from pipeline.games.sudoku.board import SudokuBoard
+from pipeline.games.sudoku.stages.cells import Cells, cut_cells
+from pipeline.games.sudoku.stages.read import Symbols, chances_in
+from pipeline.games.sudoku.stages.solve import reading_of
 from pipeline.live.follower import Follower, Sight
-from pipeline.sudoku.board import SudokuBoard
-from pipeline.sudoku.stages.cells import Cells, cut_cells
-from pipeline.sudoku.stages.read import Symbols, chances_in
-from pipeline.sudoku.stages.solve import reading_of
 from pipeline.vision.source import source
 
 Edits = Mapping[Position, Correction]

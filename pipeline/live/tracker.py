@@ -14,9 +14,9 @@ from pipeline.core.geometry import area, mesh_corners
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Correction, Reading
 from pipeline.core.search import search
+from pipeline.games.sudoku.game import SUDOKU
 from pipeline.live.follower import Sight
 from pipeline.live.tracked import Edits, Evidence, TrackedBoard, decided, first_evidence, with_frame
-from pipeline.sudoku.game import SUDOKU
 
 _RUNS = 4  # of the search, for each frame that is searched: the next frame is a better try than a fifth guess
 _REST = 3  # While there is no board, one frame in this many is searched.

@@ -7,8 +7,8 @@ from typing import Any
 
 from pipeline.core.reading import Board, Rows
 from pipeline.files.labels import Case, label_rows
+from pipeline.games.sudoku.rules.units import units
 from pipeline.reader import Result
-from pipeline.sudoku.rules import units
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from models.training.generator.style import Style
 from pipeline.core.geometry import UNIT_SQUARE, Frame, clockwise, homography
 from pipeline.core.parameters import SettingError, validate
 from pipeline.core.runner import run
-from pipeline.sudoku.game import SUDOKU
+from pipeline.games.sudoku.game import SUDOKU
 from tests.boards import PUZZLE, plain
 
 

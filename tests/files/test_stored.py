@@ -18,7 +18,7 @@ from inspector.store import saved_work
 from pipeline.core.reading import Correction
 from pipeline.files.atomic import write_atomically
 from pipeline.files.labels import label_rows, read_cases
-from pipeline.minesweeper.skins import load_skin
+from pipeline.games.minesweeper.skins import load_skin
 from pipeline.presets import Preset, load_preset
 
 STORED = Path(__file__).parents[1] / "stored"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from inspector.cli import main
-from pipeline.sudoku.text import WRITERS
+from pipeline.games.sudoku.text.writers import WRITERS
 from resources import draw
 from tests.boards import PUZZLE
 

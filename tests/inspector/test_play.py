@@ -6,8 +6,8 @@ import pipeline
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
 from models.training.generator.style import Style
-from pipeline.sudoku.alphabets import spell
-from pipeline.sudoku.text import WRITERS
+from pipeline.games.sudoku.rules.alphabets import spell
+from pipeline.games.sudoku.text.writers import WRITERS
 from tests.boards import PUZZLE
 from tests.inspector.test_window import click_cell
 

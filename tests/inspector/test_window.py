@@ -12,7 +12,7 @@ from inspector.app import ErrorReporter
 from inspector.panels.drawing import to_qimage
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
-from pipeline.sudoku.stages import read
+from pipeline.games.sudoku.stages import read
 from tests.boards import PUZZLE, misprinted, plain
 from tests.sudoku.test_reading import page_of
 

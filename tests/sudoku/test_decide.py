@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pipeline.sudoku.decide import decide
+from pipeline.games.sudoku.solving.decide import decide
 from tests.boards import PUZZLE
 
 GIVENS, SOLUTION = (

@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models.training.generator.puzzles import make_puzzle
-from pipeline.sudoku.alphabets import usual_alphabets
-from pipeline.sudoku.explain import MOST_RECORDED, blame, record_search
-from pipeline.sudoku.hints import next_hint
-from pipeline.sudoku.play import Play, decode_play, encode_play
-from pipeline.sudoku.solver import solve_grid
+from pipeline.games.sudoku.play.hints import next_hint
+from pipeline.games.sudoku.play.state import Play, decode_play, encode_play
+from pipeline.games.sudoku.rules.alphabets import usual_alphabets
+from pipeline.games.sudoku.solving.explain import MOST_RECORDED, blame, record_search
+from pipeline.games.sudoku.solving.solver import solve_grid
 from tests.sudoku.test_solver import values
 
 DIGITS = usual_alphabets(9)["numbers"]

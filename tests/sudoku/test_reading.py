@@ -14,7 +14,7 @@ from models.training.generator.style import Style
 from pipeline.core.geometry import mesh_cells, mesh_corners
 from pipeline.core.search import search
 from pipeline.files.assets import SAMPLES
-from pipeline.sudoku.game import SUDOKU
+from pipeline.games.sudoku.game import SUDOKU
 from resources import draw
 from tests.boards import PUZZLE, misprinted, plain
 

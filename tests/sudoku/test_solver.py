@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.training.generator.puzzles import make_puzzle
-from pipeline.sudoku.rules import BOXES
-from pipeline.sudoku.solver import solve_grid
+from pipeline.games.sudoku.rules.units import BOXES
+from pipeline.games.sudoku.solving.solver import solve_grid
 from tests.boards import is_solution
 
 PERMUTATIONS = list(itertools.permutations(range(1, 5)))

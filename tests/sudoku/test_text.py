@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import pipeline
 from models.training.generator.puzzles import make_puzzle
 from pipeline.files.text import read_text
-from pipeline.sudoku.alphabets import spell
-from pipeline.sudoku.parse import parse
-from pipeline.sudoku.text import WRITERS
+from pipeline.games.sudoku.rules.alphabets import spell
+from pipeline.games.sudoku.text.parse import parse
+from pipeline.games.sudoku.text.writers import WRITERS
 from tests.boards import PUZZLE
 
 LINE, SDK, SS, CSV = (WRITERS[form](PUZZLE.givens, (3, 3)) for form in ("line", "sdk", "ss", "csv"))

@@ -6,9 +6,9 @@ import numpy as np
 
 from models.training.generator.board import Sheet
 from pipeline.core.reading import Rows
-from pipeline.sudoku.alphabets import spell, usual_alphabets
-from pipeline.sudoku.rules import Box
-from pipeline.sudoku.solver import solve_grid
+from pipeline.games.sudoku.rules.alphabets import spell, usual_alphabets
+from pipeline.games.sudoku.rules.units import Box
+from pipeline.games.sudoku.solving.solver import solve_grid
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,16 @@
+"""Beacon Patrol's line of stages."""
+
+from pipeline.core.game import Game
+from pipeline.games.beacon.stages.arrows import ARROWS
+from pipeline.games.beacon.stages.lattice import LATTICE
+from pipeline.games.beacon.stages.score import SCORE
+from pipeline.games.beacon.stages.tiles import TILES
+from pipeline.games.beacon.stages.water import BALANCE, OUTLINES, WATER
+from pipeline.vision.source import SOURCE
+
+BEACON = Game(
+    "beacon",
+    (SOURCE, BALANCE, WATER, OUTLINES, ARROWS, LATTICE, TILES, SCORE),
+    overrides=("lattice.turn",),
+    turn="lattice.turn",
+)

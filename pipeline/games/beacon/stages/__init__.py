@@ -1,0 +1,1 @@
+"""Beacon Patrol's stages, in the order that its `game` module lists them."""

@@ -1,0 +1,1 @@
+"""Minesweeper's stages, in the order that its `game` module lists them."""

@@ -1,0 +1,1 @@
+"""What a Sudoku is: its units and its symbols."""

@@ -1,0 +1,1 @@
+"""Solving a grid, and letting the rules choose among readings of one."""

@@ -1,0 +1,1 @@
+"""Puzzles as text and as clean drawings."""

@@ -1,0 +1,38 @@
+"""A puzzle from text, as a picture and a short game, so that the window treats it like any other."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Rgb
+from pipeline.core.game import Game, Stage
+from pipeline.core.reading import Correction, Reading
+from pipeline.core.views import View
+from pipeline.games.sudoku.rules.alphabets import spell
+from pipeline.games.sudoku.stages.cells import CellsParams, cut_cells
+from pipeline.games.sudoku.stages.read import Symbols
+from pipeline.games.sudoku.stages.solve import SolveParams, reading_of
+from pipeline.games.sudoku.stages.solve_views import reading_views
+from pipeline.games.sudoku.text.parse import Puzzle
+from pipeline.games.sudoku.text.printing import draw_board
+from pipeline.vision.source import SOURCE, Source
+
+_SIDE = 900
+
+
+def typed_game(puzzle: Puzzle) -> tuple[Game, Rgb]:
+    rows = spell(puzzle.grid, puzzle.alphabet)
+    page, mesh = draw_board(rows, rows, puzzle.box, _SIDE)
+    certain = np.eye(len(rows) + 1)[list(puzzle.grid)]
+    symbols = Symbols(puzzle.alphabet, certain, np.zeros(len(certain)), legible=1, upright=True)
+
+    def solve(source: Source, corrections: Sequence[Correction]) -> Reading:
+        """Solve the puzzle as it was typed, with dancing links."""
+        return reading_of(symbols, cut_cells(source, mesh, CellsParams()), puzzle.box, corrections, SolveParams())
+
+    def views(reading: Reading, source: Source, _corrections: object) -> list[View]:
+        return reading_views(reading, source)
+
+    game = Game("sudoku", (SOURCE, Stage("solve", ("source", "corrections"), solve, views)))
+    return game, cv2.cvtColor(page, cv2.COLOR_GRAY2RGB)

@@ -1,1 +1,0 @@
-"""Sudoku's stages, in the order that `pipeline.sudoku.game` lists them."""
