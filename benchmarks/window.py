@@ -16,8 +16,8 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import enlarged_sample, timed
 from benchmarks.tracking import SHOT
-from inspector.app import make_application
-from inspector.window import Window
+from inspector.window.app import make_application
+from inspector.window.main_window import Window
 from models.training.generator.clips import film, hand_held, page_with
 from models.training.generator.puzzles import make_puzzle
 from pipeline.core.parameters import Slider
@@ -26,8 +26,8 @@ from pipeline.live.video import Recorder
 
 _START = """
 import inspector.cli, os
-from inspector.app import make_application
-from inspector.window import Window
+from inspector.window.app import make_application
+from inspector.window.main_window import Window
 from pipeline.files.assets import SAMPLE
 app, window = make_application(), Window()
 window.open_path(SAMPLE)

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from inspector.app import make_application
-from inspector.window import Window
+from inspector.window.app import make_application
+from inspector.window.main_window import Window
 from pipeline.core.parameters import AUTO
 from pipeline.files.assets import SAMPLE, SAMPLES
 from pipeline.registry import GAMES

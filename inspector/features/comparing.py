@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject
 
-from inspector.runs import Shown
-from inspector.widgets import plain_label
-from inspector.workbench import Workbench
+from inspector.state.runs import Shown
+from inspector.window.widgets import plain_label
+from inspector.window.workbench import Workbench
 from pipeline.core.reading import count_of, name_position
 from pipeline.tuning.compare import changed_cells, first_difference
 

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox
 
-from inspector.widgets import guard
-from inspector.workbench import Workbench
+from inspector.window.widgets import guard
+from inspector.window.workbench import Workbench
 from pipeline.core.parameters import AUTO
 from pipeline.registry import GAMES
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, QObject, QTimer
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
-from inspector.background import Background
+from inspector.jobs.background import Background
 from inspector.panels.film_strip import THUMBNAIL, FilmStrip, FolderModel
-from inspector.widgets import button, configured, plain_label
-from inspector.workbench import Workbench
+from inspector.window.widgets import button, configured, plain_label
+from inspector.window.workbench import Workbench
 from pipeline.files.assets import SAMPLES
 from pipeline.files.errors import InputError, explain
 from pipeline.files.labels import TRUTH

@@ -10,13 +10,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QSlider, QToolBar
 
-from inspector.capture import Feed, LiveFrame
-from inspector.menus import as_menu_text
+from inspector.jobs.capture import Feed, LiveFrame
 from inspector.panels.live_view import LiveView
-from inspector.runs import Subject
-from inspector.session import LIVE
-from inspector.widgets import guard
-from inspector.workbench import Workbench
+from inspector.state.runs import Subject
+from inspector.window.menus import as_menu_text
+from inspector.window.session import LIVE
+from inspector.window.widgets import guard
+from inspector.window.workbench import Workbench
 from pipeline.core.arrays import Position
 from pipeline.core.parameters import AUTO, Settings
 from pipeline.files.errors import InputError

@@ -9,9 +9,9 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from inspector.features.typing_in import TEXT_SUFFIXES
-from inspector.menus import as_menu_text
-from inspector.workbench import Workbench
+from inspector.games.sudoku.typing_in import TEXT_SUFFIXES
+from inspector.window.menus import as_menu_text
+from inspector.window.workbench import Workbench
 from pipeline.core.arrays import Rgb
 from pipeline.files.assets import SAMPLES
 from pipeline.files.pictures import MOST_PIXELS, SUFFIXES, as_rgb

@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QProgressDialog
 
-from inspector.background import Background
 from inspector.features.ranges import trial_of
-from inspector.runs import Shown
-from inspector.workbench import Workbench
+from inspector.jobs.background import Background
+from inspector.state.runs import Shown
+from inspector.window.workbench import Workbench
 from pipeline.files.errors import InputError
 from pipeline.presets import Preset, load_preset, save_preset
 from pipeline.registry import tuning_of

@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QVBoxLayout
 
-from inspector.background import Background
+from inspector.jobs.background import Background
 from inspector.panels.controls import SliderControl, title_of
 from inspector.panels.drawing import to_qimage
-from inspector.runs import Shown
-from inspector.widgets import configured, plain_label
-from inspector.workbench import Workbench
+from inspector.state.runs import Shown
+from inspector.window.widgets import configured, plain_label
+from inspector.window.workbench import Workbench
 from pipeline.core.parameters import Value
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import Trial, Tried, series, try_out

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from inspector.workbench import Workbench
+from inspector.window.workbench import Workbench
 from pipeline.core.reading import Export
 from pipeline.render.exports import save_picture
 from pipeline.render.overlay import solved_picture

@@ -5,10 +5,10 @@ from html import escape
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrowser, QVBoxLayout
 
-from inspector.session import OVERVIEW
-from inspector.store import data_folder
-from inspector.widgets import configured
-from inspector.workbench import Workbench
+from inspector.state.store import data_folder
+from inspector.window.session import OVERVIEW
+from inspector.window.widgets import configured
+from inspector.window.workbench import Workbench
 from pipeline.core.version import VERSION
 
 _ZOOM = 1.5

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from inspector.panels.board import blank_word, describe
 from inspector.panels.drawing import to_qimage
-from inspector.session import Session
-from inspector.widgets import plain_label
+from inspector.window.session import Session
+from inspector.window.widgets import plain_label
 from pipeline.core.reading import Cell
 
 _PATCH = 96

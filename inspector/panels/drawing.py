@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
-from inspector.theme import SELECTION
+from inspector.window.theme import SELECTION
 from pipeline.core.arrays import Image, Points
 from pipeline.core.views import Shape, Tone
 from pipeline.render.sheets import TONE_COLOURS, Sheet

@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
-from inspector.capture import LiveFrame
+from inspector.jobs.capture import LiveFrame
 from inspector.panels.drawing import Drawing, Mipmap
-from inspector.session import Session
+from inspector.window.session import Session
 from pipeline.core.reading import cell_at
 from pipeline.render.sheets import Sheet
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from inspector.theme import colour
+from inspector.window.theme import colour
 
 _INSET = 7  # about half a slider's handle
 

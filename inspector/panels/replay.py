@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
 from inspector.panels.grid_widget import GridWidget
-from inspector.theme import colour
-from inspector.widgets import button, configured, guard, plain_label
+from inspector.window.theme import colour
+from inspector.window.widgets import button, configured, guard, plain_label
 from pipeline.core.arrays import Position
 from pipeline.core.reading import Rows
 from pipeline.core.views import Move, Replay, ReplayView, View

@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pipeline
-from inspector.document import Snapshot
-from inspector.features.playing import saved_game
-from inspector.store import saved_work
+from inspector.games.sudoku.playing import saved_game
+from inspector.state.document import Snapshot
+from inspector.state.store import saved_work
 from pipeline.core.reading import Correction
 from pipeline.files.atomic import write_atomically
 from pipeline.files.labels import label_rows, read_cases

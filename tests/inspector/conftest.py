@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image
 
-from inspector.window import Window
+from inspector.window.main_window import Window
 from tests.boards import plain
 
 

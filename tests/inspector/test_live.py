@@ -221,7 +221,7 @@ def test_quitting_during_capture_or_a_run_exits_cleanly(clip, picture):
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-from inspector.window import Window
+from inspector.window.main_window import Window
 import gc
 gc.disable()
 app = QApplication([])

@@ -8,8 +8,8 @@ from PySide6.QtGui import QDropEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import pipeline
-from inspector.app import ErrorReporter
 from inspector.panels.drawing import to_qimage
+from inspector.window.app import ErrorReporter
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
 from pipeline.games.sudoku.stages import read

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QColor, QPainter
 
 from inspector.panels.grid_widget import GridWidget
-from inspector.theme import colour
+from inspector.window.theme import colour
 from pipeline.core.arrays import Position
 from pipeline.core.reading import name_position
 from pipeline.games.sudoku.play.hints import Hint

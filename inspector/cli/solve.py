@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from inspector.commands.common import FINE, NEEDS_A_LOOK, as_json, emit, progress
+from inspector.cli.common import FINE, NEEDS_A_LOOK, as_json, emit, progress
 from pipeline.core.reading import name_position
 from pipeline.files.errors import InputError
 from pipeline.files.text import load_text, read_text

@@ -20,19 +20,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from inspector.commands.common import refuse_to_overwrite
-from inspector.document import Document, Snapshot
-from inspector.labels import Labels
-from inspector.menus import Menus
+from inspector.cli.common import refuse_to_overwrite
 from inspector.panels.cell_details import CellDetails
 from inspector.panels.drawings import Drawings
 from inspector.panels.result_panel import ResultPanel
 from inspector.panels.settings_panel import SettingsPanel
 from inspector.panels.stage_list import StageList
 from inspector.panels.stage_pane import StagePane
-from inspector.session import Session
-from inspector.store import data_folder
-from inspector.widgets import configured, plain_label
+from inspector.state.document import Document, Snapshot
+from inspector.state.store import data_folder
+from inspector.window.labels import Labels
+from inspector.window.menus import Menus
+from inspector.window.session import Session
+from inspector.window.widgets import configured, plain_label
 from pipeline.files.errors import InputError, explain
 
 _SIZE = 1340, 700  # With its title bar, this fits a screen of 1366x768.

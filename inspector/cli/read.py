@@ -4,7 +4,7 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
-from inspector.commands.common import (
+from inspector.cli.common import (
     ERROR,
     FINE,
     NEEDS_A_LOOK,

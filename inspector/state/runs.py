@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from inspector.document import Snapshot
-from inspector.store import fingerprint
+from inspector.state.document import Snapshot
+from inspector.state.store import fingerprint
 from pipeline.core.arrays import Points, Rgb
 from pipeline.core.game import Game
 from pipeline.core.geometry import contains

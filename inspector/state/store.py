@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import platformdirs
 
-from inspector.document import Snapshot
+from inspector.state.document import Snapshot
 from pipeline.core.arrays import Rgb
 from pipeline.core.reading import Correction
 from pipeline.files.errors import InputError, explain

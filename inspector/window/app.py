@@ -13,8 +13,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from inspector.document import Snapshot
-from inspector.window import Window
+from inspector.state.document import Snapshot
+from inspector.window.main_window import Window
 from pipeline.files.assets import asset
 from pipeline.presets import Preset
 

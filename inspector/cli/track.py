@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 
-from inspector.commands.common import (
+from inspector.cli.common import (
     FINE,
     NEEDS_A_LOOK,
     add_reading_options,

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from inspector.commands.common import (
+from inspector.cli.common import (
     ERROR,
     FINE,
     NEEDS_A_LOOK,

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from inspector.panels.play_board import PlayBoard
-from inspector.widgets import button, configured, plain_label
+from inspector.games.sudoku.play_board import PlayBoard
+from inspector.window.widgets import button, configured, plain_label
 
 
 class PlayPage(QWidget):

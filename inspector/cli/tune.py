@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from inspector.commands.common import (
+from inspector.cli.common import (
     FINE,
     NEEDS_A_LOOK,
     add_jobs_option,
@@ -14,7 +14,7 @@ from inspector.commands.common import (
     progress,
     refuse_to_overwrite,
 )
-from inspector.commands.evaluate import labelled_trials
+from inspector.cli.evaluate import labelled_trials
 from pipeline.files.errors import InputError, explain
 from pipeline.files.labels import TRUTH
 from pipeline.presets import Preset, save_preset

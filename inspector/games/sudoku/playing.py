@@ -7,11 +7,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from inspector.document import Document
-from inspector.panels.play_page import PlayPage
-from inspector.session import LIVE
-from inspector.store import Saved, data_folder
-from inspector.workbench import Workbench
+from inspector.games.sudoku.play_page import PlayPage
+from inspector.state.document import Document
+from inspector.state.store import Saved, data_folder
+from inspector.window.session import LIVE
+from inspector.window.workbench import Workbench
 from pipeline.core.reading import count_of
 from pipeline.files.versioned import Format
 from pipeline.games.sudoku.play.state import Play, decode_play, encode_play, start_play

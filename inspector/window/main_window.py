@@ -5,20 +5,20 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
-from inspector.document import Snapshot
 from inspector.features.comparing import Comparing
 from inspector.features.editing import Editing
 from inspector.features.folder import Folder
 from inspector.features.live import Live
 from inspector.features.opening import Opening
-from inspector.features.playing import Playing
 from inspector.features.presets import Presets
 from inspector.features.ranges import Ranges, Sweep
 from inspector.features.saving import Saving
-from inspector.features.typing_in import TEXT_SUFFIXES, TypingIn
 from inspector.features.viewing import Viewing
-from inspector.widgets import configured
-from inspector.workbench import Workbench
+from inspector.games.sudoku.playing import Playing
+from inspector.games.sudoku.typing_in import TEXT_SUFFIXES, TypingIn
+from inspector.state.document import Snapshot
+from inspector.window.widgets import configured
+from inspector.window.workbench import Workbench
 from pipeline.live.video import VIDEO_SUFFIXES
 
 

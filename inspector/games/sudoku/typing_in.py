@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from inspector.runs import Subject
-from inspector.store import fingerprint
-from inspector.workbench import Workbench
+from inspector.state.runs import Subject
+from inspector.state.store import fingerprint
+from inspector.window.workbench import Workbench
 from pipeline.files.errors import InputError
 from pipeline.files.text import MOST_TEXT_BYTES, load_text
 from pipeline.games.sudoku.rules.alphabets import usual_alphabets

@@ -7,10 +7,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.document import Document, Snapshot
-from inspector.runs import Drag, Shown, Subject, compute, file_subject
-from inspector.store import Saved, fingerprint, saved_work
-from inspector.worker import Worker
+from inspector.jobs.worker import Worker
+from inspector.state.document import Document, Snapshot
+from inspector.state.runs import Drag, Shown, Subject, compute, file_subject
+from inspector.state.store import Saved, fingerprint, saved_work
 from pipeline.core.arrays import Point, Position, Rgb
 from pipeline.core.geometry import centre, contains
 from pipeline.core.parameters import AUTO, Value

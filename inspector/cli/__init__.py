@@ -11,9 +11,9 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # A damaged video gets our own message, and no other.
 
-from inspector.commands import evaluate, read, solve, track, tune
-from inspector.commands.common import ERROR, add_reading_options, chosen_preset, complain, describe
-from inspector.display import missing_display
+from inspector.cli import evaluate, read, solve, track, tune
+from inspector.cli.common import ERROR, add_reading_options, chosen_preset, complain, describe
+from inspector.cli.display import missing_display
 from pipeline.core.parameters import SettingError
 from pipeline.core.version import VERSION
 from pipeline.files.assets import SAMPLE
@@ -68,6 +68,6 @@ def _open_window(options: argparse.Namespace) -> int:
         result, _ = read_with_traces(options.path or SAMPLE, preset)
         print(describe(result))
         return ERROR if options.path or options.camera is not None else 0
-    from inspector.app import launch  # noqa: PLC0415
+    from inspector.window.app import launch  # noqa: PLC0415
 
     return launch(options.path or SAMPLE, options.camera, preset)

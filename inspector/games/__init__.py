@@ -1,0 +1,1 @@
+"""Window code that only one game needs."""

@@ -1,0 +1,1 @@
+"""Playing a Sudoku, and typing one in."""
