@@ -41,7 +41,7 @@ setup: .venv/installed
 bench: setup
 	$(BIN)/pip install -q -e '.[bench]'
 	sh .ci/apt-install sgt-puzzles ghostscript fonts-liberation2 fonts-crosextra-caladea fonts-cabin fonts-adf-universalis
-	$(BIN)/python -m benchmarks $(DATA) $(PUZZLES) $(ONLY)
+	$(BIN)/python -m tests.benchmarks $(DATA) $(PUZZLES) $(ONLY)
 
 docs: setup
 	$(BIN)/python -m resources.manual

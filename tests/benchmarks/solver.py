@@ -10,11 +10,11 @@ import dlx
 import exact_cover
 import numpy as np
 
-from benchmarks import sgt
-from benchmarks.common import present, timed
 from pipeline.games.sudoku.rules.units import Box, Grid, units, units_of
 from pipeline.games.sudoku.solving.solver import candidates, solve_grid, values_in
 from pipeline.games.sudoku.text.parse import parse
+from tests.benchmarks import sgt
+from tests.benchmarks.common import present, timed
 
 
 def _options(grid: Grid, box: Box) -> list[list[int]]:

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractItemView, QAbstractSlider, QAbstractSpinB
 
 import pipeline
 from tests.boards import PUZZLE, plain
-from tests.inspector.test_window import LEFT, on_canvas, pixels_of
-from tests.tuning.folders import labelled_folder, write_cases
+from tests.folders import labelled_folder, write_cases
+from tests.inspector.window.test_window import LEFT, on_canvas, pixels_of
 
 LONG = 60_000
 

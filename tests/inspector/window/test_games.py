@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 import pipeline
 from pipeline.files.assets import SAMPLES
 from pipeline.registry import GAMES
-from tests.inspector.test_window import LEFT, click_cell, on_canvas
+from tests.inspector.window.test_window import LEFT, click_cell, on_canvas
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 def test_every_stage_of_the_other_games_is_shown_and_the_window_says_which_game(open_window):

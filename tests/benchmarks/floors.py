@@ -1,4 +1,4 @@
-"""Fail if accuracy on the labelled sets has fallen: python -m benchmarks.floors FOLDER_WITH_SCORE_PY"""
+"""Fail if accuracy on the labelled sets has fallen: python -m tests.benchmarks.floors FOLDER_WITH_SCORE_PY"""
 
 import runpy
 import shlex

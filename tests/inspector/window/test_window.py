@@ -14,7 +14,7 @@ from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
 from pipeline.games.sudoku.stages import read
 from tests.boards import PUZZLE, misprinted, plain
-from tests.sudoku.test_reading import page_of
+from tests.pipeline.games.sudoku.test_reading import page_of
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
-from benchmarks.common import GRIDLENS, present, timed
 from pipeline.core.arrays import Floats, Rgb
 from pipeline.files.labels import TRUTH, read_cases
 from pipeline.files.pictures import load_picture
+from tests.benchmarks.common import GRIDLENS, present, timed
 
 
 def speckled(image: Rgb, rng: np.random.Generator) -> Floats:

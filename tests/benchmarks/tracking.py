@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 
 import pipeline
-from benchmarks.common import timed
 from models.training.generator.camera import Shot
 from models.training.generator.clips import film, hand_held, page_with
 from models.training.generator.puzzles import make_puzzle
 from pipeline.core.arrays import Rgb
 from pipeline.live.tracker import Tracked, Tracker
+from tests.benchmarks.common import timed
 
 SHOT = Shot((1280, 720), 0.7, tilt=0.1, blur=0.8, noise=6)
 

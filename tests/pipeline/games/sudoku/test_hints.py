@@ -8,7 +8,7 @@ from pipeline.games.sudoku.play.state import Play, decode_play, encode_play
 from pipeline.games.sudoku.rules.alphabets import usual_alphabets
 from pipeline.games.sudoku.solving.explain import MOST_RECORDED, blame, record_search
 from pipeline.games.sudoku.solving.solver import solve_grid
-from tests.sudoku.test_solver import values
+from tests.pipeline.games.sudoku.test_solver import values
 
 DIGITS = usual_alphabets(9)["numbers"]
 

@@ -13,7 +13,7 @@ from PIL import Image
 from pipeline.core.arrays import Rgb
 from pipeline.files.assets import SAMPLE
 
-GRIDLENS = [sys.executable, str(Path(__file__).resolve().parents[1] / "main.py")]
+GRIDLENS = [sys.executable, str(Path(__file__).resolve().parents[2] / "main.py")]
 
 
 def timed(work: Callable[..., Any], *arguments: Any) -> float:

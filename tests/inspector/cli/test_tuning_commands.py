@@ -8,7 +8,7 @@ from inspector.cli import main
 from pipeline.presets import load_preset
 from pipeline.tuning.autotune import autotune
 from pipeline.tuning.trials import Trial
-from tests.tuning.folders import labelled_folder, write_cases
+from tests.folders import labelled_folder, write_cases
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])

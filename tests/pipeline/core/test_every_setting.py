@@ -16,7 +16,7 @@ from pipeline.registry import GAMES
 from pipeline.render.sheets import flatten
 from resources.beacon_tiles import table_with
 from tests.boards import plain
-from tests.minesweeper.test_minesweeper import classic
+from tests.pipeline.games.minesweeper.test_minesweeper import classic
 
 
 @cache

@@ -14,8 +14,6 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.common import enlarged_sample, timed
-from benchmarks.tracking import SHOT
 from inspector.window.app import make_application
 from inspector.window.main_window import Window
 from models.training.generator.clips import film, hand_held, page_with
@@ -23,6 +21,8 @@ from models.training.generator.puzzles import make_puzzle
 from pipeline.core.parameters import Slider
 from pipeline.files.assets import SAMPLE
 from pipeline.live.video import Recorder
+from tests.benchmarks.common import enlarged_sample, timed
+from tests.benchmarks.tracking import SHOT
 
 _START = """
 import inspector.cli, os

@@ -16,7 +16,7 @@ from inspector.cli import main
 from pipeline.live import tracker
 from pipeline.live.video import Recorder, Video
 from tests.boards import PUZZLE
-from tests.sudoku.test_tracker import STILL, frames
+from tests.pipeline.live.test_tracker import STILL, frames
 
 FRAMES = frames(PUZZLE, [STILL] * 12)
 

@@ -11,8 +11,6 @@ import numpy as np
 from PIL import Image
 
 import pipeline
-from benchmarks import sgt
-from benchmarks.common import present, saved_again
 from models.training.generator import fonts
 from models.training.generator.camera import Shot
 from models.training.generator.puzzles import make_puzzle
@@ -25,6 +23,8 @@ from pipeline.files.pictures import load_picture
 from pipeline.games.sudoku.rules.alphabets import spell, usual_alphabets
 from pipeline.tuning.evaluation import Judgement, judge, summarize
 from pipeline.tuning.processes import mapper, usable_cores
+from tests.benchmarks import sgt
+from tests.benchmarks.common import present, saved_again
 
 
 def turned(degrees: float, image: Rgb) -> Rgb:

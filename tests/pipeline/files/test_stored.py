@@ -21,7 +21,7 @@ from pipeline.files.labels import label_rows, read_cases
 from pipeline.games.minesweeper.skins import load_skin
 from pipeline.presets import Preset, load_preset
 
-STORED = Path(__file__).parents[1] / "stored"
+STORED = Path(__file__).parents[2] / "stored"
 CHANGED = Snapshot(settings={"blur.kernel": 7})
 
 

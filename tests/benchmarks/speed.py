@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 import pipeline
-from benchmarks.common import GRIDLENS, enlarged_sample, present, timed
 from pipeline.files.assets import SAMPLE
+from tests.benchmarks.common import GRIDLENS, enlarged_sample, present, timed
 
 _CHILD = """
 import resource, sys

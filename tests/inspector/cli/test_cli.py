@@ -11,7 +11,7 @@ from pipeline.games.sudoku.text.writers import WRITERS
 from resources import draw
 from tests.boards import PUZZLE
 
-MAIN = Path(__file__).parents[2] / "main.py"
+MAIN = Path(__file__).parents[3] / "main.py"
 
 
 def lines(capsys):

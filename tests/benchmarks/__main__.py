@@ -1,4 +1,4 @@
-"""python -m benchmarks BOARDS PUZZLES [NAME...]"""
+"""python -m tests.benchmarks BOARDS PUZZLES [NAME...]"""
 
 import os
 import subprocess
@@ -10,5 +10,5 @@ boards, puzzles, *wanted = sys.argv[1:]
 for name in wanted or NAMES:
     print(f"\n== {name}", flush=True)
     # A process each, so that one's memory and threads do not colour the next.
-    command = [sys.executable, "-m", f"benchmarks.{name}", puzzles if name == "solver" else boards]
+    command = [sys.executable, "-m", f"tests.benchmarks.{name}", puzzles if name == "solver" else boards]
     subprocess.run(command, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}, check=True)
