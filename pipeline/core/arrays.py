@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 # OpenCV's stubs do not keep the dtype, so these names inform the reader more than the checker.
@@ -12,7 +13,13 @@ Image = NDArray[Any]  # any of the three above
 Points = NDArray[Any]  # (..., 2) float, as (x, y)
 Floats = NDArray[Any]
 Ints = NDArray[Any]
+Bools = NDArray[Any]
 
 Point = tuple[float, float]
 Quad = tuple[Point, ...]
 Position = tuple[int, int]
+
+
+def positions_where(cells: Bools) -> tuple[Position, ...]:
+    """The true cells of an array that has a board's shape, row by row."""
+    return tuple((row, column) for row, column in np.argwhere(cells).tolist())

@@ -101,6 +101,6 @@ def mesh_cells(mesh: Points) -> Points:
     return np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], axis=2)
 
 
-def lattice(xs: Floats, ys: Floats) -> Points:
+def mesh_from_lines(xs: Floats, ys: Floats) -> Points:
     """The mesh where straight lines cross."""
     return np.stack(np.meshgrid(xs, ys), axis=-1).astype(np.float64)

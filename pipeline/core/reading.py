@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from pipeline.core.arrays import Floats, Image, Point, Points, Position, Quad
+from pipeline.core.arrays import Floats, Image, Point, Points, Position, Quad, positions_where
 from pipeline.core.geometry import contains
 
 Status = Literal["ok", "check", "not_found", "error"]
@@ -134,10 +134,6 @@ def place_corrections(
         else:
             set_aside.append(correction)
     return placed, tuple(set_aside)
-
-
-def positions_where(cells: Floats) -> tuple[Position, ...]:
-    return tuple((row, column) for row, column in np.argwhere(cells).tolist())
 
 
 def doubts(confidence: Floats, threshold: float) -> tuple[Position, ...]:

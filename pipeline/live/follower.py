@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Points
-from pipeline.core.geometry import UNIT_SQUARE, area, homography, lattice, mesh_corners, scaling, transform
+from pipeline.core.geometry import UNIT_SQUARE, area, homography, mesh_corners, mesh_from_lines, scaling, transform
 from pipeline.vision.source import pyramid, sample
 
 _COARSE_SIZE = 320  # Motion between two frames is estimated at this size.
@@ -43,7 +43,9 @@ class Follower:
         self._shown = mesh
         self._template = _detail(self._straighten(gray))
         self._patches = self._cut(self._template)
-        seen = _inside(transform(self._matrix, lattice(*[np.arange(0, self._side, 4)] * 2)), gray, 4).astype(np.uint8)
+        seen = _inside(transform(self._matrix, mesh_from_lines(*[np.arange(0, self._side, 4)] * 2)), gray, 4).astype(
+            np.uint8
+        )
         mask = cv2.resize(seen, self._template.shape[:2], interpolation=cv2.INTER_NEAREST)
         found = cv2.goodFeaturesToTrack(self._template, _MOST_FEATURES, 0.04, inner / 15, mask=mask)
         self._features = np.empty((0, 2)) if found is None else found.reshape(-1, 2)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Image, Point, Points, Position, Rgb
-from pipeline.core.geometry import UNIT_SQUARE, Frame, lattice
+from pipeline.core.geometry import UNIT_SQUARE, Frame, mesh_from_lines
 from pipeline.core.reading import cell_at
 from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, Shape, Tone, View
 
@@ -66,7 +66,7 @@ def _gallery(view: GalleryView) -> Sheet:
     padded = np.pad(view.patches, padding, constant_values=_BACKDROP)
     tall, wide = padded.shape[2:4]
     image = padded.swapaxes(1, 2).reshape(rows * tall, columns * wide, *depth)
-    origins = lattice(np.arange(columns) * wide, np.arange(rows) * tall) - 0.5
+    origins = mesh_from_lines(np.arange(columns) * wide, np.arange(rows) * tall) - 0.5
     middles = (origins + np.array([wide / 2, gap + height + below / 2 + 1])).reshape(-1, 2).tolist()
     captions = tuple(((x, y), text) for (x, y), text in zip(middles, view.captions, strict=True) if text)
     tiles = origins[:, :, None] + UNIT_SQUARE * (wide, tall)

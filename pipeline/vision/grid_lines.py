@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Ints, Mask, Points
-from pipeline.core.geometry import lattice
+from pipeline.core.geometry import mesh_from_lines
 from pipeline.vision.source import sample
 
 # A page that curls away squeezes the cells at one end. These are the amounts tried.
@@ -127,7 +127,7 @@ def refine_mesh(mesh: Points, horizontal: Gray, vertical: Gray, reach: float) ->
         sample((horizontal,), mesh, places, places),
         sample((vertical,), mesh.swapaxes(0, 1)[..., ::-1], places, places),
     )
-    shift = (follow_lines(level, upright, lines, lines, reach) - lattice(lines, lines)) / _FINE
+    shift = (follow_lines(level, upright, lines, lines, reach) - mesh_from_lines(lines, lines)) / _FINE
     down, across = np.gradient(mesh, axis=(0, 1))
     refined: Points = mesh + shift[..., :1] * across + shift[..., 1:] * down
     return refined

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Mask, Points
-from pipeline.core.geometry import UNIT_SQUARE, Frame, area, clockwise, homography, lattice, transform
+from pipeline.core.geometry import UNIT_SQUARE, Frame, area, clockwise, homography, mesh_from_lines, transform
 
 _RASTER, _ROOM = 160, 32  # A contour's edges are measured on a square of this many pixels, with room around.
 _ALONG = np.linspace(0.04, 0.96, 24)
@@ -87,5 +87,5 @@ def _fit_edge(stray: Floats, usable: Floats) -> Floats:
 def rim(frame: Frame) -> Points:
     """The outline of a frame's unit square, in the source."""
     steps = np.linspace(0, 1, 9)
-    grid = lattice(steps, steps)
+    grid = mesh_from_lines(steps, steps)
     return frame.to_source(np.vstack([grid[0], grid[1:, -1], grid[-1, -2::-1], grid[-2:0:-1, 0]]))

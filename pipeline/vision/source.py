@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Image, Points, Rgb
 from pipeline.core.game import Stage
-from pipeline.core.geometry import Frame, lattice, scaling
+from pipeline.core.geometry import Frame, mesh_from_lines, scaling
 from pipeline.core.views import ImageView, View
 
 WORKING_SIZE = 640  # The long side of the picture in which boards are looked for.
@@ -86,7 +86,7 @@ def rectify(levels: tuple[Image, ...], frame: Frame, side: int) -> Image:
     """The square image that has this frame."""
     nodes = np.linspace(0, side - 1, _MAP_NODES)
     steps = np.linspace(0, _MAP_NODES - 1, side)
-    return sample(levels, frame.to_source(lattice(nodes, nodes)), steps, steps)
+    return sample(levels, frame.to_source(mesh_from_lines(nodes, nodes)), steps, steps)
 
 
 def _blend(positions: Floats, nodes: int) -> Floats:

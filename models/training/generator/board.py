@@ -11,7 +11,7 @@ from models.training.generator.handwriting import Hands, handwritten
 from models.training.generator.paint import Colour, fill, mix, stamp
 from models.training.generator.style import Style
 from pipeline.core.arrays import Floats, Points, Position, Rgb
-from pipeline.core.geometry import lattice
+from pipeline.core.geometry import mesh_from_lines
 from pipeline.core.reading import Rows
 
 _NO_HANDS = Hands()
@@ -53,7 +53,7 @@ def draw_board(
                 height = min(height, 0.56 * cell)
             squeeze = min(1, 0.9 * cell / max((mask.shape[1] - 20) * 2 * height / mask.shape[0], 1))
             stamp(page, mask, middle + np.array([0, style.drop * cell]), height, ink, squeeze=squeeze)
-    return lattice(xs, ys) - 0.5
+    return mesh_from_lines(xs, ys) - 0.5
 
 
 def _fill_cells(

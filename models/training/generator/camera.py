@@ -8,7 +8,7 @@ import numpy as np
 from models.training.generator.clutter import texture
 from models.training.generator.paint import smooth_noise
 from pipeline.core.arrays import Floats, Points, Rgb
-from pipeline.core.geometry import homography, lattice, transform
+from pipeline.core.geometry import homography, mesh_from_lines, transform
 
 _KNOTS = 48  # The bend is a smooth field on a grid this fine.
 
@@ -76,7 +76,7 @@ class Pose:
 
     def project(self, page: Rgb, backdrop: Rgb) -> Rgb:
         width, height = self.size
-        knots = lattice(np.linspace(0, width - 1, _KNOTS), np.linspace(0, height - 1, _KNOTS))
+        knots = mesh_from_lines(np.linspace(0, width - 1, _KNOTS), np.linspace(0, height - 1, _KNOTS))
         coarse = transform(np.linalg.inv(self.matrix), knots + self.stray).astype(np.float32)
         spread = np.diag([(_KNOTS - 1) / (width - 1), (_KNOTS - 1) / (height - 1), 0])[:2]
         dense = cv2.warpAffine(coarse, spread, self.size, None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, 1)

@@ -7,8 +7,7 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Ints, Points
 from pipeline.core.game import Outcome, Stage
-from pipeline.core.geometry import lattice as crossings
-from pipeline.core.geometry import mesh_cells, transform
+from pipeline.core.geometry import mesh_cells, mesh_from_lines, transform
 from pipeline.core.parameters import choice, slider
 from pipeline.core.reading import cell_at
 from pipeline.core.views import ImageView, Shape, View
@@ -64,7 +63,9 @@ def lattice(
     places = (transform(np.linalg.pinv(matrix), peaks.places[used]) - ARROW_PLACES[peaks.kinds[used]]).round()
     if used.sum() < _FEWEST_ARROWS or np.ptp(places, axis=0).max() > _MOST_TILES:
         return Outcome(None, failure="No board: the arrows lie on no lattice. Raise the lattice's slack.")
-    flat = crossings(*(np.arange(low - 1.5, high + 2) for low, high in zip(places.min(0), places.max(0), strict=True)))
+    flat = mesh_from_lines(
+        *(np.arange(low - 1.5, high + 2) for low, high in zip(places.min(0), places.max(0), strict=True))
+    )
     mesh = arrows.frame.to_source(transform(matrix, flat))
     blue, artwork = _artwork(water, balanced, balanced.frame.from_source(mesh))
     responses = _corner_responses(arrows, matrix, flat[:-1, :-1] + 0.5, params.slack, artwork > _ARTWORK / 3)

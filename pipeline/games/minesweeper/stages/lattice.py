@@ -7,8 +7,16 @@ import numpy as np
 
 from pipeline.core.arrays import Gray, Points, Quad
 from pipeline.core.game import Guess, Outcome, Stage
-from pipeline.core.geometry import UNIT_SQUARE, Frame, as_quad, clockwise, homography, mesh_corners, transform
-from pipeline.core.geometry import lattice as crossings
+from pipeline.core.geometry import (
+    UNIT_SQUARE,
+    Frame,
+    as_quad,
+    clockwise,
+    homography,
+    mesh_corners,
+    mesh_from_lines,
+    transform,
+)
 from pipeline.core.parameters import Settings, corners, slider
 from pipeline.core.views import ImageView, QuadHandle, Shape, View
 from pipeline.vision.periodic import Lattice, likely_lattices, upright_edges
@@ -71,7 +79,7 @@ def lattice(found: Edges, _source: Source, params: LatticeParams) -> Outcome[Fie
     if params.corners:
         mesh = _mesh_within(clockwise(found.frame.from_source(np.array(params.corners))), best.pitch)
     else:
-        mesh = crossings(
+        mesh = mesh_from_lines(
             best.xs[best.columns.start : best.columns.stop + 1], best.ys[best.rows.start : best.rows.stop + 1]
         )
     rows, columns = mesh.shape[0] - 1, mesh.shape[1] - 1
@@ -88,7 +96,9 @@ def lattice(found: Edges, _source: Source, params: LatticeParams) -> Outcome[Fie
 
 def _mesh_within(quad: Points, pitch: float) -> Points:
     counts = (min(max(round(np.linalg.norm(quad[end] - quad[0]) / pitch), 1), MOST_CELLS + 1) for end in (1, 3))
-    return transform(homography(UNIT_SQUARE, quad), crossings(*(np.linspace(0, 1, count + 1) for count in counts)))
+    return transform(
+        homography(UNIT_SQUARE, quad), mesh_from_lines(*(np.linspace(0, 1, count + 1) for count in counts))
+    )
 
 
 def _edge_views(found: Edges, _source: Source) -> list[View]:
@@ -102,7 +112,7 @@ def _lattice_views(field: Field, found: Edges, source: Source) -> list[View]:
     views: list[View] = [ImageView("Board", source.image, shapes=lines, handle=QuadHandle("lattice.corners", quad))]
     if fitted := field.fitted:
         size = np.array(fitted.support.shape[::-1])
-        to_edges = homography(UNIT_SQUARE * size - 0.5, mesh_corners(crossings(fitted.xs, fitted.ys)))
+        to_edges = homography(UNIT_SQUARE * size - 0.5, mesh_corners(mesh_from_lines(fitted.xs, fitted.ys)))
         support = (255 * fitted.support).astype(np.uint8)
         legend = "One pixel for each place on the lattice: how much of its sides is edge."
         views.append(ImageView("Support", support, found.frame.after(to_edges), legend=legend))

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from pipeline.core.arrays import Ints, Position
+from pipeline.core.arrays import Ints, Position, positions_where
 from pipeline.core.game import Outcome, Stage
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Board, Cell, Export, Reading, count_of, doubts, list_positions, positions_where
+from pipeline.core.reading import Board, Cell, Export, Reading, count_of, doubts, list_positions
 from pipeline.core.views import View
 from pipeline.games.minesweeper.odds import Clue, Odds, mine_odds
 from pipeline.games.minesweeper.rules import VALUE, contradictions

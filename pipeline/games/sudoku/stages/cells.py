@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Image, Points, Rgb
 from pipeline.core.game import Stage
-from pipeline.core.geometry import lattice, mesh_cells
+from pipeline.core.geometry import mesh_cells, mesh_from_lines
 from pipeline.core.parameters import slider
 from pipeline.core.views import GalleryView, ImageView, Shape, View
 from pipeline.games.sudoku.stages.lines import Lines
@@ -56,7 +56,9 @@ def cells(layout: Layout, lines: Lines, warp: Warp, source: Source, params: Cell
         # Where a page is so crumpled that a line is lost, the finder's drawing shows where it went.
         drawn = crossings_of(*lines.courses)
         flat = np.where(np.abs(drawn - flat) > _ASTRAY * np.ptp(flat) / len(flat), drawn, flat)
-    stray = np.abs(flat - lattice(layout.columns.peaks, layout.rows.peaks)).max() * (len(flat) - 1) / np.ptp(flat)
+    stray = (
+        np.abs(flat - mesh_from_lines(layout.columns.peaks, layout.rows.peaks)).max() * (len(flat) - 1) / np.ptp(flat)
+    )
     if stray > _ASTRAY:
         for _ in range(2):
             flat = refine_mesh(flat, lines.horizontal.strokes, lines.vertical.strokes, params.reach / 2)

@@ -7,7 +7,17 @@ import numpy as np
 
 from pipeline.core.arrays import Mask, Points, Quad
 from pipeline.core.game import Guess, Outcome, Stage
-from pipeline.core.geometry import UNIT_SQUARE, Frame, area, as_quad, centre, clockwise, contains, homography, lattice
+from pipeline.core.geometry import (
+    UNIT_SQUARE,
+    Frame,
+    area,
+    as_quad,
+    centre,
+    clockwise,
+    contains,
+    homography,
+    mesh_from_lines,
+)
 from pipeline.core.parameters import corners, slider
 from pipeline.core.views import ImageView, QuadHandle, Shape, Tone, View
 from pipeline.games.sudoku.rules.units import SIZES
@@ -142,7 +152,7 @@ def _views(outlines: Outlines, _ink: Ink, source: Source) -> list[View]:
         label = "placed by hand" if outlines.by_hand else candidate.rejection or f"{number}: grid {candidate.grid:.2f}"
         shapes.append(Shape(rim(candidate.frame)[None], tone, closed=True, label=label))
     height, width = source.image.shape[:2]
-    inset = lattice(np.array([0.2, 0.8]) * width, np.array([0.2, 0.8]) * height).reshape(4, 2)[[0, 1, 3, 2]]
+    inset = mesh_from_lines(np.array([0.2, 0.8]) * width, np.array([0.2, 0.8]) * height).reshape(4, 2)[[0, 1, 3, 2]]
     handle = QuadHandle("outline.corners", outlines.chosen.corners if outlines.chosen else inset)
     mask: Mask = np.zeros_like(source.gray)
     if outlines.chosen:

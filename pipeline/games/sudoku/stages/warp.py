@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.core.arrays import Gray, Mask
 from pipeline.core.game import Outcome, Stage
-from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, lattice
+from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_from_lines
 from pipeline.core.parameters import choice, slider
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.games.sudoku.stages.outline import Outlines
@@ -45,7 +45,7 @@ def warp(outlines: Outlines, source: Source, params: WarpParams) -> Outcome[Warp
     if params.smoothing:
         gray = cv2.GaussianBlur(gray, (0, 0), params.smoothing)
     eighths = np.arange(3.5, SIDE, 8)
-    covered = source.covers(frame.to_source(lattice(eighths, eighths))).astype(np.uint8) * 255
+    covered = source.covers(frame.to_source(mesh_from_lines(eighths, eighths))).astype(np.uint8) * 255
     known = cv2.resize(covered, (SIDE, SIDE), interpolation=cv2.INTER_NEAREST)
     return Outcome(Warp(gray, known, frame, params.turn is not None), {"turn": turn, "mirror": params.mirror or "no"})
 

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from pipeline.core.arrays import Gray, Points
-from pipeline.core.geometry import lattice
+from pipeline.core.geometry import mesh_from_lines
 from pipeline.core.reading import Rows
 from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError
@@ -38,7 +38,7 @@ def draw_board(rows: Rows, givens: Rows, box: Box, side: int) -> tuple[Gray, Poi
             width = cv2.getTextSize((0, 0), token, (0, 0), face, height, weight)[2]
             origin = int(lines[column] + (cell - width) / 2), int(lines[row] + cell / 2 + 0.37 * height)
             cv2.putText(page, token, origin, 0 if weight > 400 else 80, face, height, weight)
-    return page, lattice(lines, lines) - 0.5
+    return page, mesh_from_lines(lines, lines) - 0.5
 
 
 def save_board(rows: Rows, givens: Rows, box: Box, path: Path) -> None:
