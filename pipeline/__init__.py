@@ -1,8 +1,11 @@
 """Gridlens without its window. Only the names in `__all__` are public."""
 
-from pipeline.core.game import Game, Outcome, Stage
+from pipeline.core.board import Board
+from pipeline.core.corrections import place_corrections
+from pipeline.core.game import Game
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Board, Cell, Reading, place_corrections
+from pipeline.core.reading import Cell, Reading
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.text.parse import solve

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from pipeline.core.arrays import Image
+from pipeline.core.board import Board
 from pipeline.core.geometry import as_quad, scaling, transform
 from pipeline.core.parameters import AUTO
-from pipeline.core.reading import Board, Status
+from pipeline.core.reading import Status
 from pipeline.core.runner import Trace
 from pipeline.files.errors import InputError
 from pipeline.files.pictures import Picture, as_picture, load_picture

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pipeline.core.arrays import Rgb
+from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.parameters import AUTO, SettingError, Settings, validate
-from pipeline.core.reading import Correction
 from pipeline.core.runner import Trace
 from pipeline.core.search import search
 from pipeline.games.beacon.game import BEACON

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from inspector.cli.common import FINE, NEEDS_A_LOOK, as_json, emit, progress
-from pipeline.core.reading import name_position
+from pipeline.core.sentences import name_position
 from pipeline.files.errors import InputError
 from pipeline.files.text import load_text, read_text
 from pipeline.games.sudoku.text.parse import parse, solve_puzzle

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject
 from inspector.state.runs import Shown
 from inspector.window.widgets import plain_label
 from inspector.window.workbench import Workbench
-from pipeline.core.reading import count_of, name_position
+from pipeline.core.sentences import count_of, name_position
 from pipeline.tuning.compare import changed_cells, first_difference
 
 _CELLS_NAMED = 4

@@ -13,8 +13,8 @@ from typing import Generic, TypeVar
 import cv2
 
 from pipeline.core.arrays import Rgb
+from pipeline.core.corrections import Correction
 from pipeline.core.parameters import Settings
-from pipeline.core.reading import Correction
 from pipeline.files.errors import InputError, explain
 from pipeline.live.tracked import placed
 from pipeline.live.tracker import Tracked, Tracker

@@ -9,7 +9,8 @@ from inspector.panels.grid_widget import GridWidget
 from inspector.window.session import Session
 from inspector.window.theme import colour
 from pipeline.core.arrays import Position
-from pipeline.core.reading import Cell, name_position
+from pipeline.core.reading import Cell
+from pipeline.core.sentences import name_position
 
 LEGEND = "◤ corrected   ◣ repaired   ? doubtful   ! breaks a rule"
 

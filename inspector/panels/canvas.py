@@ -14,7 +14,7 @@ from inspector.window.session import Session
 from pipeline.core.arrays import Point, Points
 from pipeline.core.geometry import as_quad
 from pipeline.core.parameters import Corners
-from pipeline.core.reading import name_position
+from pipeline.core.sentences import name_position
 from pipeline.core.views import ColourPick, ImageView, QuadHandle, View
 from pipeline.render.sheets import TONE_COLOURS
 

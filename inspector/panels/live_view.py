@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from inspector.jobs.capture import LiveFrame
 from inspector.panels.drawing import Drawing, Mipmap
 from inspector.window.session import Session
-from pipeline.core.reading import cell_at
+from pipeline.core.geometry import cell_at
 from pipeline.render.sheets import Sheet
 
 

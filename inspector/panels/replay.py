@@ -10,7 +10,7 @@ from inspector.panels.grid_widget import GridWidget
 from inspector.window.theme import colour
 from inspector.window.widgets import button, configured, guard, plain_label
 from pipeline.core.arrays import Position
-from pipeline.core.reading import Rows
+from pipeline.core.board import Rows
 from pipeline.core.views import Move, Replay, ReplayView, View
 from pipeline.render.sheets import TONE_COLOURS
 

@@ -9,7 +9,7 @@ from inspector.window.widgets import configured, guard, plain_label
 from pipeline.core.game import Game
 from pipeline.core.geometry import centre
 from pipeline.core.parameters import Choice
-from pipeline.core.reading import count_of
+from pipeline.core.sentences import count_of
 
 _SIGNS = {"ok": "✓", "check": "⚠"}
 

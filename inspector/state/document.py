@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from pipeline.core.arrays import Point
+from pipeline.core.corrections import Correction
 from pipeline.core.parameters import AUTO, Settings, Value
-from pipeline.core.reading import Correction
 from pipeline.registry import tuning_of
 
 State = TypeVar("State")

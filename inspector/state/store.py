@@ -12,7 +12,7 @@ import platformdirs
 
 from inspector.state.document import Snapshot
 from pipeline.core.arrays import Rgb
-from pipeline.core.reading import Correction
+from pipeline.core.corrections import Correction
 from pipeline.files.errors import InputError, explain
 from pipeline.files.versioned import Format, NewerVersionError
 from pipeline.registry import games_named, settings_for

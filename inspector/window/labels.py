@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from pipeline.core.reading import Board
+from pipeline.core.board import Board
 from pipeline.files.errors import InputError
 from pipeline.files.labels import TRUTH, Case, confirm, read_cases
 

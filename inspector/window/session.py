@@ -12,9 +12,10 @@ from inspector.state.document import Document, Snapshot
 from inspector.state.runs import Drag, Shown, Subject, compute, file_subject
 from inspector.state.store import Saved, fingerprint, saved_work
 from pipeline.core.arrays import Point, Position, Rgb
-from pipeline.core.geometry import centre, contains
+from pipeline.core.corrections import Correction
+from pipeline.core.geometry import cell_at, centre, contains
 from pipeline.core.parameters import AUTO, Value
-from pipeline.core.reading import Correction, Reading, cell_at
+from pipeline.core.reading import Reading
 from pipeline.files.assets import SAMPLE
 from pipeline.files.errors import InputError
 

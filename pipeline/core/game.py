@@ -1,61 +1,10 @@
-"""A game is a line of stages. A stage is a pure function and a second one for its views."""
+"""A game is a line of stages."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeVar
 
-from pipeline.core.arrays import Point
-from pipeline.core.parameters import Parameter, Settings, declared
-from pipeline.core.views import View
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Guess:
-    """Other values for automatic parameters that are worth a try, cheapest first.
-
-    `at` is the place in the source that it concerns: it is dropped if a board there has no patience for its cost.
-    """
-
-    settings: Settings
-    cost: float
-    at: Point | None = None
-
-
-@dataclass(frozen=True)
-class Outcome(Generic[T]):
-    """A stage's output, with what it chose for its automatic parameters, by name."""
-
-    output: T
-    chosen: Settings = field(default_factory=dict)
-    guesses: Sequence[Guess] = ()
-    failure: str = ""  # what was missing and which control to try; `output` is then the evidence
-
-
-@dataclass(frozen=True)
-class Stage:
-    """One step of a game.
-
-    `compute` takes the outputs named in `inputs` ("image", "corrections" or an earlier stage), then its
-    parameters if it has any, and returns its output, bare or as an Outcome. `views` takes that output
-    and then the same inputs.
-    """
-
-    name: str
-    inputs: tuple[str, ...]
-    compute: Callable[..., Any]
-    views: Callable[..., Sequence[View]]
-    params: type | None = None
-
-    @property
-    def help(self) -> str:
-        return (self.compute.__doc__ or "").strip().partition("\n")[0]
-
-    @property
-    def parameters(self) -> dict[str, Parameter]:
-        return {f"{self.name}.{name}": parameter for name, parameter in declared(self.params).items()}
+from pipeline.core.parameters import Parameter
+from pipeline.core.stage import Stage
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Point, Points, Quad
+from pipeline.core.arrays import Floats, Point, Points, Position, Quad
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float64)
+_CELLS_AT_A_NODE = 4  # A point lies in one of the cells with the nearest centres.
 _UNBEND_STEPS = 8  # Each step divides the error by five or more on any page that can be read.
 
 
@@ -79,6 +80,17 @@ def area(polygon: Points | Quad) -> float:
 
 def contains(polygon: Points | Quad, point: Point) -> bool:
     return cv2.pointPolygonTest(np.asarray(polygon, np.float32), point, measureDist=False) >= 0
+
+
+def cell_at(outlines: Points, point: Point) -> Position | None:
+    """The cell whose outline holds a point. `outlines` is (rows, columns, 4, 2)."""
+    columns = int(outlines.shape[1])
+    distances = np.linalg.norm(outlines.mean(axis=2) - point, axis=-1)
+    for index in np.argsort(distances, axis=None)[:_CELLS_AT_A_NODE]:
+        position = divmod(int(index), columns)
+        if contains(outlines[position], point):
+            return position
+    return None
 
 
 def centre(polygon: Points | Quad) -> Point:

@@ -1,50 +1,15 @@
 """What a game makes of a picture, in terms that every game shares."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-
-from pipeline.core.arrays import Floats, Image, Point, Points, Position, Quad, positions_where
-from pipeline.core.geometry import contains
+from pipeline.core.arrays import Image, Points, Position
+from pipeline.core.board import Board
+from pipeline.core.corrections import Correction
 
 Status = Literal["ok", "check", "not_found", "error"]
-Rows = tuple[tuple[str, ...], ...]
-
-
-@dataclass(frozen=True)
-class Board:
-    """The fields of a board that every game reports. A game adds its own in a subclass."""
-
-    cells: Rows
-    confidence: tuple[tuple[float, ...], ...]
-    doubtful: tuple[Position, ...]  # the one most likely wrong comes first
-    repaired: tuple[Position, ...]
-    corners: Quad
-
-    def __str__(self) -> str:
-        return "\n".join(" ".join(row) for row in self.cells)
-
-    def to_check(self) -> str:
-        """A sentence about the doubtful cells, to add to a message; empty if there are none."""
-        return (
-            f" {count_of(len(self.doubtful), 'cell')} to check: {list_positions(self.doubtful)}"
-            if self.doubtful
-            else ""
-        )
-
-
-@dataclass(frozen=True)
-class Correction:
-    """What a person says of the cell at `place` in the source, on a board of `shape` rows and columns."""
-
-    place: Point
-    shape: tuple[int, int]
-    token: str | None = None
-    given: bool | None = None
-    game: str = ""  # that it was made in, if that is known
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,47 +73,3 @@ class Reading:
     @property
     def shape(self) -> tuple[int, int]:
         return self.outlines.shape[0], self.outlines.shape[1]
-
-
-def cell_at(outlines: Points, point: Point) -> Position | None:
-    """The cell whose outline holds a point of the source."""
-    distance = np.linalg.norm(outlines.mean(axis=2) - point, axis=-1)
-    for index in np.argsort(distance, axis=None)[:4]:
-        position = divmod(int(index), int(outlines.shape[1]))
-        if contains(outlines[position], point):
-            return position
-    return None
-
-
-def place_corrections(
-    corrections: Sequence[Correction], outlines: Points, tokens: Sequence[str]
-) -> tuple[dict[Position, Correction], tuple[Correction, ...]]:
-    """Find each correction's cell. Those that fit no cell of this board are returned apart."""
-    placed, set_aside = {}, []
-    spelling = {token.upper() for token in tokens}
-    for correction in corrections:
-        position = cell_at(outlines, correction.place)
-        same_size = sorted(correction.shape) == sorted(outlines.shape[:2])
-        if position and same_size and (correction.token is None or correction.token.upper() in spelling):
-            placed[position] = correction
-        else:
-            set_aside.append(correction)
-    return placed, tuple(set_aside)
-
-
-def doubts(confidence: Floats, threshold: float) -> tuple[Position, ...]:
-    """The cells under a threshold, the least sure first."""
-    return tuple(sorted(positions_where(confidence < threshold), key=lambda position: confidence[position]))
-
-
-def list_positions(positions: Sequence[Position]) -> str:
-    """The first few, to end a sentence."""
-    return "; ".join(map(name_position, positions[:2])) + ("; …" if len(positions) > 2 else ".")
-
-
-def name_position(position: Position) -> str:
-    return f"row {position[0] + 1}, col {position[1] + 1}"
-
-
-def count_of(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from pipeline.core.arrays import Rgb
-from pipeline.core.game import Game, Outcome, Stage
+from pipeline.core.corrections import Correction
+from pipeline.core.game import Game
 from pipeline.core.parameters import Settings, Value, declared
-from pipeline.core.reading import Correction, Reading
+from pipeline.core.reading import Reading
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import View
 
 

@@ -5,10 +5,11 @@ import itertools
 from collections.abc import Sequence
 
 from pipeline.core.arrays import Point, Rgb
+from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.geometry import centre, contains
 from pipeline.core.parameters import Settings
-from pipeline.core.reading import Correction, Reading
+from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
 
 MOST_RUNS = 16  # A count and not a time, so that a slow machine gives the same result.

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pipeline.core.reading import Board, Rows
+from pipeline.core.board import Board, Rows
 from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError
 from pipeline.files.text import load_text

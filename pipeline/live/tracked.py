@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Points, Position, Rgb
+from pipeline.core.corrections import Correction
 from pipeline.core.geometry import as_quad, centre, mesh_cells, mesh_corners
-from pipeline.core.reading import Correction, Reading
+from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace
 from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.stages.cells import Cells, cut_cells

@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Gray, Position, Rgb
+from pipeline.core.corrections import Correction
 from pipeline.core.geometry import area, mesh_corners
 from pipeline.core.parameters import Settings
-from pipeline.core.reading import Correction, Reading
+from pipeline.core.reading import Reading
 from pipeline.core.search import search
 from pipeline.games.sudoku.game import SUDOKU
 from pipeline.live.follower import Sight

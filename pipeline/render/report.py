@@ -7,8 +7,9 @@ from html import escape
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from pipeline.core.reading import Reading, name_position
+from pipeline.core.reading import Reading
 from pipeline.core.runner import Step, Trace
+from pipeline.core.sentences import name_position
 from pipeline.core.version import VERSION
 from pipeline.files.atomic import write_atomically
 from pipeline.files.pictures import encode_picture

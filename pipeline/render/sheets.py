@@ -6,8 +6,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Image, Point, Points, Position, Rgb
-from pipeline.core.geometry import UNIT_SQUARE, Frame, mesh_from_lines
-from pipeline.core.reading import cell_at
+from pipeline.core.geometry import UNIT_SQUARE, Frame, cell_at, mesh_from_lines
 from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, Shape, Tone, View
 
 TONE_COLOURS: dict[Tone, tuple[int, int, int]] = {

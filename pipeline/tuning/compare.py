@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Image, Points, Position
-from pipeline.core.geometry import UNIT_SQUARE, centre, homography
-from pipeline.core.reading import Reading, cell_at
+from pipeline.core.geometry import UNIT_SQUARE, cell_at, centre, homography
+from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace
 from pipeline.core.views import GalleryView, ImageView, ProjectionView, View
 

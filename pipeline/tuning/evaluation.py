@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline.core.reading import Board, Rows
+from pipeline.core.board import Board, Rows
 from pipeline.files.labels import Case, label_rows
 from pipeline.games.sudoku.rules.units import units
 from pipeline.reader import Result

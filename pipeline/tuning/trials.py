@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from pipeline.core.arrays import Rgb
+from pipeline.core.corrections import Correction
 from pipeline.core.parameters import Parameter, Range, Settings, Slider, Value
-from pipeline.core.reading import Correction
 from pipeline.core.runner import Trace, run
 from pipeline.files.errors import InputError
 from pipeline.files.labels import Case

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Image, Points, Rgb
-from pipeline.core.game import Stage
 from pipeline.core.geometry import Frame, mesh_from_lines, scaling
+from pipeline.core.stage import Stage
 from pipeline.core.views import ImageView, View
 
 WORKING_SIZE = 640  # The long side of the picture in which boards are looked for.

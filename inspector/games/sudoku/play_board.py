@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from inspector.panels.grid_widget import GridWidget
 from inspector.window.theme import colour
 from pipeline.core.arrays import Position
-from pipeline.core.reading import name_position
+from pipeline.core.sentences import name_position
 from pipeline.games.sudoku.play.hints import Hint
 from pipeline.games.sudoku.play.state import Play
 from pipeline.games.sudoku.rules.units import peers

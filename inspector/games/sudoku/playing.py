@@ -12,7 +12,7 @@ from inspector.state.document import Document
 from inspector.state.store import Saved, data_folder
 from inspector.window.session import LIVE
 from inspector.window.workbench import Workbench
-from pipeline.core.reading import count_of
+from pipeline.core.sentences import count_of
 from pipeline.files.versioned import Format
 from pipeline.games.sudoku.play.state import Play, decode_play, encode_play, start_play
 from pipeline.games.sudoku.rules.units import clashes

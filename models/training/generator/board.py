@@ -11,8 +11,8 @@ from models.training.generator.handwriting import Hands, handwritten
 from models.training.generator.paint import Colour, fill, mix, stamp
 from models.training.generator.style import Style
 from pipeline.core.arrays import Floats, Points, Position, Rgb
+from pipeline.core.board import Rows
 from pipeline.core.geometry import mesh_from_lines
-from pipeline.core.reading import Rows
 
 _NO_HANDS = Hands()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.training.generator.board import Sheet
-from pipeline.core.reading import Rows
+from pipeline.core.board import Rows
 from pipeline.games.sudoku.rules.alphabets import spell, usual_alphabets
 from pipeline.games.sudoku.rules.units import Box
 from pipeline.games.sudoku.solving.solver import solve_grid

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pipeline.core.arrays import Position
-from pipeline.core.reading import Board, Rows
+from pipeline.core.board import Board, Rows
 from pipeline.games.sudoku.rules.units import Box
 from pipeline.games.sudoku.solving.solver import Verdict
 from pipeline.games.sudoku.text.writers import as_grid

@@ -15,7 +15,7 @@ import pipeline
 from inspector.games.sudoku.playing import saved_game
 from inspector.state.document import Snapshot
 from inspector.state.store import saved_work
-from pipeline.core.reading import Correction
+from pipeline.core.corrections import Correction
 from pipeline.files.atomic import write_atomically
 from pipeline.files.labels import label_rows, read_cases
 from pipeline.games.minesweeper.skins import load_skin

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Points
-from pipeline.core.game import Outcome, Stage
 from pipeline.core.geometry import Frame, scaling, transform
 from pipeline.core.parameters import slider
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.games.beacon.stages.water import Balanced, Outlines, Water
 from pipeline.vision.matching import Peaks, find_peaks, response_image, squares

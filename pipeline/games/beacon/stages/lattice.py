@@ -6,10 +6,9 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Ints, Points
-from pipeline.core.game import Outcome, Stage
-from pipeline.core.geometry import mesh_cells, mesh_from_lines, transform
+from pipeline.core.geometry import cell_at, mesh_cells, mesh_from_lines, transform
 from pipeline.core.parameters import choice, slider
-from pipeline.core.reading import cell_at
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.games.beacon.stages.arrows import ARROW_SHARE, HEIGHT, Arrows, template
 from pipeline.games.beacon.stages.water import Balanced, Water

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.core.arrays import Position, positions_where
-from pipeline.core.game import Stage
+from pipeline.core.board import Board, doubts
+from pipeline.core.corrections import Correction, place_corrections
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Board, Cell, Correction, Reading, count_of, doubts, list_positions, place_corrections
+from pipeline.core.reading import Cell, Reading
+from pipeline.core.sentences import count_of, list_positions
+from pipeline.core.stage import Stage
 from pipeline.core.views import View
 from pipeline.games.beacon.stages.lattice import Tiling
 from pipeline.games.beacon.stages.tiles import NO_TILE, TOKENS, Tiles

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.core.arrays import Floats, Mask, Rgb
-from pipeline.core.game import Stage
 from pipeline.core.parameters import Span, slider, span
+from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, View
 from pipeline.games.beacon.stages.lattice import CLEAR_ARROW, Tiling
 from pipeline.games.beacon.stages.water import Balanced

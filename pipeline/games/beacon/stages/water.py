@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Mask, Points, Rgb
-from pipeline.core.game import Outcome, Stage
 from pipeline.core.geometry import Frame
 from pipeline.core.parameters import Span, slider, span
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ColourPick, ImageView, Shape, Tone, View
 from pipeline.vision.colour import hsv_mask
 from pipeline.vision.source import Source, resized

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Ints, Points, Rgb
-from pipeline.core.game import Outcome, Stage
 from pipeline.core.parameters import slider
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import GalleryView, View
 from pipeline.games.minesweeper.stages.lattice import Field
 from pipeline.games.minesweeper.tokens import CLASSES, SIDE

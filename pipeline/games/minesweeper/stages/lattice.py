@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Gray, Points, Quad
-from pipeline.core.game import Guess, Outcome, Stage
 from pipeline.core.geometry import (
     UNIT_SQUARE,
     Frame,
@@ -18,6 +17,7 @@ from pipeline.core.geometry import (
     transform,
 )
 from pipeline.core.parameters import Settings, corners, slider
+from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import ImageView, QuadHandle, Shape, View
 from pipeline.vision.periodic import Lattice, likely_lattices, upright_edges
 from pipeline.vision.source import Source

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Ints, Rgb
-from pipeline.core.game import Outcome, Stage
 from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_corners
 from pipeline.core.parameters import choice, file, slider
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.files.errors import InputError
 from pipeline.games.minesweeper.classic import classic_cell

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.core.arrays import Floats, Ints, Position
-from pipeline.core.game import Outcome, Stage
+from pipeline.core.corrections import Correction, place_corrections
 from pipeline.core.geometry import mesh_cells
 from pipeline.core.parameters import choice
-from pipeline.core.reading import Correction, place_corrections
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import GalleryView, View
 from pipeline.games.minesweeper.rules import VALUE, Sides, contradictions, name_templates
 from pipeline.games.minesweeper.stages.groups import Cells

@@ -6,10 +6,12 @@ from functools import partial
 import numpy as np
 
 from pipeline.core.arrays import Ints, Position, positions_where
-from pipeline.core.game import Outcome, Stage
+from pipeline.core.board import Board, doubts
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Board, Cell, Export, Reading, count_of, doubts, list_positions
+from pipeline.core.reading import Cell, Export, Reading
+from pipeline.core.sentences import count_of, list_positions
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import View
 from pipeline.games.minesweeper.odds import Clue, Odds, mine_odds
 from pipeline.games.minesweeper.rules import VALUE, contradictions

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from pipeline.core.reading import name_position
+from pipeline.core.sentences import name_position
 from pipeline.games.sudoku.rules.alphabets import Alphabet
 from pipeline.games.sudoku.rules.units import Box, Grid, name_unit, units, units_of
 from pipeline.games.sudoku.solving.solver import candidates, values_in

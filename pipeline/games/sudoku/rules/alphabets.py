@@ -3,7 +3,7 @@
 import string
 from collections.abc import Sequence
 
-from pipeline.core.reading import Rows
+from pipeline.core.board import Rows
 
 Alphabet = tuple[str, ...]  # the symbol of each value, from 1
 BLANK = "."

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from itertools import islice
 
-from pipeline.core.reading import count_of, name_position
+from pipeline.core.sentences import count_of, name_position
 from pipeline.core.views import Move, Replay
 from pipeline.games.sudoku.rules.alphabets import Alphabet
 from pipeline.games.sudoku.rules.units import Box, Grid, name_unit, units

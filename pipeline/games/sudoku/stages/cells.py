@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Image, Points, Rgb
-from pipeline.core.game import Stage
 from pipeline.core.geometry import mesh_cells, mesh_from_lines
 from pipeline.core.parameters import slider
+from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, ImageView, Shape, View
 from pipeline.games.sudoku.stages.lines import Lines
 from pipeline.games.sudoku.stages.projections import Layout

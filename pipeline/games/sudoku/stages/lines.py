@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Points
-from pipeline.core.game import Stage
 from pipeline.core.parameters import slider
+from pipeline.core.stage import Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.games.sudoku.rules.units import SIZES
 from pipeline.games.sudoku.stages.threshold import LEARNED, LIGHT, Ink

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Mask, Points, Quad
-from pipeline.core.game import Guess, Outcome, Stage
 from pipeline.core.geometry import (
     UNIT_SQUARE,
     Frame,
@@ -19,6 +18,7 @@ from pipeline.core.geometry import (
     mesh_from_lines,
 )
 from pipeline.core.parameters import corners, slider
+from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import ImageView, QuadHandle, Shape, Tone, View
 from pipeline.games.sudoku.rules.units import SIZES
 from pipeline.games.sudoku.stages.threshold import LEARNED, LIGHT, Ink

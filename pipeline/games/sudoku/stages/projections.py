@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Mask
-from pipeline.core.game import Guess, Outcome, Stage
 from pipeline.core.geometry import centre
 from pipeline.core.parameters import choice, slider
-from pipeline.core.reading import count_of
+from pipeline.core.sentences import count_of
+from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import ImageView, Profile, ProjectionView, View
 from pipeline.games.sudoku.rules.units import BOXES, SIZES, Box, box_name, boxes_of
 from pipeline.games.sudoku.stages.lines import Lines, profile

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.core.arrays import Floats
-from pipeline.core.game import Guess, Outcome, Stage
 from pipeline.core.geometry import centre, mesh_corners
 from pipeline.core.parameters import choice
+from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import GalleryView, View
 from pipeline.games.sudoku.rules.alphabets import BLANK, Alphabet, usual_alphabets
 from pipeline.games.sudoku.stages.cells import Cells

@@ -8,19 +8,13 @@ from typing import Literal
 import numpy as np
 
 from pipeline.core.arrays import Floats, Position
-from pipeline.core.game import Outcome, Stage
+from pipeline.core.board import doubts
+from pipeline.core.corrections import Correction, place_corrections
 from pipeline.core.geometry import area, as_quad, contains, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import (
-    Cell,
-    Correction,
-    Export,
-    Reading,
-    count_of,
-    doubts,
-    list_positions,
-    place_corrections,
-)
+from pipeline.core.reading import Cell, Export, Reading
+from pipeline.core.sentences import count_of, list_positions
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.alphabets import spell

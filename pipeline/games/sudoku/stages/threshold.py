@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Gray, Mask
-from pipeline.core.game import Outcome, Stage
 from pipeline.core.geometry import Frame
 from pipeline.core.parameters import choice, slider
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, View
 from pipeline.vision.finder import PAD, find_grids
 from pipeline.vision.outlines import parted

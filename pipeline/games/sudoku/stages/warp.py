@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Gray, Mask
-from pipeline.core.game import Outcome, Stage
 from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_from_lines
 from pipeline.core.parameters import choice, slider
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.games.sudoku.stages.outline import Outlines
 from pipeline.vision.source import Source, rectify

@@ -5,7 +5,7 @@ import string
 import time
 from dataclasses import dataclass
 
-from pipeline.core.reading import Rows
+from pipeline.core.board import Rows
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.alphabets import Alphabet, spell, usual_alphabets
 from pipeline.games.sudoku.rules.units import Box, Grid, boxes_of, clashes

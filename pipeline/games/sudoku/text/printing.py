@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 
 from pipeline.core.arrays import Gray, Points
+from pipeline.core.board import Rows
 from pipeline.core.geometry import mesh_from_lines
-from pipeline.core.reading import Rows
 from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.alphabets import BLANK

@@ -6,8 +6,10 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Rgb
-from pipeline.core.game import Game, Stage
-from pipeline.core.reading import Correction, Reading
+from pipeline.core.corrections import Correction
+from pipeline.core.game import Game
+from pipeline.core.reading import Reading
+from pipeline.core.stage import Stage
 from pipeline.core.views import View
 from pipeline.games.sudoku.rules.alphabets import spell
 from pipeline.games.sudoku.stages.cells import CellsParams, cut_cells

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pipeline.core.reading import Rows
+from pipeline.core.board import Rows
 from pipeline.games.sudoku.rules.alphabets import BLANK
 from pipeline.games.sudoku.rules.units import Box
 

@@ -10,8 +10,8 @@ import pipeline
 from models.training.generator.camera import Shot, expose
 from models.training.generator.clutter import texture
 from models.training.generator.mine_cells import Skin, draw_minefield, play
+from pipeline.core.corrections import Correction
 from pipeline.core.geometry import centre
-from pipeline.core.reading import Correction
 from pipeline.core.search import search
 from pipeline.files.assets import SAMPLES
 from pipeline.games.minesweeper.classic import classic_cell

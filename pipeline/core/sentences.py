@@ -1,0 +1,25 @@
+"""Parts of the sentences that people read. They count rows and columns from 1."""
+
+from collections.abc import Sequence
+
+from pipeline.core.arrays import Position
+
+_POSITIONS_LISTED = 2
+
+
+def name_position(position: Position) -> str:
+    row, column = position
+    return f"row {row + 1}, col {column + 1}"
+
+
+def list_positions(positions: Sequence[Position]) -> str:
+    """The first few, to end a sentence."""
+    listed = "; ".join(name_position(position) for position in positions[:_POSITIONS_LISTED])
+    return f"{listed}; …" if len(positions) > _POSITIONS_LISTED else f"{listed}."
+
+
+def count_of(number: int, noun: str, plural: str = "") -> str:
+    """As in "1 cell" and "3 cells"."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {plural or noun + 's'}"
