@@ -53,6 +53,6 @@ def examine(
     for game in sorted(games, key=marks, reverse=True):
         own = [correction for correction in corrections if correction.game in ("", game.name)]
         tried.append(traces := search(game, image, settings, previous, own))
-        if traces[0].reading and (own or traces[0].reading.patience < math.inf):
+        if traces[0].reading and (own or traces[0].reading.ranking.patience < math.inf):
             return traces
     return next((traces for traces in tried if traces[0].reading), tried[0])

@@ -40,12 +40,12 @@ class Saving:
             menus.add("Edit", text, partial(self._copy, name), shortcut, when=partial(self._text, name))
 
     def _unveiled(self) -> bool:
-        return bool(self._session.shown) and not (self._session.reading and self._session.reading.concealed)
+        return bool(self._session.shown) and not (self._session.reading and self._session.reading.looks.concealed)
 
     def list_exports(self) -> list[QAction]:
         """What this game's reading can be saved as."""
         self._exports.clear()
-        for export in self._session.reading.exports if self._session.reading else ():
+        for export in self._session.reading.forms.exports if self._session.reading else ():
             self._exports.addAction(f"{export.name}…", partial(self._export, export))
         if self._exports.isEmpty():
             self._exports.addAction("Nothing for this board").setEnabled(False)
@@ -72,7 +72,7 @@ class Saving:
             )
 
     def _text(self, name: str) -> str:
-        return self._session.reading.texts.get(name, "") if self._session.reading else ""
+        return self._session.reading.forms.texts.get(name, "") if self._session.reading else ""
 
     def _copy(self, name: str) -> None:
         QApplication.clipboard().setText(self._text(name) + "\n")

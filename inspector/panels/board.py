@@ -71,7 +71,7 @@ class BoardWidget(GridWidget):
     def _refresh(self) -> None:
         reading, self.current = self._session.reading, self._session.cell
         self.shape, self.box, self.tokens = (
-            (reading.shape, reading.box, reading.tokens) if reading else ((0, 0), None, ())
+            (reading.shape, reading.looks.box, reading.tokens) if reading else ((0, 0), None, ())
         )
         if reading and self.current:
             self.setAccessibleDescription(describe(self.current, reading.cells[self.current], reading.tokens[0]))

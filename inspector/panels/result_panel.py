@@ -50,7 +50,7 @@ class ResultPanel(QWidget):
         if aside := [c for c in (reading.set_aside if reading else ()) if self._homeless(c)]:
             text += f" Set aside, since this board has no such cell: {count_of(len(aside), 'correction')}."
         self.message.setText(text)
-        self.board.setToolTip(f"{reading.legend}   {LEGEND}".replace("   ", "\n") if reading else "")
+        self.board.setToolTip(f"{reading.looks.legend}   {LEGEND}".replace("   ", "\n") if reading else "")
         self.boards.clear()
         self.boards.addItems([f"Board {number} of {len(shown.boards)}" for number in range(1, len(shown.boards) + 1)])
         self.boards.setCurrentIndex(shown.boards.index(trace))

@@ -91,11 +91,11 @@ def compute(
         name, output = step.stage.name, step.outcome.output
         if before and before.trace.step(name) is step and before.concealed == conceal:
             views[name] = before.views[name]
-        elif conceal and isinstance(output, Reading) and "solution" in output.texts:
+        elif conceal and isinstance(output, Reading) and "solution" in output.forms.texts:
             views[name] = replace(step, outcome=replace(step.outcome, output=output.without_answers())).views()
         else:
             views[name] = step.views()
-    hidden = reading.without_answers() if conceal and reading and "solution" in reading.texts else reading
+    hidden = reading.without_answers() if conceal and reading and "solution" in reading.forms.texts else reading
     return Shown(subject, snapshot, trace, boards, views, hidden, conceal)
 
 

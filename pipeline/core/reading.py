@@ -1,24 +1,27 @@
 """What a game makes of a picture, in terms that every game shares."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pipeline.core.arrays import Image, Points, Position
 from pipeline.core.board import Board
 from pipeline.core.corrections import Correction
 
 Status = Literal["ok", "check", "not_found", "error"]
+Origin = Literal["read", "repaired", "corrected"]
 
 
 @dataclass(frozen=True, eq=False)
 class Cell:
+    """One cell of a reading: what it holds, how that was decided, and what to show in it."""
+
     token: str
     confidence: float
     scores: tuple[tuple[str, float], ...]  # the classifier's best tokens, before the rules
     patch: Image  # exactly what the classifier saw
-    origin: Literal["read", "repaired", "corrected"] = "read"
+    origin: Origin = "read"
     entry: bool = False  # written by a player, and no part of the puzzle
     answer: str = ""  # what the game would write here
     problem: str = ""  # the rule that it breaks
@@ -27,16 +30,69 @@ class Cell:
 
 
 @dataclass(frozen=True)
+class Ranking:
+    """How the search weighs a reading against others."""
+
+    merit: float = 0  # of two readings of one board, the higher is kept
+    patience: float = 0  # the dearest guess that could still do better; 0 if none could
+    prominence: float = 0  # of two boards, the higher is the main one; at 0 it is reported only alone
+
+
+@dataclass(frozen=True)
+class Looks:
+    """How a reading is drawn, beyond its cells."""
+
+    legend: str = ""  # for what only this game shows on the board
+    box: tuple[int, int] | None = None  # heavier lines come after this many rows and columns
+    rivals: Mapping[Position, tuple[str, ...]] = field(default_factory=dict)  # where two answers differ
+    concealed: bool = False  # whether its answers were taken out
+
+
+@dataclass(frozen=True)
 class Export:
-    """Something that a reading can be saved as."""
+    """A kind of file that a reading can be saved as."""
 
     name: str
     suffixes: tuple[str, ...]
     write: Callable[[Path], None]
 
 
+@dataclass(frozen=True)
+class Forms:
+    """The forms in which a reading can be taken away."""
+
+    texts: Mapping[str, str] = field(default_factory=dict)  # to copy, by name
+    exports: tuple[Export, ...] = ()
+
+
+# A reading was released with the fields of its parts as plain arguments, in this order after the six required ones.
+_REQUIRED_ARGUMENTS = 6
+_PLAIN_ARGUMENTS = (
+    "merit", "patience", "prominence", "legend", "box", "texts", "exports", "rivals", "set_aside", "concealed",
+)  # fmt: skip
+_PARTS = {"ranking": Ranking, "looks": Looks, "forms": Forms}
+_PART_OF = {declared.name: part for part, kind in _PARTS.items() for declared in fields(kind)}
+
+
+class _TakesPlainArguments(type):
+    """Turns `Reading(..., legend="X")` into `Reading(..., looks=Looks(legend="X"))`.
+
+    It is a metaclass so that this also holds for a user's subclass and for `dataclasses.replace`.
+    """
+
+    def __call__(cls, *arguments: Any, **named: Any) -> Any:
+        required = arguments[:_REQUIRED_ARGUMENTS]
+        optional = arguments[_REQUIRED_ARGUMENTS:]
+        named.update(zip(_PLAIN_ARGUMENTS, optional, strict=False))
+        for name in named.keys() & _PART_OF.keys():
+            part = _PART_OF[name]
+            named[part] = replace(named.get(part, _PARTS[part]()), **{name: named.pop(name)})
+        of_a_subclass = optional[len(_PLAIN_ARGUMENTS) :]
+        return super().__call__(*required, *of_a_subclass, **named)
+
+
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Reading(metaclass=_TakesPlainArguments):
     """The output of a game's last stage."""
 
     board: Board
@@ -45,30 +101,31 @@ class Reading:
     status: Status
     message: str
     tokens: tuple[str, ...]  # what a cell may hold; the first stands for an empty cell
-    merit: float = 0  # of two readings of one board, the higher is kept
-    patience: float = 0  # the dearest guess that could still do better; 0 if none could
-    prominence: float = 0  # of two boards, the higher is the main one; at 0 it is reported only alone
-    legend: str = ""  # for what only this game shows on the board
-    box: tuple[int, int] | None = None  # heavier lines come after this many rows and columns
-    texts: Mapping[str, str] = field(default_factory=dict)  # forms to copy, by name
-    exports: tuple[Export, ...] = ()
-    rivals: Mapping[Position, tuple[str, ...]] = field(default_factory=dict)  # where two answers differ
-    set_aside: tuple[Correction, ...] = ()
-    concealed: bool = False
+    _: KW_ONLY
+    set_aside: tuple[Correction, ...] = ()  # the corrections that fit no cell of this board
+    ranking: Ranking = field(default_factory=Ranking)
+    looks: Looks = field(default_factory=Looks)
+    forms: Forms = field(default_factory=Forms)
+
+    if not TYPE_CHECKING:  # Hidden from the type checker, which would otherwise accept any misspelt name.
+
+        def __getattr__(self, name: str) -> Any:
+            """The plain arguments can be read back too."""
+            if name not in _PART_OF:
+                raise AttributeError(f"A Reading has no attribute {name!r}.")
+            return getattr(getattr(self, _PART_OF[name]), name)
 
     def without_answers(self) -> "Reading":
         """For showing to someone who wants to find them."""
-        return replace(
-            self,
-            cells={position: replace(cell, answer="") for position, cell in self.cells.items()},
-            texts={name: text for name, text in self.texts.items() if name != "solution"},
-            exports=tuple(export for export in self.exports if export.name != "Solution"),
-            concealed=True,
-        )
+        cells = {position: replace(cell, answer="") for position, cell in self.cells.items()}
+        texts = {name: text for name, text in self.forms.texts.items() if name != "solution"}
+        exports = tuple(export for export in self.forms.exports if export.name != "Solution")
+        return replace(self, cells=cells, forms=Forms(texts, exports), looks=replace(self.looks, concealed=True))
 
     @property
     def settled(self) -> bool:
-        return not self.patience
+        """Whether no guess could do better."""
+        return not self.ranking.patience
 
     @property
     def shape(self) -> tuple[int, int]:

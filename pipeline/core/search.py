@@ -35,7 +35,9 @@ def search(
     furthest: Trace | None = None
     while queue and len(tried) < most_runs + RUNS_PER_SETTLED_BOARD * sum(r.settled for r, _ in found):
         cost, _, guessed, at, parent = heapq.heappop(queue)
-        if guessed in tried or (at and any(cost > r.patience and contains(r.board.corners, at) for r, _ in found)):
+        if guessed in tried or (
+            at and any(cost > r.ranking.patience and contains(r.board.corners, at) for r, _ in found)
+        ):
             continue
         tried.append(guessed)
         trace = run(game, image, {**guessed, **pinned}, parent, corrections)
@@ -50,8 +52,8 @@ def search(
                 merged = _merge(game, guessed, guess.settings)
                 heapq.heappush(queue, (cost + guess.cost, next(order), merged, guess.at, trace))
     assert furthest is not None
-    found.sort(key=lambda pair: -pair[0].prominence)
-    return tuple(trace for index, (reading, trace) in enumerate(found) if reading.prominence or not index) or (
+    found.sort(key=lambda pair: -pair[0].ranking.prominence)
+    return tuple(trace for index, (reading, trace) in enumerate(found) if reading.ranking.prominence or not index) or (
         furthest,
     )
 
@@ -65,7 +67,7 @@ def _merge(game: Game, guessed: Settings, new: Settings) -> Settings:
 
 def _keep_best(found: Found, reading: Reading, trace: Trace) -> Found:
     rivals = [other for other, _ in found if _overlap(other, reading)]
-    if any(rival.merit >= reading.merit for rival in rivals):
+    if any(rival.ranking.merit >= reading.ranking.merit for rival in rivals):
         return found
     return [*(pair for pair in found if pair[0] not in rivals), (reading, trace)]
 

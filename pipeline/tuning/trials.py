@@ -52,13 +52,13 @@ def try_out(trial: Trial) -> Tried:
     latest["trace"] = trace = traces[0]
     result, reading = result_of(traces, picture), trace.reading
     judgement = judge(trial.case, result) if trial.case else None
-    sure = bool(reading and reading.patience < np.inf and not reading.board.doubtful)
+    sure = bool(reading and reading.ranking.patience < np.inf and not reading.board.doubtful)
     confidence = float(np.mean(reading.board.confidence)) if reading else 0
     if judgement:
         right = judgement.right
         near = (1 - judgement.wrong_cells / max(judgement.cells, 1)) ** 4 - (not right and result.status == "ok")
     else:
-        right, near = sure, 0.5 * confidence**4 + 0.5 * bool(reading and reading.patience < np.inf)
+        right, near = sure, 0.5 * confidence**4 + 0.5 * bool(reading and reading.ranking.patience < np.inf)
     score = 1 + 0.1 * sure if right else 0.6 * near + 0.1 * len(trace.steps) / len(trace.game.stages)
     if trial.preview and trial.held is not None:
         trace = run(

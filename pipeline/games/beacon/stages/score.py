@@ -10,7 +10,7 @@ from pipeline.core.board import Board, doubts
 from pipeline.core.corrections import Correction, place_corrections
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Cell, Reading
+from pipeline.core.reading import Cell, Forms, Looks, Ranking, Reading
 from pipeline.core.sentences import count_of, list_positions
 from pipeline.core.stage import Stage
 from pipeline.core.views import View
@@ -95,9 +95,9 @@ def score(
         status="check" if turned or board.doubtful or tiling.tied or tiling.lost else "ok",
         message=_message(board, tiling),
         tokens=TOKENS,
-        patience=0 if laid.sum() - len(board.doubtful) >= _CONVINCING else np.inf,
-        legend="o plain   B buoy   L lighthouse   > v < turned   + points",
-        texts={"puzzle": str(board)},
+        ranking=Ranking(patience=0 if laid.sum() - len(board.doubtful) >= _CONVINCING else np.inf),
+        looks=Looks(legend="o plain   B buoy   L lighthouse   > v < turned   + points"),
+        forms=Forms(texts={"puzzle": str(board)}),
         set_aside=set_aside,
     )
 

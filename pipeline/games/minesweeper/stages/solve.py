@@ -9,7 +9,7 @@ from pipeline.core.arrays import Ints, Position, positions_where
 from pipeline.core.board import Board, doubts
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Cell, Export, Reading
+from pipeline.core.reading import Cell, Export, Forms, Looks, Ranking, Reading
 from pipeline.core.sentences import count_of, list_positions
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import View
@@ -90,10 +90,9 @@ def solve(
         status="ok" if sound else "check",
         message=_message(board) + _REMARKS.get(odds.verdict, ""),
         tokens=TOKENS,
-        patience=np.inf if broken or len(board.doubtful) > _MOST_DOUBTS * tokens.size else 0,
-        legend="shaded: hidden   ✓ safe   ✗ mine   otherwise its chance of a mine",
-        texts={"puzzle": str(board)},
-        exports=(Export("Skin", (".json",), partial(save_skin, taught)),),
+        ranking=Ranking(patience=np.inf if broken or len(board.doubtful) > _MOST_DOUBTS * tokens.size else 0),
+        looks=Looks(legend="shaded: hidden   ✓ safe   ✗ mine   otherwise its chance of a mine"),
+        forms=Forms(texts={"puzzle": str(board)}, exports=(Export("Skin", (".json",), partial(save_skin, taught)),)),
         set_aside=named.set_aside,
     )
     return Outcome(reading)

@@ -12,7 +12,7 @@ from pipeline.core.board import doubts
 from pipeline.core.corrections import Correction, place_corrections
 from pipeline.core.geometry import area, as_quad, contains, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Cell, Export, Reading
+from pipeline.core.reading import Cell, Export, Forms, Looks, Ranking, Reading
 from pipeline.core.sentences import count_of, list_positions
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
@@ -77,13 +77,13 @@ def solve(
     if not vouched_for and (objection := _objection(symbols, cells, layout, params.most_clashes)):
         return _refusal(cells, objection if symbols.upright else "its symbols are not upright. Check the turn")
     reading = reading_of(symbols, cells, layout.box, corrections, params)
-    if not (vouched_for or "solution" in reading.texts or layout.boxed or cells.size >= _USUAL_SIZE):
+    if not (vouched_for or "solution" in reading.forms.texts or layout.boxed or cells.size >= _USUAL_SIZE):
         return _refusal(cells, "it has neither box lines nor one solution. Check the size")
     # Unless the lines bear it out, a solution that needed repairs may be a cut-off puzzle forced to another size.
     board, fits = reading.board, layout.boxed and not cells.strained
-    proven = "solution" in reading.texts and (fits or not (board.repaired and board.doubtful))
+    proven = "solution" in reading.forms.texts and (fits or not (board.repaired and board.doubtful))
     dubious = not proven and (not fits or cells.hidden.any() or len(board.doubtful) > cells.size)
-    return Outcome(replace(reading, prominence=0) if dubious else reading)
+    return Outcome(replace(reading, ranking=replace(reading.ranking, prominence=0)) if dubious else reading)
 
 
 def reading_of(
@@ -100,6 +100,11 @@ def reading_of(
     agreement = float(np.log(chances[np.arange(len(first)), decision.values] + 1e-3).mean())
     fit = 10 * agreement - _clash_share(first, box) - 0.3 * cells.strained
     forms = {"puzzle": board.givens} | ({"solution": board.solution} if board.solution else {})
+    rivals = {
+        divmod(cell, cells.size): tuple(symbols.tokens[value] for value in values)
+        for cell, values in enumerate(zip(*decision.solved.solutions, strict=True))
+        if len(set(values)) > 1
+    }
     return Reading(
         board=board,
         cells=_cells(decision, board, symbols, cells, placed),
@@ -107,21 +112,19 @@ def reading_of(
         status="ok" if sound and not board.mistakes else "check",
         message=_message(board, decision, symbols.upright),
         tokens=symbols.tokens,
-        merit=3 * solved + sound + symbols.upright + 0.1 * cells.size + fit,
-        patience=0 if sound and not cells.strained else _SECOND_LOOK if nearly_sound else np.inf,
-        prominence=area(board.corners) * (0.02 if all(decision.givens) else 1 if solved else 0.3),
-        legend="bold: given   italic: entry   light: solved",
-        box=box,
-        texts={name: as_grid(rows, box) for name, rows in forms.items()},
-        exports=tuple(
-            Export(name.capitalize(), SUFFIXES, partial(save_board, rows, board.givens, box))
-            for name, rows in forms.items()
+        ranking=Ranking(
+            merit=3 * solved + sound + symbols.upright + 0.1 * cells.size + fit,
+            patience=0 if sound and not cells.strained else _SECOND_LOOK if nearly_sound else np.inf,
+            prominence=area(board.corners) * (0.02 if all(decision.givens) else 1 if solved else 0.3),
         ),
-        rivals={
-            divmod(cell, cells.size): tuple(symbols.tokens[value] for value in values)
-            for cell, values in enumerate(zip(*decision.solved.solutions, strict=True))
-            if len(set(values)) > 1
-        },
+        looks=Looks(legend="bold: given   italic: entry   light: solved", box=box, rivals=rivals),
+        forms=Forms(
+            texts={name: as_grid(rows, box) for name, rows in forms.items()},
+            exports=tuple(
+                Export(name.capitalize(), SUFFIXES, partial(save_board, rows, board.givens, box))
+                for name, rows in forms.items()
+            ),
+        ),
         set_aside=set_aside,
     )
 

@@ -21,19 +21,24 @@ def reading_views(reading: Reading, source: Source) -> list[View]:
         blamed = [outlines[divmod(cell, size)] for cell in blame(givens, board.box)]
         shapes = tuple(Shape(quad[None], "rejected", closed=True) for quad in blamed)
         views = [replace(overlay, shapes=shapes, legend=f"The {len(blamed)} marked givens can't all be right.")]
-    if reading.rivals:
+    if reading.looks.rivals:
         views = [_rivals_view(reading, overlay)]
-    if board.verdict != "conflict" and not reading.concealed:
+    if board.verdict != "conflict" and not reading.looks.concealed:
         record = cache(partial(record_search, givens, board.box, reading.tokens[1:]))
         views.append(ReplayView("The solver at work", board.givens, board.box, record))
     return views
 
 
 def _rivals_view(reading: Reading, overlay: ImageView) -> ImageView:
-    outlines, few = overlay.frame.from_source(reading.outlines), len(reading.rivals) <= 24
+    outlines, few = overlay.frame.from_source(reading.outlines), len(reading.looks.rivals) <= 24
     shapes = tuple(
-        Shape(outlines[position][None], "added", closed=True, label="/".join(tokens) * (few and not reading.concealed))
-        for position, tokens in reading.rivals.items()
+        Shape(
+            outlines[position][None],
+            "added",
+            closed=True,
+            label="/".join(tokens) * (few and not reading.looks.concealed),
+        )
+        for position, tokens in reading.looks.rivals.items()
     )
     legend = "Two of its solutions differ in the marked cells. A missed given is probably among them."
     return replace(overlay, shapes=shapes, legend=legend)

@@ -108,7 +108,7 @@ def test_one_correction_mends_its_look_alikes_and_can_be_saved_as_a_skin(tmp_pat
         0
     ].reading
     assert str(taught.board).split() == ROWS
-    taught.exports[0].write(tmp_path / "skin.json")
+    taught.forms.exports[0].write(tmp_path / "skin.json")
     other = draw_minefield([row.replace("b", "?") for row in ROWS[::-1]], Skin())
     assert (
         text_of(pipeline.read(other, game="minesweeper", settings={"match.skin": tmp_path / "skin.json"})) == ROWS[::-1]
