@@ -14,10 +14,11 @@ from models.training.generator.board import Sheet
 from models.training.generator.camera import Shot, expose
 from models.training.samples import Cells, cell_samples, finder_sample, save_cells, save_scenes
 from pipeline.core.arrays import Gray, Points, Rgb
+from pipeline.core.board import label_rows
 from pipeline.core.geometry import as_quad, mesh_corners, scaling, transform
 from pipeline.core.parameters import Settings
 from pipeline.core.runner import run
-from pipeline.files.labels import Case, label_rows, read_cases
+from pipeline.files.labels import Case, read_cases
 from pipeline.files.pictures import load_picture
 from pipeline.games.sudoku.game import SUDOKU
 from pipeline.vision.source import pyramid

@@ -1,11 +1,14 @@
 """A board as it is reported: the fields that every game's JSON has."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
 from pipeline.core.arrays import Floats, Position, Quad, positions_where
 from pipeline.core.sentences import count_of, list_positions
 
 Rows = tuple[tuple[str, ...], ...]  # a token for each cell
+Label = Mapping[str, Any]  # one of a picture's boards in a truth.jsonl
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,53 @@ class Board:
         if not self.doubtful:
             return ""
         return f" {count_of(len(self.doubtful), 'cell')} to check: {list_positions(self.doubtful)}"
+
+    def as_label(self) -> dict[str, Any]:
+        """What Confirm records of this board."""
+        return {"cells": label_lines(self.cells)}
+
+    def label_tags(self) -> dict[str, bool]:
+        """The tags of a labelled picture that this board decides, and whether each applies."""
+        return {}
+
+    def agrees_with(self, label: Label, tags: Sequence[str]) -> bool:
+        """Whether it was read as labelled: its cells, and those of the game's own fields that the label has."""
+        labelled_fields = own_fields(self) & label.keys()
+        return self.has_cells_of(label) and all(vars(self)[name] == label[name] for name in labelled_fields)
+
+    def has_cells_of(self, label: Label) -> bool:
+        """Whether its tokens are the label's, apart from the cells that the label ignores."""
+        differing = differing_cells(label_rows(label["cells"]), label_rows(self.cells))
+        ignored = {tuple(position) for position in label.get("ignore", [])}
+        return differing is not None and ignored.issuperset(differing)
+
+
+def own_fields(board: Board) -> set[str]:
+    """The names of the fields that a board's game has added."""
+    return {field.name for field in fields(board)} - {field.name for field in fields(Board)}
+
+
+def label_rows(rows: Sequence[str | Sequence[str]]) -> Rows:
+    """Rows as they are compared, in upper case. Each may be a line of a label, or tokens."""
+    split = (row.split() if isinstance(row, str) else row for row in rows)
+    return tuple(tuple(token.upper() for token in row) for row in split)
+
+
+def label_lines(rows: Rows) -> list[str]:
+    """Rows as a label writes them."""
+    return [" ".join(row) for row in rows]
+
+
+def differing_cells(one: Rows, other: Rows) -> list[Position] | None:
+    """Where two boards' tokens differ; None if their shapes do."""
+    if [len(row) for row in one] != [len(row) for row in other]:
+        return None
+    return [
+        (row, column)
+        for row, tokens in enumerate(one)
+        for column, token in enumerate(tokens)
+        if token != other[row][column]
+    ]
 
 
 def doubts(confidence: Floats, threshold: float) -> tuple[Position, ...]:

@@ -1,82 +1,103 @@
 """Labelled folders: a truth.jsonl beside the pictures that it describes."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pipeline.core.board import Board, Rows
+from pipeline.core.board import Board, Label, label_rows, own_fields
 from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError
 from pipeline.files.text import load_text
 
 TRUTH = "truth.jsonl"
-Case = dict[str, Any]
+Case = dict[str, Any]  # one line of it: a picture's name, the labels of its boards, and its tags
 _MOST_BYTES = 64_000_000
-_NOT_UNIQUE = "not-unique"
+
+
+@dataclass(frozen=True)
+class _Line:
+    """A case with its text, so that the lines of other pictures are written back as they were."""
+
+    text: str
+    case: Case
 
 
 def read_cases(folder: Path) -> list[Case]:
     """One case for each labelled file."""
-    return [case for _, case in _lines(folder)]
-
-
-def label_rows(rows: list[str] | list[list[str]]) -> Rows:
-    return tuple(tuple(token.upper() for token in (row.split() if isinstance(row, str) else row)) for row in rows)
+    return [line.case for line in _lines(folder)]
 
 
 def confirm(picture: Path, board: Board | None, index: int = 0) -> Case:
     """Record a picture's board, or that it has none. Other lines, and keys that are not ours, stay as they are."""
-    lines = _lines(picture.parent) if (picture.parent / TRUTH).exists() else []
-    at = next((at for at, (_, case) in enumerate(lines) if case["file"] == picture.name), len(lines))
-    case: Case = lines[at][1] if at < len(lines) else {"file": picture.name, "boards": []}
-    if board is None:
-        case["boards"] = []
-    else:
-        index = min(index, len(case["boards"]))
-        old = case["boards"][index] if index < len(case["boards"]) else {}
-        case["boards"][index : index + 1] = [
-            {k: v for k, v in old.items() if k not in ("givens", "box", "score")} | _label(board)
-        ]
-        tags = [tag for tag in case.get("tags", []) if tag != _NOT_UNIQUE]
-        tags += [_NOT_UNIQUE] * (getattr(board, "solution", True) is None)
-        if tags or "tags" in case:
-            case["tags"] = tags
-    lines[at : at + 1] = [(json.dumps(case), case)]
-    write_atomically(picture.parent / TRUTH, "".join(f"{text}\n" for text, _ in lines))
+    truth = picture.parent / TRUTH
+    lines = _lines(picture.parent) if truth.exists() else []
+    names = [line.case["file"] for line in lines]
+    if picture.name not in names:
+        names.append(picture.name)
+        lines.append(_Line("", {"file": picture.name, "boards": []}))
+    at = names.index(picture.name)
+    case = _with_board(lines[at].case, board, index) if board else lines[at].case | {"boards": []}
+    lines[at] = _Line(json.dumps(case), case)
+    write_atomically(truth, "".join(f"{line.text}\n" for line in lines))
     return case
 
 
-def _label(board: Board) -> dict[str, Any]:
-    label: dict[str, Any] = {"cells": [" ".join(row) for row in board.cells]}
-    if (givens := getattr(board, "givens", board.cells)) != board.cells:
-        label["givens"] = [" ".join(row) for row in givens]
-    return label | {key: getattr(board, key) for key in ("box", "score") if hasattr(board, key)}
+def _with_board(case: Case, board: Board, index: int) -> Case:
+    labels = list(case["boards"])
+    if index < len(labels):
+        labels[index] = _relabelled(labels[index], board)
+    else:
+        labels.append(board.as_label())
+    changed = case | {"boards": labels}
+
+    decided = board.label_tags()
+    tags = [tag for tag in case.get("tags", []) if tag not in decided]
+    tags += [tag for tag, applies in decided.items() if applies]
+    if tags or "tags" in case:
+        changed["tags"] = tags
+    return changed
 
 
-def _lines(folder: Path) -> list[tuple[str, Case]]:
+def _relabelled(old: Label, board: Board) -> Label:
+    """What an old label says of the game's own fields is outdated. Its other keys are kept."""
+    kept = {key: value for key, value in old.items() if key not in own_fields(board)}
+    return kept | board.as_label()
+
+
+def _lines(folder: Path) -> list[_Line]:
+    truth = folder / TRUTH
     try:
-        text = load_text(folder / TRUTH, _MOST_BYTES)
+        text = load_text(truth, _MOST_BYTES)
     except InputError as error:
-        raise InputError(f"{folder / TRUTH}: {error}") from None
+        raise InputError(f"{truth}: {error}") from None
     lines = []
     for number, line in enumerate(text.split("\n"), start=1):
+        if not line.strip():
+            continue
         try:
-            lines += [(line.rstrip("\r"), _checked(json.loads(line)))] if line.strip() else []
+            lines.append(_Line(line.rstrip("\r"), _checked(json.loads(line))))
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             raise InputError(
-                f'{folder / TRUTH}: line {number} is not a JSON object with a "file" and "boards" that have "cells".'
+                f'{truth}: line {number} is not a JSON object with a "file" and "boards" that have "cells".'
             ) from None
     return lines
 
 
 def _checked(case: Any) -> Case:
-    if (
-        not isinstance(case["file"], str)
-        or not isinstance(case["boards"], list)
-        or not isinstance(case.get("tags", []), list)
-    ):
-        raise TypeError(case)
-    for board in case["boards"]:
-        label_rows(board["cells"]), label_rows(board.get("givens") or []), list(map(list, board.get("ignore", [])))
-        list(board.get("box", []))
+    """The case, if it has the shape that the format gives it. Otherwise whatever using it would raise."""
+    _expect(case["file"], str)
+    _expect(case["boards"], list)
+    _expect(case.get("tags", []), list)
+    for label in case["boards"]:
+        label_rows(label["cells"])
+        label_rows(label.get("givens") or [])
+        _expect(label.get("box", []), list)
+        for position in label.get("ignore", []):
+            _expect(position, list)
     return dict(case)
+
+
+def _expect(value: object, kind: type) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(value)

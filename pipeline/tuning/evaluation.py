@@ -5,24 +5,30 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline.core.board import Board, Rows
-from pipeline.files.labels import Case, label_rows
-from pipeline.games.sudoku.rules.units import units
+from pipeline.core.board import Board, Rows, differing_cells, label_rows
+from pipeline.files.labels import Case
 from pipeline.reader import Result
+
+Confusion = tuple[str, str]  # a cell's token as labelled, and as read
+_CONFUSIONS_LISTED = 10
 
 
 @dataclass(frozen=True)
 class Judgement:
+    """How one picture's result compares with its labels."""
+
     file: str
     status: str
     right: bool
     cells: int
     wrong_cells: int
-    confusions: tuple[tuple[str, str], ...]  # labelled, and read
+    confusions: tuple[Confusion, ...]
 
 
 @dataclass(frozen=True)
 class Evaluation:
+    """A folder's figures, as `gridlens evaluate --json` prints them."""
+
     files: int
     right: int
     silent: int  # not right, yet "ok"
@@ -33,70 +39,54 @@ class Evaluation:
 
 
 def judge(case: Case, result: Result) -> Judgement:
-    """Right means that every labelled board is read exactly, and that they come first."""
-    labels, solvable = case["boards"], "not-unique" not in case.get("tags", [])
-    leading = result.boards[: len(labels)]
-    right = all(any(_matches(label, board, solvable) for board in leading) for label in labels)
-    cells = wrong = 0
-    confusions: list[tuple[str, str]] = []
-    for rows in (label_rows(label["cells"]) for label in labels):
-        count = sum(map(len, rows))
-        comparable = [_upper(board.cells) for board in result.boards if _shape(board.cells) == _shape(rows)]
-        differences = min((_differences(rows, read) for read in comparable), key=len, default=None)
-        cells, wrong = cells + count, wrong + (count if differences is None else len(differences))
-        confusions += differences or []
-    return Judgement(
-        case["file"], result.status, right if labels else result.status == "not_found", cells, wrong, tuple(confusions)
-    )
+    cells = 0
+    wrong_cells = 0
+    confusions: list[Confusion] = []
+    for label in case["boards"]:
+        labelled = label_rows(label["cells"])
+        count = sum(len(row) for row in labelled)
+        fewest = _fewest_confusions(labelled, result.boards)
+        cells += count
+        wrong_cells += count if fewest is None else len(fewest)
+        confusions += fewest or []
+    return Judgement(case["file"], result.status, _is_right(case, result), cells, wrong_cells, tuple(confusions))
 
 
 def summarize(judgements: Iterable[Judgement]) -> Evaluation:
     every = list(judgements)
-    misses = [j for j in every if not j.right]
-    confusions = Counter(pair for j in misses for pair in j.confusions)
-    cells = sum(j.cells for j in every)
+    misses = [judgement for judgement in every if not judgement.right]
+    confusions = Counter(confusion for miss in misses for confusion in miss.confusions)
+    cells = sum(judgement.cells for judgement in every)
+    wrong_cells = sum(judgement.wrong_cells for judgement in every)
     return Evaluation(
         files=len(every),
         right=len(every) - len(misses),
-        silent=sum(j.status == "ok" for j in misses),
-        flagged=sum(j.right and j.status == "check" for j in every),
-        cells_percent=round(100 * (cells - sum(j.wrong_cells for j in every)) / max(cells, 1), 2),
-        misses=tuple({"file": j.file, "status": j.status, "wrong_cells": j.wrong_cells} for j in misses),
-        confusions=tuple({"labelled": a, "read": b, "count": n} for (a, b), n in confusions.most_common(10)),
+        silent=sum(miss.status == "ok" for miss in misses),
+        flagged=sum(judgement.right and judgement.status == "check" for judgement in every),
+        cells_percent=round(100 * (cells - wrong_cells) / max(cells, 1), 2),
+        misses=tuple({"file": miss.file, "status": miss.status, "wrong_cells": miss.wrong_cells} for miss in misses),
+        confusions=tuple(
+            {"labelled": labelled, "read": read, "count": count}
+            for (labelled, read), count in confusions.most_common(_CONFUSIONS_LISTED)
+        ),
     )
 
 
-def _upper(rows: Rows) -> Rows:
-    return tuple(tuple(map(str.upper, row)) for row in rows)
+def _is_right(case: Case, result: Result) -> bool:
+    """Every labelled board is read exactly, and they come before any other."""
+    labels = case["boards"]
+    if not labels:
+        return result.status == "not_found"
+    leading = result.boards[: len(labels)]
+    tags = case.get("tags", [])
+    return all(any(board.agrees_with(label, tags) for board in leading) for label in labels)
 
 
-def _shape(rows: Rows) -> list[int]:
-    return [len(row) for row in rows]
-
-
-def _differences(labelled: Rows, read: Rows) -> list[tuple[str, str]]:
-    return [(a, b) for x, y in zip(labelled, read, strict=True) for a, b in zip(x, y, strict=True) if a != b]
-
-
-def _matches(label: dict[str, Any], board: Board, solvable: bool) -> bool:
-    rows, read = label_rows(label["cells"]), _upper(board.cells)
-    ignored = {tuple(position) for position in label.get("ignore", [])}
-    if _shape(rows) != _shape(read) or label.get("score") != (
-        getattr(board, "score", None) if "score" in label else None
-    ):
-        return False
-    if any(token != read[r][c] and (r, c) not in ignored for r, row in enumerate(rows) for c, token in enumerate(row)):
-        return False
-    if "box" not in label:
-        return True
-    givens = label_rows(label.get("givens") or label["cells"])
-    same_box = tuple(label["box"]) == getattr(board, "box", None)
-    return same_box and (not solvable or _solves(_upper(getattr(board, "solution", None) or ()), givens, label["box"]))
-
-
-def _solves(solution: Rows, givens: Rows, box: Sequence[int]) -> bool:
-    if _shape(solution) != _shape(givens):
-        return False
-    flat = [token for row in solution for token in row]
-    legal = all(len({flat[cell] for cell in unit}) == len(solution) for unit in units((box[0], box[1])))
-    return legal and all(labelled == "." for labelled, _ in _differences(givens, solution))
+def _fewest_confusions(labelled: Rows, boards: Sequence[Board]) -> list[Confusion] | None:
+    """Those of the board that is most like a label; None if no board has its shape."""
+    of_each_board = []
+    for board in boards:
+        read = label_rows(board.cells)
+        if (differing := differing_cells(labelled, read)) is not None:
+            of_each_board.append([(labelled[row][column], read[row][column]) for row, column in differing])
+    return min(of_each_board, key=len, default=None)

@@ -1,16 +1,23 @@
-"""What is reported of a Sudoku."""
+"""What is reported of a Sudoku, and how that is labelled and compared."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from pipeline.core.arrays import Position
-from pipeline.core.board import Board, Rows
+from pipeline.core.board import Board, Label, Rows, differing_cells, label_lines, label_rows
+from pipeline.games.sudoku.rules.alphabets import BLANK
 from pipeline.games.sudoku.rules.units import Box
 from pipeline.games.sudoku.solving.solver import Verdict
 from pipeline.games.sudoku.text.writers import as_grid
 
+_NOT_UNIQUE = "not-unique"  # the tag of a picture for which no solution is expected
+
 
 @dataclass(frozen=True)
 class SudokuBoard(Board):
+    """The JSON of a Sudoku."""
+
     box: Box
     givens: Rows
     verdict: Verdict
@@ -23,3 +30,27 @@ class SudokuBoard(Board):
             return read
         pairs = zip(read.splitlines(), as_grid(self.solution, self.box).splitlines(), strict=True)
         return "\n".join(f"{left}      {right}" for left, right in pairs)
+
+    def as_label(self) -> dict[str, Any]:
+        label = super().as_label()
+        if self.givens != self.cells:
+            label["givens"] = label_lines(self.givens)
+        label["box"] = self.box
+        return label
+
+    def label_tags(self) -> dict[str, bool]:
+        return {_NOT_UNIQUE: self.solution is None}
+
+    def agrees_with(self, label: Label, tags: Sequence[str]) -> bool:
+        """A label that has a box also asks for that box, and for a solution that keeps the labelled givens."""
+        if not self.has_cells_of(label):
+            return False
+        if "box" not in label:
+            return True
+        if tuple(label["box"]) != self.box:
+            return False
+        return _NOT_UNIQUE in tags or self._solves(label_rows(label.get("givens") or label["cells"]))
+
+    def _solves(self, givens: Rows) -> bool:
+        differing = differing_cells(givens, label_rows(self.solution or ()))
+        return differing is not None and all(givens[row][column] == BLANK for row, column in differing)

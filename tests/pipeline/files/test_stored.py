@@ -15,9 +15,10 @@ import pipeline
 from inspector.games.sudoku.playing import saved_game
 from inspector.state.document import Snapshot
 from inspector.state.store import saved_work
+from pipeline.core.board import label_rows
 from pipeline.core.corrections import Correction
 from pipeline.files.atomic import write_atomically
-from pipeline.files.labels import label_rows, read_cases
+from pipeline.files.labels import read_cases
 from pipeline.games.minesweeper.skins import load_skin
 from pipeline.presets import Preset, load_preset
 

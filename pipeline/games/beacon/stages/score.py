@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +34,9 @@ class BeaconBoard(Board):
 
     def __str__(self) -> str:
         return "\n".join(" ".join(token.ljust(2) for token in row).rstrip() for row in self.cells)
+
+    def as_label(self) -> dict[str, Any]:
+        return super().as_label() | {"score": self.score}
 
 
 @dataclass(frozen=True)
