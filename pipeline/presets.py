@@ -6,13 +6,15 @@ from pathlib import Path
 from pipeline.core.parameters import AUTO, SettingError, Settings
 from pipeline.files.errors import InputError
 from pipeline.files.versioned import Format
-from pipeline.registry import games_named, settings_for
+from pipeline.registry import stored_settings
 
 PRESET = Format("gridlens-preset", 1)
 
 
 @dataclass(frozen=True)
 class Preset:
+    """A game, or "auto", and the settings that differ from their defaults."""
+
     game: str = AUTO
     settings: Settings = field(default_factory=dict)
 
@@ -25,8 +27,7 @@ def load_preset(path: Path) -> Preset:
         if not isinstance(content.get("settings", {}), dict):
             raise InputError('Its "settings" must be an object, such as {"blur.kernel": 5}.')
         game = str(content.get("game", AUTO))
-        games_named(game)
-        return Preset(game, settings_for(games_named(AUTO), content.get("settings", {})))
+        return Preset(game, stored_settings(game, content.get("settings", {})))
     except (InputError, SettingError) as error:
         raise InputError(f"The preset {path} can't be used. {error}") from None
 

@@ -15,10 +15,11 @@ from pipeline.core.geometry import as_quad, scaling, transform
 from pipeline.core.parameters import AUTO
 from pipeline.core.reading import Status
 from pipeline.core.runner import Trace
+from pipeline.core.settings import validate
 from pipeline.files.errors import InputError
 from pipeline.files.pictures import Picture, as_picture, load_picture
 from pipeline.presets import Preset, load_preset
-from pipeline.registry import examine, games_named, settings_for
+from pipeline.registry import examine, games_named
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def combine(game: str, preset: str | os.PathLike[str] | None, settings: Mapping[
     base = load_preset(Path(preset)) if preset else Preset()
     game = base.game if game == AUTO else game
     kept = {key: value for key, value in base.settings.items() if key not in settings}
-    return Preset(game, kept | dict(settings_for(games_named(game), settings)))
+    return Preset(game, kept | validate(games_named(game), settings))
 
 
 def read_with_traces(

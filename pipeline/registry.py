@@ -7,9 +7,10 @@ from typing import Any
 from pipeline.core.arrays import Rgb
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
-from pipeline.core.parameters import AUTO, SettingError, Settings, validate
+from pipeline.core.parameters import AUTO, SettingError, Settings, Value
 from pipeline.core.runner import Trace
 from pipeline.core.search import search
+from pipeline.core.settings import allows, own_settings, validate
 from pipeline.games.beacon.game import BEACON
 from pipeline.games.minesweeper.game import MINESWEEPER
 from pipeline.games.sudoku.game import SUDOKU
@@ -19,19 +20,36 @@ GAMES: dict[str, Game] = {game.name: game for game in (SUDOKU, BEACON, MINESWEEP
 
 
 def games_named(name: str) -> list[Game]:
-    if name != AUTO and name not in GAMES:
+    """One game, or all of them for "auto"."""
+    if name == AUTO:
+        return list(GAMES.values())
+    if name not in GAMES:
         raise SettingError(f"There is no game {name!r}. Try {', '.join([AUTO, *GAMES])}.")
-    return list(GAMES.values()) if name == AUTO else [GAMES[name]]
+    return [GAMES[name]]
 
 
-def settings_for(games: Sequence[Game], settings: Mapping[str, Any]) -> Settings:
-    return validate({key: parameter for game in games for key, parameter in game.parameters.items()}, settings)
+def stored_settings(game: str, settings: Mapping[str, Any]) -> Settings:
+    """Check the settings of a file. It may also hold some of other games than the one that it names."""
+    games_named(game)
+    values: dict[str, Value] = {}
+    for key, raw in settings.items():
+        values |= validate(_meant_for(key, game), {key: raw})
+    return values
 
 
-def tuning_of(settings: Settings) -> Settings:
+def tuning_of(game: str, settings: Settings) -> Settings:
     """The settings that suit many pictures: all but the automatic ones, which are pinned to mend just one."""
-    automatic = {key for game in GAMES.values() for key, p in game.parameters.items() if p.default is None}
-    return {key: value for key, value in settings.items() if key not in automatic}
+
+    def is_pinned(key: str, value: Value) -> bool:
+        declared = [other.parameters[key] for other in _meant_for(key, game) if key in other.parameters]
+        return any(parameter.automatic for parameter in declared if allows(parameter, value))
+
+    return {key: value for key, value in settings.items() if not is_pinned(key, value)}
+
+
+def _meant_for(key: str, game: str) -> list[Game]:
+    """A setting is for the chosen game if that declares it, and otherwise for any."""
+    return [GAMES[game]] if game in GAMES and key in GAMES[game].parameters else games_named(AUTO)
 
 
 def examine(
@@ -46,13 +64,17 @@ def examine(
     A game that the corrections or settings point to goes first, so that it is its failure that shows.
     """
 
-    def marks(game: Game) -> tuple[bool, int]:
-        return any(c.game == game.name for c in corrections), len(settings.keys() & game.parameters.keys())
+    def pointers_to(game: Game) -> tuple[bool, int]:
+        corrected = any(correction.game == game.name for correction in corrections)
+        return corrected, len(own_settings(game, settings))
 
     tried = []
-    for game in sorted(games, key=marks, reverse=True):
-        own = [correction for correction in corrections if correction.game in ("", game.name)]
-        tried.append(traces := search(game, image, settings, previous, own))
-        if traces[0].reading and (own or traces[0].reading.ranking.patience < math.inf):
+    for game in sorted(games, key=pointers_to, reverse=True):
+        own_corrections = [correction for correction in corrections if correction.game in ("", game.name)]
+        traces = search(game, image, own_settings(game, settings), previous, own_corrections)
+        reading = traces[0].reading
+        if reading and (own_corrections or reading.ranking.patience < math.inf):
             return traces
-    return next((traces for traces in tried if traces[0].reading), tried[0])
+        tried.append(traces)
+    with_a_board = [traces for traces in tried if traces[0].reading]
+    return (with_a_board or tried)[0]

@@ -144,7 +144,10 @@ class Folder(QObject):
             self.close()
 
     def _wanted(self) -> Preset:
-        return Preset(self._session.document.now.game, tuning_of(self._session.document.now.settings))
+        return Preset(
+            self._session.document.now.game,
+            tuning_of(self._session.document.now.game, self._session.document.now.settings),
+        )
 
     def _retune(self) -> None:
         if self.path and not self._session.dragging and self._wanted() != self._preset:

@@ -19,6 +19,7 @@ from inspector.window.widgets import guard
 from inspector.window.workbench import Workbench
 from pipeline.core.arrays import Position
 from pipeline.core.parameters import AUTO, Settings
+from pipeline.core.settings import own_settings
 from pipeline.files.errors import InputError
 from pipeline.live.video import VIDEO_SUFFIXES, Recorder, ask_for_camera_permission, list_cameras
 from pipeline.registry import GAMES
@@ -171,8 +172,7 @@ class Live(QObject):
             )
 
     def _settings(self) -> Settings:
-        known = GAMES["sudoku"].parameters
-        return {key: value for key, value in self._session.document.now.settings.items() if key in known}
+        return own_settings(GAMES["sudoku"], self._session.document.now.settings)
 
     def _retune(self) -> None:
         settings = self._settings()

@@ -62,7 +62,7 @@ class Presets(QObject):
 
         def write(path: Path) -> None:
             save_preset(path, Preset(now.game, now.settings))
-            if pinned := now.settings.keys() - tuning_of(now.settings).keys():
+            if pinned := now.settings.keys() - tuning_of(now.game, now.settings).keys():
                 self._bench.notice.say(
                     f"The preset also pins {', '.join(sorted(pinned))}, which may not suit other pictures."
                 )
@@ -96,7 +96,7 @@ class Presets(QObject):
             trials = [Trial(folder / name, now.game, case=case) for name, case in cases.items()]
             self._begin(FOLDER_SECONDS)
             self.background.start(
-                lambda each: [autotune(trials, tuning_of(now.settings), FOLDER_SECONDS, each, self._carry_on)]
+                lambda each: [autotune(trials, tuning_of(now.game, now.settings), FOLDER_SECONDS, each, self._carry_on)]
             )
 
     def _begin(self, seconds: int) -> None:

@@ -21,9 +21,11 @@ class Snapshot:
 
     def carried_to(self, other: "Snapshot") -> "Snapshot":
         """Another picture's work, with this one's game and tuning in place of its own."""
-        overrides = {key: value for key, value in other.settings.items() if key not in tuning_of(other.settings)}
+        overrides = {
+            key: value for key, value in other.settings.items() if key not in tuning_of(other.game, other.settings)
+        }
         game = other.game if self.game == AUTO else self.game
-        return replace(other, game=game, settings={**overrides, **tuning_of(self.settings)})
+        return replace(other, game=game, settings={**overrides, **tuning_of(self.game, self.settings)})
 
     def with_setting(self, key: str, value: Value | None) -> "Snapshot":
         """None returns a setting to its default."""

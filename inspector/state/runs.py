@@ -14,6 +14,7 @@ from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
 from pipeline.core.search import search
+from pipeline.core.settings import own_settings
 from pipeline.core.views import View
 from pipeline.files.pdf import count_pages
 from pipeline.files.pictures import load_picture
@@ -78,7 +79,8 @@ def compute(
         trace = _follow(drag, snapshot, before)
         boards = tuple(trace if other is previous else other for other in before.boards)
     elif subject.live and subject.game:
-        trace, *_ = boards = search(subject.game, subject.image, snapshot.settings, previous, most_runs=_LIVE_RUNS)[:1]
+        settings = own_settings(subject.game, snapshot.settings)
+        trace, *_ = boards = search(subject.game, subject.image, settings, previous, most_runs=_LIVE_RUNS)[:1]
     else:
         games = [subject.game] if subject.game else games_named(snapshot.game)
         boards = examine(subject.image, games, snapshot.settings, previous, snapshot.corrections)
@@ -100,7 +102,8 @@ def compute(
 
 
 def _follow(drag: Drag, snapshot: Snapshot, before: Shown) -> Trace:
-    previous, settings = before.trace, {**before.guessed, **snapshot.settings}
+    previous = before.trace
+    settings = {**before.guessed, **own_settings(previous.game, snapshot.settings)}
     rerun = partial(run, previous.game, before.subject.image, settings, corrections=snapshot.corrections)
     if drag.stage in (stage.name for stage in previous.game.stages[:-1]):
         head = rerun(previous, until=drag.stage)

@@ -15,7 +15,7 @@ from pipeline.core.arrays import Rgb
 from pipeline.core.corrections import Correction
 from pipeline.files.errors import InputError, explain
 from pipeline.files.versioned import Format, NewerVersionError
-from pipeline.registry import games_named, settings_for
+from pipeline.registry import stored_settings
 
 T = TypeVar("T")
 WORK = Format("gridlens-work", 1)
@@ -80,14 +80,13 @@ def saved_work(key: str) -> Saved[Snapshot]:
 
 
 def _snapshot(content: dict[str, Any]) -> Snapshot:
-    games_named(content["game"])
     corrections = tuple(
         Correction(
             _pair(c["place"], float), _pair(c["shape"], int), c["token"] and str(c["token"]), c["given"], str(c["game"])
         )
         for c in content["corrections"]
     )
-    settings = settings_for(games_named("auto"), content["settings"])
+    settings = stored_settings(content["game"], content["settings"])
     return Snapshot(content["game"], settings, corrections, content["focus"] and _pair(content["focus"], float))
 
 

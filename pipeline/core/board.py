@@ -41,7 +41,7 @@ class Board:
     def agrees_with(self, label: Label, tags: Sequence[str]) -> bool:
         """Whether it was read as labelled: its cells, and those of the game's own fields that the label has."""
         labelled_fields = own_fields(self) & label.keys()
-        return self.has_cells_of(label) and all(vars(self)[name] == label[name] for name in labelled_fields)
+        return self.has_cells_of(label) and all(getattr(self, name) == label[name] for name in labelled_fields)
 
     def has_cells_of(self, label: Label) -> bool:
         """Whether its tokens are the label's, apart from the cells that the label ignores."""

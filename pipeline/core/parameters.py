@@ -1,4 +1,7 @@
-"""Parameters, declared once as the fields of a stage's frozen dataclass."""
+"""Parameters, declared once as the fields of a stage's frozen dataclass.
+
+Each kind says what it allows, and parses a value as it was typed or stored. `parse` raises for any other.
+"""
 
 import math
 import os
@@ -16,7 +19,10 @@ from pipeline.core.geometry import area
 Span = tuple[float, float]
 Value = int | float | str | Span | Quad
 Settings = Mapping[str, Value]  # by "stage.name"; what is absent has its default, or is automatic
+
 AUTO = "auto"
+_FEWEST_STEPS = 40  # along a slider whose numbers are not whole
+_DECIMALS = 3
 _LEAST_QUAD_AREA = 16  # pixels; anything smaller has no usable perspective
 _FURTHEST_CORNER = 1e6
 
@@ -25,8 +31,19 @@ class SettingError(ValueError):
     """A setting has an unknown name, or a value that it does not allow."""
 
 
+class _Declaration:
+    """What all kinds of parameter share."""
+
+    default: Any
+
+    @property
+    def automatic(self) -> bool:
+        """Whether its stage chooses a value for each picture, unless one is set."""
+        return self.default is None
+
+
 @dataclass(frozen=True)
-class Slider:
+class Slider(_Declaration):
     """A number in a range. It is whole if its limits are."""
 
     default: float | None
@@ -43,29 +60,37 @@ class Slider:
 
     @property
     def step(self) -> float:
+        """From one value to the next. For fractions, it is a power of ten."""
         if self.whole:
             return 2 if self.odd else 1
-        return float(10 ** math.floor(math.log10((self.high - self.low) / 40)))
+        largest = (self.high - self.low) / _FEWEST_STEPS
+        return float(10 ** math.floor(math.log10(largest)))
 
     @property
     def allowed(self) -> str:
-        kind = "an odd number" if self.odd else "a whole number" if self.whole else "a number"
-        return f"{kind} from {self.low:g} to {self.high:g}"
+        limits = f"from {self.low:g} to {self.high:g}"
+        if self.odd:
+            return f"an odd number {limits}"
+        return f"a whole number {limits}" if self.whole else f"a number {limits}"
 
     def nearest(self, number: float) -> float:
         """The allowed value closest to a number."""
         number = min(max(number, self.low), self.high)
-        return int(self.low + round((number - self.low) / self.step) * self.step) if self.whole else round(number, 3)
+        if not self.whole:
+            return round(number, _DECIMALS)
+        steps = round((number - self.low) / self.step)
+        return int(self.low + steps * self.step)
 
     def parse(self, raw: Any) -> Value:
         number = float(raw)
-        if not self.low <= number <= self.high or (self.whole and (number - self.low) % self.step):
+        between_steps = self.whole and (number - self.low) % self.step != 0
+        if between_steps or not self.low <= number <= self.high:
             raise ValueError(raw)
         return int(number) if self.whole else number
 
 
 @dataclass(frozen=True)
-class Choice:
+class Choice(_Declaration):
     """One of a few named values."""
 
     default: int | str | None
@@ -78,11 +103,12 @@ class Choice:
         return "one of " + ", ".join(map(str, self.options))
 
     def parse(self, raw: Any) -> Value:
-        return self.options[[str(option).lower() for option in self.options].index(str(raw).lower())]
+        spellings = [str(option).lower() for option in self.options]
+        return self.options[spellings.index(str(raw).lower())]
 
 
 @dataclass(frozen=True)
-class Corners:
+class Corners(_Declaration):
     """A quad in the source picture."""
 
     help: str
@@ -91,7 +117,7 @@ class Corners:
     allowed: str = "the four corners of a convex shape, as x,y,x,y,x,y,x,y"
 
     def parse(self, raw: Any) -> Value:
-        quad = np.array(raw.split(",") if isinstance(raw, str) else raw, np.float64).reshape(4, 2)
+        quad = np.array(_as_list(raw), np.float64).reshape(4, 2)
         if not (np.abs(quad) < _FURTHEST_CORNER).all() or area(quad) < _LEAST_QUAD_AREA:
             raise ValueError(raw)
         if not cv2.isContourConvex(quad.astype(np.float32)):
@@ -100,7 +126,7 @@ class Corners:
 
 
 @dataclass(frozen=True)
-class Range:
+class Range(_Declaration):
     """Two whole numbers, the lower first."""
 
     default: Span
@@ -114,14 +140,14 @@ class Range:
         return f"two numbers from {self.low} to {self.high}, as low,high"
 
     def parse(self, raw: Any) -> Value:
-        start, end = (round(float(number)) for number in (raw.split(",") if isinstance(raw, str) else raw))
+        start, end = (round(float(number)) for number in _as_list(raw))
         if not self.low <= start <= end <= self.high:
             raise ValueError(raw)
         return start, end
 
 
 @dataclass(frozen=True)
-class File:
+class File(_Declaration):
     """A file's path, or nothing."""
 
     help: str
@@ -134,6 +160,11 @@ class File:
 
 
 Parameter = Slider | Choice | Range | Corners | File
+
+
+def _as_list(raw: Any) -> Any:
+    """Numbers are typed with commas between them, and stored as a list."""
+    return raw.split(",") if isinstance(raw, str) else raw
 
 
 def _declare(parameter: Parameter) -> Any:
@@ -170,24 +201,6 @@ def corners(*, help: str) -> Any:
 @cache
 def declared(params: type | None) -> dict[str, Parameter]:
     """The parameters of a stage's dataclass, by name."""
-    return {f.name: f.metadata["parameter"] for f in fields(params)} if params else {}
-
-
-def validate(parameters: Mapping[str, Parameter], settings: Mapping[str, Any]) -> dict[str, Value]:
-    """Turn settings as typed or stored into values, or say which one is wrong."""
-    values = {}
-    for key, raw in settings.items():
-        if key not in parameters:
-            stage = key.partition(".")[0]
-            known = [k for k in parameters if k.startswith(f"{stage}.")] or list(parameters)
-            raise SettingError(f"There is no setting {key!r}. Try {', '.join(known)}.")
-        parameter = parameters[key]
-        automatic = parameter.default is None
-        if automatic and isinstance(raw, str) and raw == AUTO:
-            continue
-        try:
-            values[key] = parameter.parse(raw)
-        except (ValueError, TypeError, OverflowError):
-            allowed = parameter.allowed + (f", or {AUTO}" if automatic else "")
-            raise SettingError(f"{key} must be {allowed}, not {raw!r}.") from None
-    return values
+    if params is None:
+        return {}
+    return {declaration.name: declaration.metadata["parameter"] for declaration in fields(params)}

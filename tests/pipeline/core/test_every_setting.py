@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import pipeline
 from models.training.generator.camera import Shot
-from pipeline.core.parameters import Choice, Range, Slider, validate
+from pipeline.core.parameters import Choice, Range, Slider
 from pipeline.core.runner import run
+from pipeline.core.settings import validate
 from pipeline.registry import GAMES
 from pipeline.render.sheets import flatten
 from resources.beacon_tiles import table_with
@@ -33,7 +34,7 @@ def default_run(name):
 
 def run_with(name, values):
     before = default_run(name)
-    trace = run(before.game, before.image, validate(before.game.parameters, values), before)
+    trace = run(before.game, before.image, validate([before.game], values), before)
     assert trace.reading or trace.failure.endswith(".")
     for step in (step for step in trace.steps if step not in before.steps):
         assert all(flatten(view).image.size for view in step.views()[:1])

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from models.training.generator.scene import plain_scene
 from models.training.generator.style import Style
 from pipeline.core.geometry import UNIT_SQUARE, Frame, clockwise, homography
-from pipeline.core.parameters import SettingError, validate
+from pipeline.core.parameters import SettingError
 from pipeline.core.runner import run
+from pipeline.core.settings import validate
 from pipeline.games.sudoku.game import SUDOKU
 from tests.boards import PUZZLE, plain
 
@@ -57,7 +58,7 @@ def test_automatic_choices_are_visible():
 )
 def test_a_wrong_setting_is_named_with_what_it_allows(settings, words):
     with pytest.raises(SettingError, match=words):
-        validate(SUDOKU.parameters, settings)
+        validate([SUDOKU], settings)
 
 
 @given(st.lists(st.floats(-0.05, 0.05), min_size=16, max_size=16))
