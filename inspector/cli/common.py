@@ -11,7 +11,6 @@ from typing import Any
 from tqdm import tqdm
 
 from pipeline.core.parameters import AUTO, SettingError
-from pipeline.files.errors import InputError
 from pipeline.presets import Preset
 from pipeline.reader import Result, combine
 from pipeline.registry import GAMES
@@ -69,8 +68,3 @@ def describe(result: Result) -> str:
     for number, board in enumerate(result.boards, start=1):
         parts.append((f"Board {number}\n" if len(result.boards) > 1 else "") + f"{board}\n")
     return "\n".join(parts)
-
-
-def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise InputError(f"{output} is an input, so it is not overwritten. Choose another name.")

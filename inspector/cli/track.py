@@ -7,16 +7,8 @@ from pathlib import Path
 
 import cv2
 
-from inspector.cli.common import (
-    FINE,
-    NEEDS_A_LOOK,
-    add_reading_options,
-    as_json,
-    chosen_preset,
-    emit,
-    progress,
-    refuse_to_overwrite,
-)
+from inspector.cli.common import FINE, NEEDS_A_LOOK, add_reading_options, as_json, chosen_preset, emit, progress
+from pipeline.files.atomic import refuse_to_overwrite
 from pipeline.files.errors import InputError, explain
 from pipeline.live.tracker import Tracker
 from pipeline.live.video import Recorder, Video

@@ -12,9 +12,9 @@ from inspector.cli.common import (
     emit,
     positive,
     progress,
-    refuse_to_overwrite,
 )
 from inspector.cli.evaluate import labelled_trials
+from pipeline.files.atomic import refuse_to_overwrite
 from pipeline.files.errors import InputError, explain
 from pipeline.files.labels import TRUTH
 from pipeline.presets import Preset, save_preset

@@ -1,6 +1,6 @@
 """Getting something into the window: by dialog, drop, paste, recent file or sample."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from inspector.games.sudoku.typing_in import TEXT_SUFFIXES
 from inspector.window.menus import as_menu_text
 from inspector.window.workbench import Workbench
 from pipeline.core.arrays import Rgb
@@ -21,8 +20,15 @@ _MOST_RECENT = 10
 
 
 class Opening:
-    def __init__(self, bench: Workbench, open_path: Callable[[Path], None], open_text: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        bench: Workbench,
+        open_path: Callable[[Path], None],
+        open_text: Callable[[str], None],
+        text_suffixes: Sequence[str],
+    ) -> None:
         self._open_text = open_text
+        self._suffixes = (*SUFFIXES, *VIDEO_SUFFIXES, *text_suffixes)
         self._bench, self._open_path = bench, open_path
         menus = bench.menus
         menus.add("File", "&Open…", self._ask, QKeySequence.StandardKey.Open)
@@ -38,7 +44,7 @@ class Opening:
         bench.session.opened.connect(self._remember)
 
     def _ask(self) -> None:
-        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*SUFFIXES, *VIDEO_SUFFIXES, *TEXT_SUFFIXES))
+        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in self._suffixes)
         if path := self._bench.ask_to_open("Open", f"Pictures, videos and puzzles ({patterns})"):
             self._open_path(path)
 

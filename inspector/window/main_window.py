@@ -27,7 +27,7 @@ class Window(Workbench):
         super().__init__(start or Snapshot())
         self.viewing, self.editing = Viewing(self), Editing(self)
         self.typing_in = TypingIn(self)
-        self.opening = Opening(self, self.open_path, self.typing_in.paste)
+        self.opening = Opening(self, self.open_path, self.typing_in.paste, TEXT_SUFFIXES)
         self.folder, self.saving, self.playing = Folder(self), Saving(self), Playing(self)
         self.ranges, self.sweep = Ranges(self), Sweep(self)
         self.comparing, self.presets = Comparing(self), Presets(self)

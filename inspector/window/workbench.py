@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from inspector.cli.common import refuse_to_overwrite
 from inspector.panels.cell_details import CellDetails
 from inspector.panels.drawings import Drawings
 from inspector.panels.result_panel import ResultPanel
@@ -33,6 +32,7 @@ from inspector.window.labels import Labels
 from inspector.window.menus import Menus
 from inspector.window.session import Session
 from inspector.window.widgets import configured, plain_label
+from pipeline.files.atomic import refuse_to_overwrite
 from pipeline.files.errors import InputError, explain
 
 _SIZE = 1340, 700  # With its title bar, this fits a screen of 1366x768.
