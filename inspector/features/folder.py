@@ -19,7 +19,7 @@ from pipeline.files.pictures import SUFFIXES
 from pipeline.presets import Preset
 from pipeline.registry import tuning_of
 from pipeline.tuning.processes import Mapper
-from pipeline.tuning.trials import Trial, Tried, try_out
+from pipeline.tuning.trials import Preview, Trial, Tried, try_out
 
 _QUIET_MS = 500
 
@@ -162,7 +162,7 @@ class Folder(QObject):
         cases, entries, preset = self._bench.labels.cases_in(self.path), self.model.entries, self._preset
         self._confirmed = [row for row, entry in enumerate(entries) if entry.path.name in cases]
         rows = [row for row in dict.fromkeys([*self._confirmed, *range(len(entries))]) if row not in self._read]
-        preview = "source", 0, round(THUMBNAIL * self.strip.devicePixelRatioF())
+        preview = Preview("source", 0, round(THUMBNAIL * self.strip.devicePixelRatioF()))
 
         def errand(each: Mapper[Tried]) -> Iterator[tuple[int, Tried]]:
             paths = (entries[row].path for row in rows)

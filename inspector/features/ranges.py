@@ -16,7 +16,8 @@ from inspector.window.widgets import configured, plain_label
 from inspector.window.workbench import Workbench
 from pipeline.core.parameters import Value
 from pipeline.tuning.processes import Mapper
-from pipeline.tuning.trials import Trial, Tried, series, try_out
+from pipeline.tuning.trials import Preview, Trial, Tried, try_out
+from pipeline.tuning.values import series
 
 _MARKS, _SWEPT, _PREVIEW = 13, 8, 250
 _QUIET_MS = 400  # How long after the last change the strips are worked out.
@@ -132,7 +133,7 @@ class Sweep(QDialog):
         self._key, self._values = key, series(shown.trace.game.parameters[key], _SWEPT)
         stage, values = key.partition(".")[0], self._values
         view = max(self._bench.pane.tabs.currentIndex(), 0) if self._bench.session.stage == stage else 0
-        preview = stage, view, round(_PREVIEW * self.devicePixelRatioF())
+        preview = Preview(stage, view, round(_PREVIEW * self.devicePixelRatioF()))
         self.setWindowTitle(f"Sweep: {stage}, {title_of(key).lower()}")
         self.tiles.clear()
         for value in values:

@@ -9,7 +9,8 @@ from typing import Any
 from pipeline.core.parameters import Parameter, Range, Settings, Slider, Value
 from pipeline.registry import GAMES
 from pipeline.tuning.processes import Mapper
-from pipeline.tuning.trials import Trial, Tried, series, try_out
+from pipeline.tuning.trials import Trial, Tried, try_out
+from pipeline.tuning.values import series
 
 _SCREEN_ON, _SCAN_ON = 3, 6  # pictures, for finding which parameters matter and then which of their values is best
 _SCAN_VALUES = 9

@@ -1,15 +1,19 @@
 """One picture read with one set of settings, and how well that went. Trials can be sent to another process."""
 
+import math
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.core.arrays import Rgb
 from pipeline.core.corrections import Correction
-from pipeline.core.parameters import Parameter, Range, Settings, Slider, Value
+from pipeline.core.parameters import Settings
+from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
+from pipeline.core.settings import own_settings
 from pipeline.files.errors import InputError
 from pipeline.files.labels import Case
 from pipeline.files.pictures import Picture, load_picture
@@ -18,87 +22,117 @@ from pipeline.registry import examine, games_named
 from pipeline.render.sheets import flatten, rasterize
 from pipeline.tuning.evaluation import Judgement, judge
 
+# A trial's score gives auto-tune a slope to climb. Any right reading scores more than any wrong one.
+BEST_SCORE = 1.1  # right, with no doubt
+_RIGHT_WITH_DOUBT = 1.0
+_FOR_NEARNESS = 0.6  # the most that a wrong reading earns by its cells
+_FOR_PROGRESS = 0.1  # and by the stages that it got through
+_STEEPNESS = 4  # Most cells are right even in a poor reading, so their share is raised to this power.
+
+
+class Preview(NamedTuple):
+    """Which picture of a trial to send back."""
+
+    stage: str
+    view: int
+    side: int  # pixels
+
 
 @dataclass(frozen=True)
 class Trial:
+    """What to read, and how."""
+
     path: Path  # a picture, or its pixels as a .npy file
     game: str
     settings: Settings = field(default_factory=dict)
     case: Case | None = None  # Without a label, the rules and the scores are the judge.
     corrections: tuple[Correction, ...] = ()
-    preview: tuple[str, int, int] | None = None  # a stage, one of its views and a size
+    preview: Preview | None = None
     held: Settings | None = None  # guesses to hold still for the preview, so that a series shows one change
 
 
 @dataclass(frozen=True, eq=False)
 class Tried:
+    """How a trial went."""
+
     status: str
     message: str
     right: bool
-    score: float  # 1 and a little if right; otherwise how near it came, so that a search has a slope to climb
+    score: float
     judgement: Judgement | None = None
     preview: Rgb | None = None
     game: str = ""
 
 
+@dataclass
+class _Opened:
+    """A picture with its latest trace, whose leading stages the next trial may reuse."""
+
+    picture: Picture
+    latest: Trace | None = None
+
+
 def try_out(trial: Trial) -> Tried:
     try:
-        picture, latest = _open(trial.path, trial.path.stat().st_mtime_ns if trial.path.exists() else 0)
+        opened = _open(trial.path, trial.path.stat().st_mtime_ns if trial.path.exists() else 0)
     except InputError as error:
         result = Result(str(trial.path), None, "error", str(error), 0)
         return Tried("error", result.message, False, 0, judge(trial.case, result) if trial.case else None)
     games = games_named(trial.game)
-    traces = examine(picture.pixels, games, trial.settings, latest.get("trace"), trial.corrections)
-    latest["trace"] = trace = traces[0]
-    result, reading = result_of(traces, picture), trace.reading
+    traces = examine(opened.picture.pixels, games, trial.settings, opened.latest, trial.corrections)
+    trace = opened.latest = traces[0]
+    result = result_of(traces, opened.picture)
     judgement = judge(trial.case, result) if trial.case else None
-    sure = bool(reading and reading.ranking.patience < np.inf and not reading.board.doubtful)
-    confidence = float(np.mean(reading.board.confidence)) if reading else 0
-    if judgement:
-        right = judgement.right
-        near = (1 - judgement.wrong_cells / max(judgement.cells, 1)) ** 4 - (not right and result.status == "ok")
-    else:
-        right, near = sure, 0.5 * confidence**4 + 0.5 * bool(reading and reading.ranking.patience < np.inf)
-    score = 1 + 0.1 * sure if right else 0.6 * near + 0.1 * len(trace.steps) / len(trace.game.stages)
-    if trial.preview and trial.held is not None:
-        trace = run(
-            trace.game, picture.pixels, {**trial.held, **trial.settings}, trace, trace.corrections, trial.preview[0]
-        )
-    return Tried(
-        result.status,
-        result.message,
-        right,
-        score,
-        judgement,
-        _preview(trace, *trial.preview) if trial.preview else None,
-        trace.game.name,
-    )
+    right = judgement.right if judgement else _is_sure(trace.reading)
+    score = _score(trace, right, judgement)
+    return Tried(result.status, result.message, right, score, judgement, _preview(trial, trace), trace.game.name)
 
 
-@lru_cache(maxsize=1)
-def _open(path: Path, _changed: int) -> tuple[Picture, dict[str, Trace]]:
-    """A picture, and a place for its latest trace: trials of one picture tend to come together."""
-    return Picture(np.load(path)) if path.suffix == ".npy" else load_picture(path), {}
+@lru_cache(maxsize=1)  # Trials of one picture tend to come together.
+def _open(path: Path, _changed_at: int) -> _Opened:
+    return _Opened(Picture(np.load(path)) if path.suffix == ".npy" else load_picture(path))
 
 
-def _preview(trace: Trace, stage: str, index: int, side: int) -> Rgb | None:
-    step = trace.step(stage)
+def _is_convincing(reading: Reading) -> bool:
+    return reading.ranking.patience < math.inf
+
+
+def _is_sure(reading: Reading | None) -> bool:
+    return reading is not None and _is_convincing(reading) and not reading.board.doubtful
+
+
+def _score(trace: Trace, right: bool, judgement: Judgement | None) -> float:
+    if right:
+        return BEST_SCORE if _is_sure(trace.reading) else _RIGHT_WITH_DOUBT
+    nearness = _nearness_to_label(judgement) if judgement else _nearness_to_sure(trace.reading)
+    progress = len(trace.steps) / len(trace.game.stages)
+    return _FOR_NEARNESS * nearness + _FOR_PROGRESS * progress
+
+
+def _nearness_to_label(judgement: Judgement) -> float:
+    """From 0 to 1; but under 0 if it is wrong without saying so, which is worse than no reading."""
+    right_share = 1 - judgement.wrong_cells / max(judgement.cells, 1)
+    nearness = right_share**_STEEPNESS
+    return nearness - 1 if judgement.status == "ok" else nearness
+
+
+def _nearness_to_sure(reading: Reading | None) -> float:
+    """From 0 to 1: half for the cells' confidence, and half for convincing its game."""
+    if reading is None:
+        return 0
+    confidence = float(np.mean(reading.board.confidence)) ** _STEEPNESS
+    return (confidence + 1) / 2 if _is_convincing(reading) else confidence / 2
+
+
+def _preview(trial: Trial, trace: Trace) -> Rgb | None:
+    if trial.preview is None:
+        return None
+    if trial.held is not None:
+        settings = {**trial.held, **own_settings(trace.game, trial.settings)}
+        trace = run(trace.game, trace.image, settings, trace, trace.corrections, until=trial.preview.stage)
+    step = trace.step(trial.preview.stage)
     views = step.views() if step else ()
-    return rasterize(flatten(views[min(index, len(views) - 1)]), side) if views else None
-
-
-def series(parameter: Parameter, count: int) -> list[Value]:
-    """Values across a parameter's range. A range grows and shrinks about its default."""
-    if isinstance(parameter, Slider):
-        return list(
-            dict.fromkeys(
-                parameter.nearest(value) for value in np.linspace(parameter.low, parameter.high, count).tolist()
-            )
-        )
-    if isinstance(parameter, Range):
-        (low, high), spans = parameter.default, []
-        for growth in np.linspace(-0.4, 0.5, count).tolist():
-            more = round(growth * (high - low))
-            spans.append((max(low - more, parameter.low), min(high + more, parameter.high)))
-        return list(dict.fromkeys(spans))
-    return list(getattr(parameter, "options", ()))[:count]
+    if not views:
+        return None
+    view = views[min(trial.preview.view, len(views) - 1)]
+    return rasterize(flatten(view), trial.preview.side)

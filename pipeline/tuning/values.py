@@ -1,0 +1,42 @@
+"""Which values of a parameter to try: a series across its range, or nudges from where it stands."""
+
+import numpy as np
+
+from pipeline.core.parameters import Choice, Parameter, Range, Slider, Span, Value
+
+# How far a nudge goes toward each end of a slider, as a share of the way. Most faults need a small change.
+REACHES = ((0.4, 0.15), (0.7, 0.35), (0.9, 0.6))  # down, up
+_MOST_SHRINKING, _MOST_GROWTH = 0.4, 0.5  # of a range at each end, as shares of its default width
+
+
+def series(parameter: Parameter, count: int) -> list[Value]:
+    """At most this many values across a parameter's range. A range grows and shrinks about its default."""
+    values: list[Value] = []
+    if isinstance(parameter, Slider):
+        values += [parameter.nearest(number) for number in np.linspace(parameter.low, parameter.high, count).tolist()]
+    elif isinstance(parameter, Range):
+        values += [_grown(parameter, share) for share in np.linspace(-_MOST_SHRINKING, _MOST_GROWTH, count).tolist()]
+    elif isinstance(parameter, Choice):
+        values += parameter.options[:count]
+    return list(dict.fromkeys(values))
+
+
+def nudges(parameter: Slider | Range, now: Value, reach: tuple[float, float]) -> list[Value]:
+    """A value on either side of the present one, where there is room. `reach` is one of REACHES."""
+    down, up = reach
+    values: list[Value]
+    if isinstance(parameter, Range):
+        values = [_grown(parameter, -down * _MOST_SHRINKING), _grown(parameter, up * _MOST_GROWTH)]
+    else:
+        assert isinstance(now, int | float)
+        lower = now - max(down * (now - parameter.low), parameter.step)
+        higher = now + max(up * (parameter.high - now), parameter.step)
+        values = [parameter.nearest(lower), parameter.nearest(higher)]
+    return [value for value in values if value != now]
+
+
+def _grown(parameter: Range, share: float) -> Span:
+    """The default range, with this share of its width added at each end."""
+    low, high = parameter.default
+    more = round(share * (high - low))
+    return max(low - more, parameter.low), min(high + more, parameter.high)
