@@ -25,7 +25,7 @@ from pipeline.tuning.processes import mapper, usable_cores
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("--out", type=Path, required=True, metavar="PRESET", help="where to write the settings")
-    parser.add_argument("--seconds", type=positive, default=100, metavar="N", help="the time limit (default 100)")
+    parser.add_argument("--seconds", type=positive, metavar="N", help="also stop after this long")
     add_jobs_option(parser, usable_cores())
     add_reading_options(parser)
 
@@ -37,13 +37,13 @@ def run(options: argparse.Namespace) -> int:
     refuse_to_overwrite(options.out, inputs)
     if not options.out.resolve().parent.is_dir():
         raise InputError(f"There is no folder {options.out.parent} to write the preset in.")
-    with mapper(options.jobs) as each, progress(options.seconds, "s") as bar:
+    with mapper(options.jobs) as each, progress(100, "%") as bar:
 
-        def carry_on(gone: float) -> bool:
-            bar.update(round(gone * options.seconds) - bar.n)
+        def carry_on(spent: float) -> bool:
+            bar.update(round(100 * spent) - bar.n)
             return True
 
-        tuned = autotune(trials, start.settings, options.seconds, each, carry_on)
+        tuned = autotune(trials, start.settings, each, carry_on, options.seconds)
     emit(str(tuned))
     try:
         save_preset(options.out, Preset(start.game, tuned.settings))

@@ -14,11 +14,10 @@ from inspector.window.workbench import Workbench
 from pipeline.files.errors import InputError
 from pipeline.presets import Preset, load_preset, save_preset
 from pipeline.registry import tuning_of
-from pipeline.tuning.autotune import Tuned, autotune
+from pipeline.tuning.autotune import Tuned, autotune, readings_for
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import Trial, Tried
 
-PICTURE_SECONDS, FOLDER_SECONDS = 25, 120
 _KINDS = "Presets (*.json)"
 
 
@@ -85,32 +84,36 @@ class Presets(QObject):
 
             def errand(each: Mapper[Tried]) -> Iterator[Tuned]:
                 trial = trial_of(shown, self._bench, self.background)
-                yield autotune([trial], trial.settings, PICTURE_SECONDS, each, self._carry_on)
+                yield autotune([trial], trial.settings, each, self._carry_on)
 
-            self._begin(PICTURE_SECONDS)
+            self._begin(pictures=1)
             self.background.start(errand)
 
     def _tune_folder(self) -> None:
         if folder := self._confirmed():
             now, cases = self._session.document.now, self._bench.labels.cases_in(folder)
             trials = [Trial(folder / name, now.game, case=case) for name, case in cases.items()]
-            self._begin(FOLDER_SECONDS)
+            self._begin(len(trials))
             self.background.start(
-                lambda each: [autotune(trials, tuning_of(now.game, now.settings), FOLDER_SECONDS, each, self._carry_on)]
+                lambda each: [autotune(trials, tuning_of(now.game, now.settings), each, self._carry_on)]
             )
 
-    def _begin(self, seconds: int) -> None:
+    def _begin(self, pictures: int) -> None:
         self._close_progress()
         self._hurried = False
         self._progress = QProgressDialog(
-            f"Trying settings for up to {seconds} s…", "Stop and Keep the Best", 0, 101, self._bench
+            f"Trying settings in up to {readings_for(pictures)} readings…",
+            "Stop and Keep the Best",
+            0,
+            101,
+            self._bench,
         )
         self._progress.setWindowTitle("Auto-Tune")
         self._progress.canceled.connect(self._hurry)
         self._progress.show()
 
-    def _carry_on(self, gone: float) -> bool:
-        self._progressed.emit(round(100 * gone))
+    def _carry_on(self, spent: float) -> bool:
+        self._progressed.emit(round(100 * spent))
         return not self._hurried
 
     def _hurry(self) -> None:

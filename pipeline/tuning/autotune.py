@@ -1,166 +1,286 @@
-"""Searching for settings that read a set of pictures better, one parameter at a time."""
+"""Searching for settings that read a set of pictures better, one parameter at a time.
+
+Each round nudges every slider on a few poor pictures, and scans those that help for their best value. The nudges
+start small and grow when a round finds nothing. When no single change helps, several are tried at once.
+"""
 
 import random
-import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from pipeline.core.parameters import Parameter, Range, Settings, Slider, Value
+from pipeline.core.parameters import Range, Settings, Slider, Value
+from pipeline.core.sentences import count_of
 from pipeline.registry import GAMES
+from pipeline.tuning.budget import Budget, EndedError, Ending
 from pipeline.tuning.processes import Mapper
-from pipeline.tuning.trials import Trial, Tried, try_out
-from pipeline.tuning.values import series
+from pipeline.tuning.trials import BEST_SCORE, Trial, Tried
+from pipeline.tuning.values import REACHES, nudges, series
 
-_SCREEN_ON, _SCAN_ON = 3, 6  # pictures, for finding which parameters matter and then which of their values is best
-_SCAN_VALUES = 9
-_WORTHWHILE = 0.015  # A smaller gain for each picture is taken for chance.
-_RESERVED = 0.15  # of the time, for dropping changes that prove needless
+_NUDGED_PICTURES = 3
+_SCANNED_PICTURES = 6
+_SCANNED_SLIDERS = 3  # in one round
+_SCANNED_VALUES = 9
+_MIXES = 12  # in one round
+_NUDGES_IN_A_MIX = 4
+_WORTHWHILE = 0.015  # A smaller gain in the mean score is taken for chance.
+_READINGS_TO_NUDGE = 200  # for each picture that is nudged: enough for every slider at every reach
+_READINGS_TO_CHECK = 8  # for each picture: a change is checked on all of them
+_RESERVED = 0.15  # of the budget, for dropping changes that prove needless
+_ENDINGS: dict[Ending, str] = {
+    "finished": "within its budget",
+    "budget": "and then its budget ran out",
+    "time": "and then its time ran out",
+    "stopped": "and then it was stopped",
+}
 
 
 @dataclass(frozen=True)
 class Tuned:
+    """What auto-tune found, and what it tried."""
+
     settings: Settings
     changes: dict[str, tuple[Value | None, Value]]  # from, to
     pictures: int
     right_before: int
     right_after: int
+    tried: tuple[str, ...]  # the settings that were moved
+    untried: tuple[str, ...]
+    readings: int
+    ending: Ending
 
     def __str__(self) -> str:
+        return f"{self._outcome()} {self._effort()}"
+
+    def _outcome(self) -> str:
         if not self.changes:
             return f"No change did better. {self.right_before} of {self.pictures} read right."
         changes = "; ".join(f"{key} {old} → {new}" for key, (old, new) in self.changes.items())
         return f"{self.right_after} of {self.pictures} read right, from {self.right_before}. Changed: {changes}."
 
+    def _effort(self) -> str:
+        sliders = f"{len(self.tried)} of {count_of(len(self.tried) + len(self.untried), 'slider')}"
+        effort = f"It tried {sliders} in {count_of(self.readings, 'reading')}, {_ENDINGS[self.ending]}."
+        if self.untried and self.ending != "finished":
+            return f"{effort} Not tried: {', '.join(self.untried)}."
+        return effort
 
-class _OutOfTimeError(Exception):
-    pass
+
+class _Nudge(NamedTuple):
+    """Another value for one setting."""
+
+    key: str
+    value: Value
+
+
+class _Tally(NamedTuple):
+    """How settings did on all the pictures. More of each is better, and the first counts most."""
+
+    right: int
+    not_silent: int  # right, or wrong and saying so
 
 
 def autotune(
     trials: Sequence[Trial],
     start: Settings,
-    seconds: float,
     each: Mapper[Any] = map,
     carry_on: Callable[[float], bool] = lambda _: True,
+    seconds: float | None = None,
+    most_readings: int | None = None,
 ) -> Tuned:
     """A change is kept only after it has done better on all the pictures, so the result is never worse.
 
-    `carry_on` is told the share of the time that is gone, and can cancel by returning False.
+    `carry_on` is told the share of the budget that is spent, and can stop the search by returning False.
     """
-    began = time.monotonic()
-    before = results = list(each(try_out, [replace(trial, settings=start) for trial in trials]))
-    parameters = {
-        key: p for game in sorted({t.game for t in before if t.game}) for key, p in GAMES[game].parameters.items()
-    }
-    search = _Search(trials, parameters, max(began + seconds - time.monotonic(), 1e-3), each, carry_on)
-    best = dict(start)
-    try:
-        while parameters and any(tried.score < 1.1 for tried in results):
-            best, results = search.improve(best, results)
-    except _OutOfTimeError:
-        search.limit = 1
-    try:
-        for key in [key for key in best if best[key] != start.get(key)] if len(best) > len(start) + 1 else []:
-            fewer = {k: v for k, v in best.items() if k != key} | ({key: start[key]} if key in start else {})
-            if _rank(outcome := search.run([fewer], range(len(trials)))[0]) >= _rank(results):
-                best, results = fewer, outcome
-    except _OutOfTimeError:
-        pass
-    changes = {
-        k: (old, v) for k, v in best.items() if k in parameters and v != (old := start.get(k, parameters[k].default))
-    }
-    return Tuned(best, changes, len(trials), sum(t.right for t in before), sum(t.right for t in results))
+    budget = Budget(trials, most_readings or readings_for(len(trials)), seconds, each, carry_on)
+    before = budget.baseline(start)
+    sliders = _sliders_of({tried.game for tried in before if tried.game})
+    search = _Search(budget, sliders, start, before)
+
+    budget.allowed = 1 - _RESERVED
+    with suppress(EndedError):
+        search.climb()
+    budget.allowed = 1
+    with suppress(EndedError):
+        search.drop_needless_changes()
+
+    return Tuned(
+        settings=search.best,
+        changes=search.changes(),
+        pictures=len(trials),
+        right_before=_tally(before).right,
+        right_after=_tally(search.results).right,
+        tried=tuple(key for key in sliders if key in search.tried),
+        untried=tuple(key for key in sliders if key not in search.tried),
+        readings=budget.readings,
+        ending=budget.ending,
+    )
 
 
-def _rank(results: Sequence[Tried]) -> tuple[int, int]:
-    """More right, and fewer wrong without saying so."""
-    return sum(t.right for t in results), -sum(t.status == "ok" and not t.right for t in results)
+def readings_for(pictures: int) -> int:
+    """The budget for this many pictures."""
+    return _READINGS_TO_NUDGE * min(pictures, _NUDGED_PICTURES) + _READINGS_TO_CHECK * pictures
 
 
-def _total(results: Sequence[Tried]) -> float:
+def _sliders_of(games: set[str]) -> dict[str, Slider | Range]:
+    """What may be tuned: neither what is chosen for each picture, nor what decides which cells are doubtful."""
+    sliders: dict[str, Slider | Range] = {}
+    for game in sorted(games):
+        for key, parameter in GAMES[game].parameters.items():
+            if isinstance(parameter, Slider) and (parameter.automatic or not parameter.tuned):
+                continue
+            if isinstance(parameter, Slider | Range):
+                sliders.setdefault(key, parameter)
+    return sliders
+
+
+def _tally(results: Sequence[Tried]) -> _Tally:
+    return _Tally(sum(tried.right for tried in results), sum(tried.right or tried.status != "ok" for tried in results))
+
+
+def _mean_score(results: Sequence[Tried]) -> float:
     return sum(tried.score for tried in results) / len(results)
 
 
+def _is_perfect(results: Sequence[Tried]) -> bool:
+    return all(tried.score >= BEST_SCORE for tried in results)
+
+
 class _Search:
+    """The best settings so far, and how they did on each picture. Any step may end with the budget."""
+
     def __init__(
-        self,
-        trials: Sequence[Trial],
-        parameters: Mapping[str, Parameter],
-        seconds: float,
-        each: Mapper[Any],
-        carry_on: Callable[[float], bool],
+        self, budget: Budget, sliders: Mapping[str, Slider | Range], start: Settings, results: list[Tried]
     ) -> None:
-        self._trials, self._each, self._carry_on = trials, each, carry_on
-        self._parameters = {key: p for key, p in parameters.items() if _tunable(p)}
-        self._began, self._seconds, self.limit = time.monotonic(), seconds, 1 - _RESERVED
+        self.best = start
+        self.results = results
+        self.tried: set[str] = set()
+        self._start = start
+        self._budget = budget
+        self._sliders = sliders
         self._random = random.Random(0)
 
-    def run(self, candidates: Sequence[Settings], pictures: Sequence[int]) -> list[list[Tried]]:
-        """For each candidate, how it did on each picture."""
-        jobs, done = [replace(self._trials[p], settings=c) for p in pictures for c in candidates], []
-        for tried in self._each(try_out, jobs):
-            done.append(tried)
-            gone = (time.monotonic() - self._began) / self._seconds
-            if not self._carry_on(min(gone, 1)) or gone > self.limit:
-                raise _OutOfTimeError
-        return [done[index :: len(candidates)] for index in range(len(candidates))]
+    def climb(self) -> None:
+        """Improve until every picture is right and sure, or nothing helps."""
+        improved = bool(self._sliders)
+        while improved and not _is_perfect(self.results):
+            improved = any(map(self._nudge_and_scan, REACHES)) or any(map(self._mix, REACHES))
 
-    def improve(self, best: Settings, results: list[Tried]) -> tuple[dict[str, Value], list[Tried]]:
-        """One round: nudge every parameter on a few poor pictures, then scan those that helped."""
-        order = self._random.sample(range(len(results)), len(results))
-        order.sort(key=lambda picture: results[picture].right)
-        few, base = order[:_SCREEN_ON], _total([results[p] for p in order[:_SCREEN_ON]])
-        nudges = [{key: value} for key in self._parameters for value in self._nudges(key, best)]
-        gains = [_total(outcome) - base for outcome in self.run([{**best, **nudge} for nudge in nudges], few)]
-        helpful = [
-            nudge for gain, nudge in sorted(zip(gains, nudges, strict=True), key=lambda g: -g[0]) if gain > _WORTHWHILE
-        ]
-        for key in list(dict.fromkeys(key for nudge in helpful for key in nudge))[:3]:
-            nudged = next(nudge[key] for nudge in helpful if key in nudge)
-            best, results = self._adopt({**best, key: self._scan(key, nudged, best, order[:_SCAN_ON])}, best, results)
-        if not helpful:  # No single change helps, so try several at once.
-            mixes = [
-                {**best, **{k: v for n in self._random.sample(nudges, min(4, len(nudges))) for k, v in n.items()}}
-                for _ in range(12)
-            ]
-            gain, mix = max(zip(map(_total, self.run(mixes, few)), mixes, strict=True), key=lambda pair: pair[0])
-            best, results = self._adopt(mix, best, results) if gain > base + _WORTHWHILE else (best, results)
-        return dict(best), results
+    def drop_needless_changes(self) -> None:
+        """Take back each change without which as many pictures are right. A last one stays."""
+        for key in self.changes():
+            if len(self.changes()) > 1:
+                without = {other: value for other, value in self.best.items() if other != key}
+                if key in self._start:
+                    without[key] = self._start[key]
+                results = self._on_every_picture(without)
+                if _tally(results) >= _tally(self.results):
+                    self.best = without
+                    self.results = results
 
-    def _adopt(self, candidate: Settings, best: Settings, results: list[Tried]) -> tuple[Settings, list[Tried]]:
-        outcome = self.run([candidate], range(len(results)))[0]
-        no_worse = all(new >= old for new, old in zip(_rank(outcome), _rank(results), strict=True))
-        better = _rank(outcome) > _rank(results) or _total(outcome) > _total(results) + _WORTHWHILE
-        return (candidate, outcome) if no_worse and better else (best, results)
+    def changes(self) -> dict[str, tuple[Value | None, Value]]:
+        at_first = {key: self._value(key, self._start) for key in self._sliders}
+        return {key: (at_first[key], value) for key, value in self.best.items() if value != at_first.get(key, value)}
 
-    def _nudges(self, key: str, settings: Settings) -> list[Value]:
-        """A value on either side of the present one."""
-        parameter = self._parameters[key]
-        now = settings.get(key, parameter.default)
-        if isinstance(parameter, Slider) and isinstance(now, int | float):
-            down, up = (
-                now - self._random.uniform(0.4, 0.9) * (now - parameter.low),
-                now + self._random.uniform(0.15, 0.6) * (parameter.high - now),
-            )
-            return [value for value in map(parameter.nearest, (down, up)) if value != now]
-        return self._random.sample(series(parameter, _SCAN_VALUES), 2)
+    def _nudge_and_scan(self, reach: tuple[float, float]) -> bool:
+        """One round. Returns whether a change was kept."""
+        pictures = self._poorest_first()
+        helpful = self._helpful_nudges(reach, pictures[:_NUDGED_PICTURES])
+        improved = False
+        for nudge in helpful[:_SCANNED_SLIDERS]:
+            value = self._scan(nudge, pictures[:_SCANNED_PICTURES])
+            improved |= self._keep_if_better({**self.best, nudge.key: value})
+            if _is_perfect(self.results):
+                break
+        return improved
 
-    def _scan(self, key: str, nudged: Value, settings: Settings, pictures: Sequence[int]) -> Value:
-        """The middle of the stretch of values that do best."""
-        values: list[Any] = [*series(self._parameters[key], _SCAN_VALUES), nudged]
-        values = sorted(set(values))
-        totals = [_total(outcome) for outcome in self.run([{**settings, key: value} for value in values], pictures)]
-        first = last = totals.index(max(totals))
-        while first > 0 and totals[first - 1] > max(totals) - 2 * _WORTHWHILE:
+    def _helpful_nudges(self, reach: tuple[float, float], pictures: Sequence[int]) -> list[_Nudge]:
+        """The best nudge of each slider that helps, the most helpful first."""
+        now = [self.results[picture] for picture in pictures]
+        gains: dict[_Nudge, float] = {}
+        for batch in self._batches(reach):
+            try:
+                outcomes = self._budget.run([{**self.best, key: value} for key, value in batch], pictures)
+            except EndedError:
+                if not gains:
+                    raise
+                self._budget.allowed = 1  # What helped is worth more than tidying up afterwards.
+                break
+            self.tried.update(nudge.key for nudge in batch)
+            for nudge, outcome in zip(batch, outcomes, strict=True):
+                if (gain := _mean_score(outcome) - _mean_score(now)) > _WORTHWHILE:
+                    gains[nudge] = gain
+            if not _is_perfect(now) and any(map(_is_perfect, outcomes)):
+                break
+        best_of_each: dict[str, _Nudge] = {}
+        for nudge in sorted(gains, key=lambda nudge: -gains[nudge]):
+            best_of_each.setdefault(nudge.key, nudge)
+        return list(best_of_each.values())
+
+    def _batches(self, reach: tuple[float, float]) -> Iterator[list[_Nudge]]:
+        """The likeliest nudges first: back to the defaults, and then those of each stage from the last.
+
+        The late stages have the last word on a cell, and are the quickest to run again.
+        """
+        defaults = {key: self._value(key, {}) for key in self._sliders}
+        yield [_Nudge(key, default) for key, default in defaults.items() if self._value(key, self.best) != default]
+        for _, batch in groupby(reversed(self._nudges(reach)), key=lambda nudge: nudge.key.partition(".")[0]):
+            yield list(batch)
+
+    def _scan(self, nudge: _Nudge, pictures: Sequence[int]) -> Value:
+        """The middle of the stretch of a slider's values that do best."""
+        candidates: set[Any] = {*series(self._sliders[nudge.key], _SCANNED_VALUES), nudge.value}
+        values: list[Value] = sorted(candidates)
+        outcomes = self._budget.run([{**self.best, nudge.key: value} for value in values], pictures)
+        scores = [_mean_score(outcome) for outcome in outcomes]
+        as_good = max(scores) - 2 * _WORTHWHILE
+        first = last = scores.index(max(scores))
+        while first > 0 and scores[first - 1] > as_good:
             first -= 1
-        while last < len(values) - 1 and totals[last + 1] > max(totals) - 2 * _WORTHWHILE:
+        while last < len(values) - 1 and scores[last + 1] > as_good:
             last += 1
-        middle: Value = values[(first + last) // 2]
-        return middle
+        return values[(first + last) // 2]
 
+    def _mix(self, reach: tuple[float, float]) -> bool:
+        """Try several nudges at once, as a fault that spoils two stages needs. Returns whether a mix was kept."""
+        pictures = self._poorest_first()[:_NUDGED_PICTURES]
+        every = self._nudges(reach)
+        count = min(_NUDGES_IN_A_MIX, len(every))
+        mixes = [{**self.best, **dict(self._random.sample(every, count))} for _ in range(_MIXES)]
+        scores = [_mean_score(outcome) for outcome in self._budget.run(mixes, pictures)]
+        now = _mean_score([self.results[picture] for picture in pictures])
+        return max(scores) > now + _WORTHWHILE and self._keep_if_better(mixes[scores.index(max(scores))])
 
-def _tunable(parameter: Parameter) -> bool:
-    return isinstance(parameter, Range) or (
-        isinstance(parameter, Slider) and parameter.tuned and parameter.default is not None
-    )
+    def _keep_if_better(self, candidate: Settings) -> bool:
+        results = self._on_every_picture(candidate)
+        new, old = _tally(results), _tally(self.results)
+        if new.right < old.right or new.not_silent < old.not_silent:
+            return False
+        if new == old and _mean_score(results) <= _mean_score(self.results) + _WORTHWHILE:
+            return False
+        self.best = candidate
+        self.results = results
+        return True
+
+    def _on_every_picture(self, candidate: Settings) -> list[Tried]:
+        return self._budget.run([candidate], range(len(self.results)))[0]
+
+    def _poorest_first(self) -> list[int]:
+        """The wrong pictures, then the doubtful ones, each in a new order so that no single one steers the search."""
+        pictures = self._random.sample(range(len(self.results)), len(self.results))
+        results = self.results
+        return sorted(pictures, key=lambda picture: (results[picture].right, results[picture].score >= BEST_SCORE))
+
+    def _nudges(self, reach: tuple[float, float]) -> list[_Nudge]:
+        return [
+            _Nudge(key, value)
+            for key, slider in self._sliders.items()
+            for value in nudges(slider, self._value(key, self.best), reach)
+        ]
+
+    def _value(self, key: str, settings: Settings) -> Value:
+        value = settings.get(key, self._sliders[key].default)
+        assert value is not None  # Automatic sliders are not tuned.
+        return value

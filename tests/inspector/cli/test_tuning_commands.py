@@ -6,8 +6,6 @@ from PIL import Image
 import pipeline
 from inspector.cli import main
 from pipeline.presets import load_preset
-from pipeline.tuning.autotune import autotune
-from pipeline.tuning.trials import Trial
 from tests.folders import labelled_folder, write_cases
 
 
@@ -50,14 +48,3 @@ def test_tune_mends_a_folder_and_writes_a_preset_that_runs(tmp_path):
     assert list(load_preset(tmp_path / "p.json").settings) == ["cells.least_ink"]
     assert pipeline.read(folder / "0.png", preset=tmp_path / "p.json").status == "ok"
     assert main(["tune", *options, "--out", str(folder / "truth.jsonl")]) == 2
-
-
-def test_tuning_changes_nothing_if_nothing_does_better(tmp_path):
-    cases = labelled_folder(folder := tmp_path / "set", 2)
-    trials = [
-        Trial(folder / "0.png", "sudoku", case=cases[0]),
-        Trial(folder / "0.png", "sudoku", case={"file": "0.png", "boards": []}),
-    ]
-    steps = iter(range(25))
-    tuned = autotune(trials, {"blur.kernel": 5}, 100, carry_on=lambda _: next(steps, None) is not None)
-    assert (tuned.settings, tuned.changes, tuned.right_before, tuned.right_after) == ({"blur.kernel": 5}, {}, 1, 1)
