@@ -20,7 +20,7 @@ run: setup
 	$(BIN)/python main.py
 
 test: setup
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2
 
 lint: setup
 	$(BIN)/ruff check .
