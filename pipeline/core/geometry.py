@@ -1,4 +1,4 @@
-"""Mappings between a stage's image and the source picture, and small facts about quads."""
+"""Mappings between a stage's image and the source picture, and small facts about quads and meshes."""
 
 from dataclasses import dataclass, field, replace
 
@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.core.arrays import Floats, Point, Points, Position, Quad
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float64)
+_SHORTEST_EDGE = 1e-9  # Keeps a quad with two equal corners from dividing by zero.
 _CELLS_AT_A_NODE = 4  # A point lies in one of the cells with the nearest centres.
 _UNBEND_STEPS = 8  # Each step divides the error by five or more on any page that can be read.
 
@@ -44,22 +45,26 @@ class Frame:
 
     def to_source(self, points: Points) -> Points:
         flat = transform(self.inner, points)
-        return transform(self.outer, flat + self._stray(flat))
+        return transform(self.outer, flat + self._displacement(flat))
 
     def from_source(self, points: Points) -> Points:
-        bent = flat = transform(np.linalg.pinv(self.outer), points)
-        for _ in range(0 if self.bend is None else _UNBEND_STEPS):
-            flat = bent - self._stray(flat)
+        bent = transform(np.linalg.pinv(self.outer), points)
+        flat = bent
+        if self.bend is not None:  # A bend has no closed inverse, but it is small, so iterating converges.
+            for _ in range(_UNBEND_STEPS):
+                flat = bent - self._displacement(flat)
         return transform(np.linalg.pinv(self.inner), flat)
 
     def after(self, matrix: Floats) -> "Frame":
         """The frame of an image whose points `matrix` takes into this one."""
         return replace(self, inner=self.inner @ matrix)
 
-    def _stray(self, points: Points) -> Points:
+    def _displacement(self, points: Points) -> Points:
+        """How far the bend moves points of the unit square: a blend of how far it moves the opposite edges."""
         if self.bend is None:
             return np.zeros(2)
-        x, y = np.clip(points[..., 0], 0, 1), np.clip(points[..., 1], 0, 1)
+        x = np.clip(points[..., 0], 0, 1)
+        y = np.clip(points[..., 1], 0, 1)
         top, bottom = (np.polyval(edge, x) for edge in self.bend[:2])
         left, right = (np.polyval(edge, y) for edge in self.bend[2:])
         return np.stack([left + x * (right - left), top + y * (bottom - top)], axis=-1)
@@ -70,7 +75,8 @@ def clockwise(corners: Points) -> Points:
     offsets = corners - corners.mean(axis=0)
     ring = corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
     edges = np.roll(ring, -1, axis=0) - ring
-    rightward = edges[:, 0] / np.maximum(np.linalg.norm(edges, axis=1), 1e-9)
+    lengths = np.maximum(np.linalg.norm(edges, axis=1), _SHORTEST_EDGE)
+    rightward = edges[:, 0] / lengths
     return np.roll(ring, -int(rightward.argmax()), axis=0)
 
 
@@ -105,7 +111,7 @@ def as_quad(corners: Points) -> Quad:
 
 def mesh_corners(mesh: Points) -> Points:
     """The outer quad of a mesh, which is the (rows + 1, columns + 1) nodes of a board."""
-    return mesh[[0, 0, -1, -1], [0, -1, -1, 0]]
+    return np.array([mesh[0, 0], mesh[0, -1], mesh[-1, -1], mesh[-1, 0]])
 
 
 def mesh_cells(mesh: Points) -> Points:

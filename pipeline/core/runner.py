@@ -42,10 +42,12 @@ class Trace:
 
     @property
     def failure(self) -> str:
+        """Why the run ended early; empty if it did not."""
         return self.steps[-1].outcome.failure
 
     @property
     def reading(self) -> Reading | None:
+        """What the last stage made of the picture, unless a stage failed."""
         output = self.steps[-1].outcome.output
         return output if isinstance(output, Reading) and not self.failure else None
 
@@ -83,18 +85,23 @@ def run(
     until: str | None = None,
 ) -> Trace:
     """Run a game's stages, reusing the leading ones of `previous` that would give the same again."""
-    settings, corrections = dict(settings or {}), tuple(corrections)
-    reusable = previous.steps if previous and previous.game is game and previous.image is image else ()
+    settings = dict(settings or {})
+    corrections = tuple(corrections)
+    reusable: tuple[Step, ...] = ()
+    if previous and previous.game is game and previous.image is image:
+        reusable = previous.steps
     if previous and previous.corrections == corrections:
         corrections = previous.corrections  # Inputs are compared by identity.
     outputs: dict[str, Any] = {"image": _read_only(image), "corrections": corrections}
     steps: list[Step] = []
     for index, stage in enumerate(game.stages):
-        inputs, params = tuple(outputs[name] for name in stage.inputs), _params(stage, settings)
+        inputs = tuple(outputs[name] for name in stage.inputs)
+        params = _params(stage, settings)
         if index < len(reusable) and _still_holds(reusable[index], inputs, params):
             step = reusable[index]
         else:
-            step, reusable = _compute(stage, inputs, params), ()
+            step = _compute(stage, inputs, params)
+            reusable = ()
         steps.append(step)
         outputs[stage.name] = step.outcome.output
         if step.outcome.failure or stage.name == until:
@@ -103,13 +110,18 @@ def run(
 
 
 def _params(stage: Stage, settings: Settings) -> Any:
+    """An instance of the stage's parameters, if it has any."""
+    if stage.params is None:
+        return None
     keys = {name: f"{stage.name}.{name}" for name in declared(stage.params)}
-    return stage.params and stage.params(**{name: settings[key] for name, key in keys.items() if key in settings})
+    return stage.params(**{name: settings[key] for name, key in keys.items() if key in settings})
 
 
 def _still_holds(step: Step, inputs: tuple[Any, ...], params: Any) -> bool:
-    pairs = zip(step.stage.inputs, step.inputs, inputs, strict=True)
-    return bool(step.params == params) and all(name == "image" or old is new for name, old, new in pairs)
+    """Whether a step had these parameters and inputs. The image is known to be the same, in a new read-only view."""
+    named_inputs = zip(step.stage.inputs, step.inputs, inputs, strict=True)
+    same_inputs = all(name == "image" or old is new for name, old, new in named_inputs)
+    return same_inputs and step.params == params
 
 
 def _compute(stage: Stage, inputs: tuple[Any, ...], params: Any) -> Step:
@@ -134,6 +146,12 @@ def _freeze(output: Any) -> None:
     elif is_dataclass(output):
         for field in fields(output):
             _freeze(getattr(output, field.name))
-    elif isinstance(output, tuple) and output and not isinstance(output[0], tuple | str | float | int):
+    elif isinstance(output, tuple) and _may_hold_arrays(output):
         for item in output:
             _freeze(item)
+
+
+def _may_hold_arrays(items: tuple[Any, ...]) -> bool:
+    """Rows of tokens or numbers hold none, and a large board has many. A named tuple may hold anything."""
+    is_named = hasattr(items, "_fields")
+    return is_named or (len(items) > 0 and not isinstance(items[0], tuple | str | float | int))

@@ -50,8 +50,10 @@ class Stage:
 
     @property
     def help(self) -> str:
+        """The first line of its function's docstring."""
         return (self.compute.__doc__ or "").strip().partition("\n")[0]
 
     @property
     def parameters(self) -> dict[str, Parameter]:
+        """By "stage.name"."""
         return {f"{self.name}.{name}": parameter for name, parameter in declared(self.params).items()}

@@ -9,9 +9,13 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Image, Point, Points, Position
 from pipeline.core.geometry import Frame
-from pipeline.core.parameters import Settings
+from pipeline.core.parameters import Settings, Span
 
 Tone = Literal["chosen", "other", "rejected", "added"]
+
+_PICKED_SIDE = 5  # pixels; the eyedropper takes their median, so that a speck does not count
+_HUE_SLACK = 25  # degrees either way
+_SLACK_ABOVE = 40  # percent. Below, a range goes down to half, since shadow and glare take colour away.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,20 +46,26 @@ class ColourPick:
     colours: Image
 
     def settings_at(self, point: Point) -> Settings:
-        x, y = (max(round(coordinate) - 2, 0) for coordinate in point)
-        colour = np.median(self.colours[y : y + 5, x : x + 5].reshape(-1, 3), axis=0) / 255
-        hue, saturation, value = (
-            round(part * top) for part, top in zip(rgb_to_hsv(*colour), (360, 100, 100), strict=True)
-        )
+        left, top = (max(round(coordinate) - _PICKED_SIDE // 2, 0) for coordinate in point)
+        picked = self.colours[top : top + _PICKED_SIDE, left : left + _PICKED_SIDE]
+        hue, saturation, value = rgb_to_hsv(*np.median(picked, axis=(0, 1)) / 255)
+        degrees = round(360 * hue)
         return {
-            self.hue: (hue - 25, hue + 25),
-            self.saturation: (saturation // 2, min(saturation + 40, 100)),
-            self.value: (value // 2, min(value + 40, 100)),
+            self.hue: (degrees - _HUE_SLACK, degrees + _HUE_SLACK),
+            self.saturation: _percent_range(saturation),
+            self.value: _percent_range(value),
         }
+
+
+def _percent_range(share: float) -> Span:
+    percent = round(100 * share)
+    return percent // 2, min(percent + _SLACK_ABOVE, 100)
 
 
 @dataclass(frozen=True, eq=False)
 class ImageView:
+    """An image with lines over it. `frame` says where it lies in the source."""
+
     title: str
     image: Image
     frame: Frame = field(default_factory=Frame)
@@ -110,6 +120,8 @@ class Move:
 
 @dataclass(frozen=True)
 class Replay:
+    """The moves of a search, and a sentence on how it ended."""
+
     moves: tuple[Move, ...]
     ending: str
 
