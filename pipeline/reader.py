@@ -24,6 +24,8 @@ from pipeline.registry import examine, games_named
 
 @dataclass(frozen=True)
 class Result:
+    """What was read in one picture: a line of `gridlens read --json`."""
+
     file: str | None
     game: str | None
     status: Status
@@ -51,37 +53,49 @@ def read(
 def combine(game: str, preset: str | os.PathLike[str] | None, settings: Mapping[str, Any]) -> Preset:
     """A preset, overruled by a game and by single settings."""
     base = load_preset(Path(preset)) if preset else Preset()
-    game = base.game if game == AUTO else game
-    kept = {key: value for key, value in base.settings.items() if key not in settings}
+    if game == AUTO:
+        game = base.game
+    kept = {key: value for key, value in base.settings.items() if key not in settings}  # "auto" frees a setting.
     return Preset(game, kept | validate(games_named(game), settings))
 
 
 def read_with_traces(
     source: str | os.PathLike[str] | Image, preset: Preset, page: int = 1
 ) -> tuple[Result, tuple[Trace, ...]]:
-    start, named = time.perf_counter(), None if preset.game == AUTO else preset.game
+    """The result, and the run behind each of its boards."""
+    start = time.perf_counter()
+    named_game = None if preset.game == AUTO else preset.game
     file = None if isinstance(source, np.ndarray) else os.fspath(source)
     try:
         picture = as_picture(source) if isinstance(source, np.ndarray) else load_picture(Path(source), page)
     except InputError as error:
-        return Result(file, named, "error", str(error), _since(start)), ()
+        return Result(file, named_game, "error", str(error), _ms_since(start)), ()
     traces = examine(picture.pixels, games_named(preset.game), preset.settings)
     result = result_of(traces, picture)
-    return replace(result, file=file, game=result.game or named, ms=_since(start)), traces
+    return replace(result, file=file, game=result.game or named_game, ms=_ms_since(start)), traces
 
 
 def result_of(traces: Sequence[Trace], picture: Picture) -> Result:
+    """The result of a search, as yet without its file and time."""
     main = traces[0]
     boards = tuple(_in_file_pixels(trace.reading.board, picture) for trace in traces if trace.reading)
-    status = main.reading.status if main.reading else "not_found"
     return Result(
-        None, main.game.name if boards else None, status, main.message, 0, boards, picture.warning or None, picture.page
+        file=None,
+        game=main.game.name if boards else None,
+        status=main.reading.status if main.reading else "not_found",
+        message=main.message,
+        ms=0,
+        boards=boards,
+        warning=picture.warning or None,
+        page=picture.page,
     )
 
 
 def _in_file_pixels(board: Board, picture: Picture) -> Board:
-    return replace(board, corners=as_quad(transform(scaling(picture.scale, picture.scale), np.array(board.corners))))
+    """A large picture is reduced as it is loaded, but its corners are reported at the file's own size."""
+    enlarging = scaling(picture.scale, picture.scale)
+    return replace(board, corners=as_quad(transform(enlarging, np.array(board.corners))))
 
 
-def _since(start: float) -> float:
+def _ms_since(start: float) -> float:
     return round(1000 * (time.perf_counter() - start), 1)

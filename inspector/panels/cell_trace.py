@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from inspector.panels.drawing import to_qimage
 from inspector.window.session import Session
 from pipeline.core.arrays import Image
-from pipeline.tuning.compare import trace_cell
+from pipeline.render.cell_patches import trace_cell
 
 _SIDE = 64
 

@@ -1,77 +1,57 @@
-"""How two runs differ, and one cell's way through the stages."""
+"""How two runs differ."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-import cv2
 import numpy as np
 
-from pipeline.core.arrays import Image, Points, Position
-from pipeline.core.geometry import UNIT_SQUARE, cell_at, centre, homography
+from pipeline.core.arrays import Points, Position
+from pipeline.core.geometry import cell_at, centre
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace
-from pipeline.core.views import GalleryView, ImageView, ProjectionView, View
 
-_PATCH, _AROUND = 96, 0.12  # pixels; and how much of the neighbours shows, in cells
+_SAME_PLACE = 2  # pixels between the corners of two outlines of one cell
 
 
 def first_difference(one: Trace, other: Trace) -> str | None:
     """The first stage whose output differs."""
     if one.game is not other.game:
         return one.steps[0].stage.name
-    pairs = zip(one.steps, other.steps, strict=False)
-    differing = (
-        a for a, b in pairs if a.outcome.failure != b.outcome.failure or not _same(a.outcome.output, b.outcome.output)
-    )
-    return next((step.stage.name for step in differing), None)
+    for step, other_step in zip(one.steps, other.steps, strict=False):
+        same_failure = step.outcome.failure == other_step.outcome.failure
+        if not (same_failure and _same(step.outcome.output, other_step.outcome.output)):
+            return step.stage.name
+    return None
 
 
 def changed_cells(before: Reading, after: Reading) -> dict[Position, str]:
     """For each cell of `after` that was read otherwise, what lay at that place before."""
     changed = {}
     for position, cell in after.cells.items():
-        place = centre(after.outlines[position])
-        same_spot = position in before.cells and np.allclose(
-            before.outlines[position], after.outlines[position], atol=2
-        )
-        was = position if same_spot else cell_at(before.outlines, place)
-        if (token := before.cells[was].token if was else "") != cell.token:
+        earlier = _position_in(before, after.outlines[position], position)
+        token = before.cells[earlier].token if earlier else ""
+        if token != cell.token:
             changed[position] = token
     return changed
 
 
-def _same(a: Any, b: Any) -> bool:
-    if a is b:
+def _position_in(reading: Reading, outline: Points, likely: Position) -> Position | None:
+    """The cell that lies under an outline. Usually the board has not moved, which is quick to see."""
+    if likely in reading.cells and np.allclose(reading.outlines[likely], outline, atol=_SAME_PLACE):
+        return likely
+    return cell_at(reading.outlines, centre(outline))
+
+
+def _same(one: Any, other: Any) -> bool:
+    """Whether two outputs hold equal values, at any depth."""
+    if one is other:
         return True
-    if isinstance(a, Reading) and isinstance(b, Reading):
-        return a.board == b.board
-    if isinstance(a, np.ndarray):
-        return np.array_equal(a, b)
-    if is_dataclass(a) and type(a) is type(b):
-        return all(_same(getattr(a, field.name), getattr(b, field.name)) for field in fields(a))
-    if isinstance(a, tuple) and isinstance(b, tuple):
-        return len(a) == len(b) and all(map(_same, a, b))
-    return bool(a == b)
-
-
-def trace_cell(views: Mapping[str, Sequence[View]], reading: Reading, position: Position) -> dict[str, Image]:
-    """A cell's patch in every stage up to the last, and then as the classifier saw it."""
-    patches = {}
-    for stage, shown in list(views.items())[:-1]:
-        galleries = [
-            view for view in shown if isinstance(view, GalleryView) and view.patches.shape[:2] == reading.shape
-        ]
-        view = shown[0].picture if shown and isinstance(shown[0], ProjectionView) else shown[0] if shown else None
-        if galleries:
-            patches[stage] = galleries[0].patches[position]
-        elif isinstance(view, ImageView):
-            patches[stage] = _patch(view.image, view.frame.from_source(reading.outlines[position]))
-    return patches | {"input": reading.cells[position].patch}
-
-
-def _patch(image: Image, quad: Points) -> Image:
-    side = int(np.clip(np.linalg.norm(quad[1] - quad[0]), _PATCH, 4 * _PATCH))
-    square = (_AROUND + UNIT_SQUARE) / (1 + 2 * _AROUND) * side - 0.5
-    straight = cv2.warpPerspective(image, homography(quad, square), (side, side))
-    return cv2.resize(straight, (_PATCH, _PATCH), interpolation=cv2.INTER_AREA)
+    if isinstance(one, Reading) and isinstance(other, Reading):
+        return one.board == other.board
+    if isinstance(one, np.ndarray):
+        return np.array_equal(one, other)
+    if is_dataclass(one) and type(one) is type(other):
+        return all(_same(getattr(one, field.name), getattr(other, field.name)) for field in fields(one))
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(_same, one, other))
+    return bool(one == other)

@@ -12,11 +12,14 @@ from typing import Any, TypeVar
 import cv2
 
 T = TypeVar("T")
-Mapper = Callable[[Callable[[Any], T], Iterable[Any]], Iterator[T]]
+Mapper = Callable[[Callable[[Any], T], Iterable[Any]], Iterator[T]]  # like `map`
+_BACKGROUND_NICENESS = 15  # of 19: the window goes first
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):  # Only Linux says which cores this process may use.
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def process_pool(workers: int, background: bool = False) -> ProcessPoolExecutor:
@@ -49,11 +52,12 @@ def _start_worker(background: bool) -> None:
     cv2.setNumThreads(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
     if background and hasattr(os, "nice"):
-        os.nice(15)
+        os.nice(_BACKGROUND_NICENESS)
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
 
 
 def _end_with_the_parent() -> None:
+    """A worker would otherwise outlive a parent that was killed."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
