@@ -10,8 +10,9 @@ import dlx
 import exact_cover
 import numpy as np
 
+from pipeline.games.sudoku.rules.candidates import candidates, values_in
 from pipeline.games.sudoku.rules.units import Box, Grid, units, units_of
-from pipeline.games.sudoku.solving.solver import candidates, solve_grid, values_in
+from pipeline.games.sudoku.solving.solver import solve_grid
 from pipeline.games.sudoku.text.parse import parse
 from tests.benchmarks import sgt
 from tests.benchmarks.common import present, timed

@@ -12,8 +12,8 @@ from pipeline.core.arrays import Position
 from pipeline.core.sentences import name_position
 from pipeline.games.sudoku.play.hints import Hint
 from pipeline.games.sudoku.play.state import Play
+from pipeline.games.sudoku.rules.candidates import values_in
 from pipeline.games.sudoku.rules.units import peers
-from pipeline.games.sudoku.solving.solver import values_in
 
 
 class PlayBoard(GridWidget):

@@ -6,8 +6,8 @@ from itertools import combinations
 
 from pipeline.core.sentences import name_position
 from pipeline.games.sudoku.rules.alphabets import Alphabet
+from pipeline.games.sudoku.rules.candidates import candidates, values_in
 from pipeline.games.sudoku.rules.units import Box, Grid, name_unit, units, units_of
-from pipeline.games.sudoku.solving.solver import candidates, values_in
 
 _GROUPS = {2: "pair", 3: "triple"}
 

@@ -7,8 +7,9 @@ from pipeline.core.reading import Reading
 from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.play.hints import Hint, next_hint
 from pipeline.games.sudoku.rules.alphabets import Alphabet
+from pipeline.games.sudoku.rules.candidates import candidates, values_in
 from pipeline.games.sudoku.rules.units import BOXES, Box, Grid, box_name, peers
-from pipeline.games.sudoku.solving.solver import candidates, solve_grid, values_in
+from pipeline.games.sudoku.solving.solver import solve_grid
 
 
 @dataclass(frozen=True)

@@ -22,5 +22,8 @@ def usual_alphabets(size: int) -> dict[str, Alphabet]:
 
 
 def spell(grid: Sequence[int], alphabet: Alphabet) -> Rows:
-    size, tokens = len(alphabet), (BLANK, *alphabet)
-    return tuple(tuple(tokens[value] for value in grid[start : start + size]) for start in range(0, len(grid), size))
+    """A grid's values as rows of symbols and blanks."""
+    size = len(alphabet)
+    token_of_value = (BLANK, *alphabet)
+    tokens = tuple(token_of_value[value] for value in grid)
+    return tuple(tokens[start : start + size] for start in range(0, len(tokens), size))

@@ -12,58 +12,79 @@ peers   the other cells of a cell's three units
 from collections.abc import Sequence
 from functools import cache
 
-Box = tuple[int, int]
+Box = tuple[int, int]  # A plain tuple, since its repr goes into the names of saved games.
 Grid = tuple[int, ...]
+Unit = tuple[int, ...]  # its cells
+
+SMALLEST = 4
 LARGEST = 25
+_UNIT_KINDS = ("row", "column", "box")  # in the order of `units`
+
+
+def size_of(box: Box) -> int:
+    height, width = box
+    return height * width
 
 
 def boxes_of(size: int) -> list[Box]:
     """The box shapes of a size, the usual one first: as square as can be, and wider than high."""
-    shapes = [(high, size // high) for high in range(2, size // 2 + 1) if size % high == 0]
-    return sorted(shapes, key=lambda box: (abs(box[0] - box[1]), box[0]))
-
-
-SIZES = tuple(size for size in range(4, LARGEST + 1) if boxes_of(size))
+    heights = [height for height in range(2, size // 2 + 1) if size % height == 0]
+    heights.sort(key=lambda height: abs(height - size // height))
+    return [(height, size // height) for height in heights]
 
 
 def box_name(box: Box) -> str:
-    return f"{box[0]}x{box[1]}"
+    height, width = box
+    return f"{height}x{width}"
 
 
+SIZES = tuple(size for size in range(SMALLEST, LARGEST + 1) if boxes_of(size))
 BOXES = {box_name(box): box for size in SIZES for box in boxes_of(size)}
 
 
 @cache
-def units(box: Box) -> tuple[tuple[int, ...], ...]:
-    """The rows, then the columns, then the boxes."""
-    (high, wide), size = box, box[0] * box[1]
-    rows = [tuple(range(row * size, (row + 1) * size)) for row in range(size)]
-    boxes = [
-        tuple((top + row) * size + left + column for row in range(high) for column in range(wide))
-        for top in range(0, size, high)
-        for left in range(0, size, wide)
-    ]
-    return (*rows, *zip(*rows, strict=True), *boxes)
-
-
-def name_unit(index: int, size: int) -> str:
-    """Boxes are counted across, and then down."""
-    return f"{('row', 'column', 'box')[index // size]} {index % size + 1}"
+def units(box: Box) -> tuple[Unit, ...]:
+    """The rows, then the columns, then the boxes, which are counted across and then down."""
+    table: list[list[int]] = [[] for _ in range(len(_UNIT_KINDS) * size_of(box))]
+    for cell, own_units in enumerate(units_of(box)):
+        for unit in own_units:
+            table[unit].append(cell)
+    return tuple(tuple(cells) for cells in table)
 
 
 @cache
 def units_of(box: Box) -> tuple[tuple[int, int, int], ...]:
-    """For each cell, the indexes into `units` of its row, column and box."""
-    (high, wide), size = box, box[0] * box[1]
-    return tuple((r, size + c, 2 * size + r // high * high + c // wide) for r in range(size) for c in range(size))
+    """For each cell, the indexes into `units` of its row, its column and its box."""
+    height, width = box
+    size = size_of(box)
+    boxes_across = size // width
+    table = []
+    for cell in range(size * size):
+        row, column = divmod(cell, size)
+        box_number = (row // height) * boxes_across + column // width
+        table.append((row, size + column, 2 * size + box_number))
+    return tuple(table)
+
+
+def kind_of_unit(index: int, size: int) -> str:
+    """Whether this one of `units` is a "row", a "column" or a "box"."""
+    return _UNIT_KINDS[index // size]
+
+
+def name_unit(index: int, size: int) -> str:
+    """As in "column 3"."""
+    return f"{kind_of_unit(index, size)} {index % size + 1}"
 
 
 @cache
 def peers(box: Box) -> tuple[tuple[int, ...], ...]:
-    table = units(box)
-    return tuple(
-        tuple(sorted({peer for unit in own for peer in table[unit]} - {cell})) for cell, own in enumerate(units_of(box))
-    )
+    table = []
+    for cell, own_units in enumerate(units_of(box)):
+        together: set[int] = set()
+        for unit in own_units:
+            together.update(units(box)[unit])
+        table.append(tuple(sorted(together - {cell})))
+    return tuple(table)
 
 
 def clashes(grid: Sequence[int], box: Box) -> tuple[int, ...]:
@@ -74,3 +95,21 @@ def clashes(grid: Sequence[int], box: Box) -> tuple[int, ...]:
         if len(set(values)) < len(values):
             found.update(cell for cell in unit if values.count(grid[cell]) > 1)
     return tuple(sorted(found))
+
+
+def filled_cells(grid: Sequence[int]) -> list[int]:
+    return [cell for cell, value in enumerate(grid) if value]
+
+
+def blank_cells(grid: Sequence[int]) -> list[int]:
+    return [cell for cell, value in enumerate(grid) if not value]
+
+
+def wrong_cells(grid: Sequence[int], solution: Sequence[int]) -> list[int]:
+    """The cells that are filled, but not as in the solution."""
+    return [cell for cell in filled_cells(grid) if grid[cell] != solution[cell]]
+
+
+def with_value(grid: Grid, cell: int, value: int) -> Grid:
+    """A copy with one cell changed."""
+    return (*grid[:cell], value, *grid[cell + 1 :])

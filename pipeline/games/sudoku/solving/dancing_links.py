@@ -1,10 +1,19 @@
-"""Knuth's Algorithm X on dancing links, for exact covers in which every option meets four constraints."""
+"""Knuth's Algorithm X on dancing links, for exact covers in which every option meets four constraints.
+
+An exact cover is a set of options that meets each constraint exactly once. The search takes the constraint with the
+fewest options, and tries each of those in turn. Trying an option covers its constraints, which hides every other option
+that meets one of them. A hidden node keeps its own links, so backing up can put it back at no cost.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 
+Option = tuple[int, int, int, int]  # the constraints that it meets
 Observer = Callable[[int, int, list[int], int], None]  # depth, the constraint chosen, its options, the one tried
+
+_NODES_PER_OPTION = 4
 _COVERED = 128  # Added to a covered constraint's count, which hides it from the search for the smallest.
-_STEPS_BETWEEN_CHECKS = 256
+_USUAL_COUNTS = (0, 1, 2)  # The smallest count is nearly always one of these.
+_STEPS_BETWEEN_CHECKS = 256  # of whether the search was cancelled
 
 
 class OutOfBudgetError(Exception):
@@ -12,99 +21,151 @@ class OutOfBudgetError(Exception):
 
 
 class DancingLinks:
-    """Nodes are indexes into parallel lists: first a header for each constraint, then four for each option.
+    """An exact cover problem, and its search. It can be searched once.
 
-    Each constraint is a doubly linked ring. The links within an option never change, so they are a table.
+    Nodes are indexes into parallel lists: first a header for each constraint, then four nodes for each option.
+    A constraint's header and nodes are a ring, linked up and down. The links within an option never change, so they
+    are a table, of each node's three siblings.
     """
 
-    def __init__(self, constraints: int, options: Sequence[tuple[int, int, int, int]]) -> None:
+    def __init__(self, constraints: int, options: Sequence[Option]) -> None:
         self.steps = 0
-        self._first = constraints
-        self._constraint = [*range(constraints), *(constraint for option in options for constraint in option)]
-        self._up = up = list(range(len(self._constraint)))
-        self._down = down = up.copy()
-        self._count = count = bytearray(constraints)
-        for node in range(constraints, len(up)):
-            header = self._constraint[node]
-            up[node], down[node] = up[header], header
-            down[up[node]] = up[header] = node
-            count[header] += 1
+        self._headers = constraints
+        self._header_of = list(range(constraints))
+        for option in options:
+            self._header_of += option
+        nodes = len(self._header_of)
+        self._up = list(range(nodes))
+        self._down = list(range(nodes))
+        self._count = bytearray(constraints)  # of each constraint's options
         self._siblings: list[tuple[int, ...]] = [()] * constraints
-        for a in range(constraints, len(up), 4):
-            b, c, d = a + 1, a + 2, a + 3
-            self._siblings += (b, c, d), (c, d, a), (d, a, b), (a, b, c)
+        self._link_rings()
+        self._list_siblings()
+
+    def _link_rings(self) -> None:
+        """Put each option's nodes at the bottom of their constraints' rings."""
+        up = self._up
+        down = self._down
+        count = self._count
+        for node in range(self._headers, len(up)):
+            header = self._header_of[node]
+            last = up[header]
+            up[node] = last
+            down[node] = header
+            down[last] = node
+            up[header] = node
+            count[header] += 1
+
+    def _list_siblings(self) -> None:
+        for first in range(self._headers, len(self._up), _NODES_PER_OPTION):
+            second = first + 1
+            third = first + 2
+            fourth = first + 3
+            self._siblings += (
+                (second, third, fourth),
+                (third, fourth, first),
+                (fourth, first, second),
+                (first, second, third),
+            )
 
     def covers(
         self, budget: int, cancelled: Callable[[], bool] | None = None, observer: Observer | None = None
     ) -> Iterator[list[int]]:
         """Every exact cover, as indexes of options. A step is one option tried."""
-        constraint, down, siblings = self._constraint, self._down, self._siblings
-        path: list[int] = []
+        header_of = self._header_of
+        path: list[int] = []  # a node of each option that is being tried
         while True:
             header = self._scarcest()
-            if header < 0:
-                yield [self._option(node) for node in path]
-            if header >= 0 and self._count[header]:
+            if header is None:
+                yield [self._option_of(node) for node in path]
+                node = self._back_up(path)
+            elif self._count[header] == 0:  # a dead end
+                node = self._back_up(path)
+            else:
                 self._cover(header)
-                node = down[header]
-            elif (node := self._back_up(path)) < 0:
+                node = self._down[header]
+            if node is None:
                 return
+
             self.steps += 1
-            if self.steps > budget or (cancelled and self.steps % _STEPS_BETWEEN_CHECKS == 0 and cancelled()):
+            if self.steps > budget:
+                raise OutOfBudgetError
+            if cancelled and self.steps % _STEPS_BETWEEN_CHECKS == 0 and cancelled():
                 raise OutOfBudgetError
             if observer:
-                observer(len(path), constraint[node], self._options_of(constraint[node]), self._option(node))
-            path.append(node)
-            for sibling in siblings[node]:
-                self._cover(constraint[sibling])
+                observer(len(path), header_of[node], self._options_in(header_of[node]), self._option_of(node))
 
-    def _scarcest(self) -> int:
-        """The open constraint with the fewest options, or -1 if all are covered."""
+            path.append(node)
+            for sibling in self._siblings[node]:
+                self._cover(header_of[sibling])
+
+    def _scarcest(self) -> int | None:
+        """The open constraint with the fewest options, or None if all are covered."""
         count = self._count
-        for fewest in (0, 1, 2):  # Searching the bytes is far quicker than taking their minimum.
-            if (header := count.find(fewest)) >= 0:
+        for fewest in _USUAL_COUNTS:  # Searching the bytes is far quicker than taking their minimum.
+            header = count.find(fewest)
+            if header >= 0:
                 return header
         fewest = min(count, default=_COVERED)
-        return count.find(fewest) if fewest < _COVERED else -1
+        return count.find(fewest) if fewest < _COVERED else None
 
-    def _back_up(self, path: list[int]) -> int:
-        """Undo options until one has a successor, and return that; -1 if none has."""
+    def _back_up(self, path: list[int]) -> int | None:
+        """Undo options until one has another below it in its ring, and return that. None ends the search."""
         while path:
             node = path.pop()
             for sibling in reversed(self._siblings[node]):
-                self._uncover(self._constraint[sibling])
-            if self._down[node] >= self._first:
+                self._uncover(self._header_of[sibling])
+            header = self._header_of[node]
+            if self._down[node] != header:
                 return self._down[node]
-            self._uncover(self._constraint[node])
-        return -1
+            self._uncover(header)
+        return None
+
+    # Nearly all the time goes in the next two methods, which is why they hold the lists in local names.
 
     def _cover(self, header: int) -> None:
-        up, down, count, constraint, siblings = self._up, self._down, self._count, self._constraint, self._siblings
+        """Take each option of this constraint out of its other three rings."""
+        up = self._up
+        down = self._down
+        count = self._count
+        header_of = self._header_of
+        siblings = self._siblings
+
         count[header] += _COVERED
-        row = down[header]
-        while row != header:
-            for node in siblings[row]:
-                above, below = up[node], down[node]
-                down[above], up[below] = below, above
-                count[constraint[node]] -= 1
-            row = down[row]
+        node = down[header]
+        while node != header:
+            for sibling in siblings[node]:
+                above = up[sibling]
+                below = down[sibling]
+                down[above] = below
+                up[below] = above
+                count[header_of[sibling]] -= 1
+            node = down[node]
 
     def _uncover(self, header: int) -> None:
-        up, down, count, constraint, siblings = self._up, self._down, self._count, self._constraint, self._siblings
-        row = up[header]
-        while row != header:
-            for node in siblings[row]:
-                down[up[node]] = up[down[node]] = node
-                count[constraint[node]] += 1
-            row = up[row]
+        """Undo `_cover`, from the last option to the first."""
+        up = self._up
+        down = self._down
+        count = self._count
+        header_of = self._header_of
+        siblings = self._siblings
+
+        node = up[header]
+        while node != header:
+            for sibling in siblings[node]:
+                down[up[sibling]] = sibling
+                up[down[sibling]] = sibling
+                count[header_of[sibling]] += 1
+            node = up[node]
         count[header] -= _COVERED
 
-    def _option(self, node: int) -> int:
-        return (node - self._first) // 4
+    def _option_of(self, node: int) -> int:
+        return (node - self._headers) // _NODES_PER_OPTION
 
-    def _options_of(self, header: int) -> list[int]:
-        options, node = [], self._down[header]
+    def _options_in(self, header: int) -> list[int]:
+        options = []
+        node = self._down[header]
         while node != header:
-            options.append(self._option(node))
+            options.append(self._option_of(node))
             node = self._down[node]
         return options

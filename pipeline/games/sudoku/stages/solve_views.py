@@ -6,7 +6,8 @@ from functools import cache, partial
 from pipeline.core.reading import Reading
 from pipeline.core.views import ImageView, ReplayView, Shape, View
 from pipeline.games.sudoku.board import SudokuBoard
-from pipeline.games.sudoku.solving.explain import blame, record_search
+from pipeline.games.sudoku.solving.blame import blame
+from pipeline.games.sudoku.solving.replay import record_search
 from pipeline.render.overlay import overlay_view
 from pipeline.vision.source import Source
 

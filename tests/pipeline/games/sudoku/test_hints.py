@@ -6,7 +6,8 @@ from models.training.generator.puzzles import make_puzzle
 from pipeline.games.sudoku.play.hints import next_hint
 from pipeline.games.sudoku.play.state import Play, decode_play, encode_play
 from pipeline.games.sudoku.rules.alphabets import usual_alphabets
-from pipeline.games.sudoku.solving.explain import MOST_RECORDED, blame, record_search
+from pipeline.games.sudoku.solving.blame import blame
+from pipeline.games.sudoku.solving.replay import MOST_RECORDED, record_search
 from pipeline.games.sudoku.solving.solver import solve_grid
 from tests.pipeline.games.sudoku.test_solver import values
 
