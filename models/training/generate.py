@@ -12,7 +12,7 @@ from models.training.generator.scene import close_up, random_scene
 from models.training.samples import Cells, cell_samples, finder_sample, save_cells, save_scenes
 from models.training.sources import materials
 from pipeline.core.arrays import Gray
-from pipeline.vision.source import pyramid
+from pipeline.vision.sampling import pyramid
 
 CLOSE_UPS, HELD_OUT_CLOSE_UPS, SCENES = 27_000, 1_000, 7_000
 

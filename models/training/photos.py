@@ -21,7 +21,7 @@ from pipeline.core.runner import run
 from pipeline.files.labels import Case, read_cases
 from pipeline.files.pictures import load_picture
 from pipeline.games.sudoku.game import SUDOKU
-from pipeline.vision.source import pyramid
+from pipeline.vision.sampling import pyramid
 
 # The sets that allow training, and how many altered copies of each photo's cells are made.
 COPIES = {"sudoku-newspaper": 6, "sudoku-filled": 12, "sudoku-handwritten": 24}

@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Points
 from pipeline.core.geometry import UNIT_SQUARE, area, homography, mesh_corners, mesh_from_lines, scaling, transform
-from pipeline.vision.source import pyramid, sample
+from pipeline.vision.sampling import pyramid, sample
 
 _COARSE_SIZE = 320  # Motion between two frames is estimated at this size.
 _CELL, _LEAST_SIDE, _MOST_SIDE, _ROOM = 28, 200, 420, 16  # of the straightened board, in pixels

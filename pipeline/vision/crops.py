@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Points, Rgb
-from pipeline.vision.source import sample
+from pipeline.vision.sampling import sample
 
 SIDE = 32
 MARGIN = 0.04  # The share of a cell cut from each edge in training.

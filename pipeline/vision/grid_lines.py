@@ -9,7 +9,7 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Ints, Mask, Points
 from pipeline.core.geometry import mesh_from_lines
-from pipeline.vision.source import sample
+from pipeline.vision.sampling import sample
 
 # A page that curls away squeezes the cells at one end. These are the amounts tried.
 _SQUEEZES = np.linspace(-0.26, 0.26, 27)

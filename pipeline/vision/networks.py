@@ -1,8 +1,10 @@
-"""Running the bundled models."""
+"""Running the bundled models, and turning their logits into probabilities."""
 
 import os
 from functools import cache
 from typing import Any
+
+import numpy as np
 
 from pipeline.core.arrays import Floats
 from pipeline.files.assets import asset
@@ -17,7 +19,8 @@ def _session(name: str) -> Any:
 
     options = onnxruntime.SessionOptions()
     # More threads are no faster on models this small, and they spin between camera frames.
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.intra_op_num_threads = 1
+    options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # It keeps a plan for every input size that it has met.
     return onnxruntime.InferenceSession(asset(f"models/{name}.onnx"), options, providers=["CPUExecutionProvider"])
 
@@ -27,3 +30,15 @@ def infer(name: str, images: Floats) -> Floats:
     batch = images if images.ndim == 4 else images[:, None]
     output: Floats = _session(name).run(None, {"images": batch})[0]
     return output
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    shares: Floats = powers / powers.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def sigmoid(logits: Floats) -> Floats:
+    """The logistic function, in a form that can't overflow."""
+    chances: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
+    return chances

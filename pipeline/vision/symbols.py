@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Gray
 from pipeline.vision.crops import INK_RANGE, PAPER
-from pipeline.vision.networks import infer
+from pipeline.vision.networks import infer, sigmoid, softmax
 
 EMPTY = "."  # Also a smudge, an erased symbol or pencil marks.
 SYMBOLS = (EMPTY, *map(str, range(26)), *string.ascii_uppercase)
@@ -48,14 +48,3 @@ def classify(patches: Gray, inked: Floats) -> Scores:
         sigmoid(logits[:, HANDWRITTEN_LOGIT]),
         sigmoid(logits[:, LOWER_CASE_LOGIT]),
     )
-
-
-def softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    shares: Floats = powers / powers.sum(axis=-1, keepdims=True)
-    return shares
-
-
-def sigmoid(logits: Floats) -> Floats:
-    chances: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
-    return chances

@@ -13,7 +13,8 @@ from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.games.beacon.stages.water import Balanced, Outlines, Water
 from pipeline.vision.matching import Peaks, find_peaks, response_image, squares
-from pipeline.vision.source import Source, gray_at
+from pipeline.vision.sampling import gray_at
+from pipeline.vision.source import Source
 
 # An arrowhead with a notched tail that points up, around its centre of mass, in units of its height.
 ARROW = np.array([(0, -0.6), (0.39, 0.4), (0, 0.22), (-0.39, 0.4)])

@@ -12,8 +12,8 @@ from pipeline.games.beacon.stages.lattice import CLEAR_ARROW, Tiling
 from pipeline.games.beacon.stages.water import Balanced
 from pipeline.vision.colour import hsv_mask
 from pipeline.vision.crops import cut
+from pipeline.vision.networks import sigmoid, softmax
 from pipeline.vision.source import Source
-from pipeline.vision.symbols import sigmoid, softmax
 
 NO_TILE, KINDS, TURNS = ".", "oBL", ("", ">", "v", "<")
 TOKENS = (NO_TILE, *(kind + turn for turn in TURNS for kind in KINDS))

@@ -11,7 +11,8 @@ from pipeline.core.parameters import Span, slider, span
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ColourPick, ImageView, Shape, Tone, View
 from pipeline.vision.colour import hsv_mask
-from pipeline.vision.source import Source, resized
+from pipeline.vision.sampling import resized
+from pipeline.vision.source import Source
 
 _SIZE = 800  # The long side of the picture in which the water is looked for.
 _WHITE = 235

@@ -12,9 +12,8 @@ from pipeline.core.views import GalleryView, View
 from pipeline.games.minesweeper.stages.lattice import Field
 from pipeline.games.minesweeper.tokens import CLASSES, SIDE
 from pipeline.vision.crops import cut
-from pipeline.vision.networks import infer
+from pipeline.vision.networks import infer, softmax
 from pipeline.vision.source import Source
-from pipeline.vision.symbols import softmax
 
 MOST_GROUPS = 48
 _BATCH = 512

@@ -4,7 +4,7 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Gray
 from pipeline.vision.crops import PAPER, Cleaned
-from pipeline.vision.symbols import sigmoid
+from pipeline.vision.networks import sigmoid
 
 _TO_TONES = np.array([[1, -1, 0], [-0.5, -0.5, 1], [0.3, 0.59, 0.11]]).T  # red-green, blue-yellow, lightness
 _LEAST_SPREAD = np.array([0.02, 0.02, 0.05, 0.35, 0.35, 0.6])  # of the three tones and the three placings

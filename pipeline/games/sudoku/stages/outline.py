@@ -24,7 +24,8 @@ from pipeline.games.sudoku.rules.units import SIZES
 from pipeline.games.sudoku.stages.threshold import LEARNED, LIGHT, Ink
 from pipeline.vision.grid_lines import fit_combs
 from pipeline.vision.outlines import bent_frame, enclosing_quad, is_among, large_contours, rim
-from pipeline.vision.source import Source, rectify
+from pipeline.vision.sampling import rectify
+from pipeline.vision.source import Source
 
 MOST_CANDIDATES = 16
 _PROBE, _RIM = 212, 6  # The side of the small warp in which a candidate's grid is judged, and its margin.

@@ -12,7 +12,8 @@ from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, View
 from pipeline.vision.finder import PAD, find_grids
 from pipeline.vision.outlines import parted
-from pipeline.vision.source import WORKING_SIZE, Source, gray_at, resized
+from pipeline.vision.sampling import gray_at, resized
+from pipeline.vision.source import WORKING_SIZE, Source
 
 DARK, LIGHT, LEARNED = "dark", "light", "learned"
 FINDER_SIZE = 448  # About the size at which the line finder was trained.

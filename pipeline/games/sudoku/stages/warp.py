@@ -11,7 +11,8 @@ from pipeline.core.parameters import choice, slider
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.games.sudoku.stages.outline import Outlines
-from pipeline.vision.source import Source, rectify
+from pipeline.vision.sampling import rectify
+from pipeline.vision.source import Source
 
 SIDE = 416
 START, END = 24, SIDE - 25  # Where the outline lands. The rest shows a border that lies a little outside it.

@@ -1,0 +1,85 @@
+"""Resizing and resampling a picture without losing its thin lines.
+
+A picture is passed as `levels`, its pyramid: the picture itself, then halved again and again.
+"""
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Floats, Gray, Image, Points, Rgb
+from pipeline.core.geometry import Frame, mesh_from_lines
+
+_SMALLEST_LEVEL = 200  # pixels on the shorter side; nothing is sampled more coarsely
+_LONGEST_STEP = 1.5  # Bilinear sampling skips pixels, and so thin lines, at longer steps.
+_MAP_NODES = 25  # A smooth mapping is exact to a fraction of a pixel between this many nodes.
+
+
+def pyramid(image: Image) -> tuple[Image, ...]:
+    levels = [image]
+    while min(levels[-1].shape[:2]) >= 2 * _SMALLEST_LEVEL:
+        height, width = levels[-1].shape[:2]
+        even_sided = levels[-1][: height // 2 * 2, : width // 2 * 2]
+        levels.append(cv2.resize(even_sided, (width // 2, height // 2), interpolation=cv2.INTER_AREA))
+    return tuple(levels)
+
+
+def resized(levels: tuple[Image, ...], long_side: int) -> Image:
+    """The picture with a longer side of this length."""
+    level = _smallest_level_of_at_least(levels, long_side)
+    factor = long_side / max(level.shape[:2])
+    height = max(1, round(level.shape[0] * factor))
+    width = max(1, round(level.shape[1] * factor))
+    interpolation = cv2.INTER_AREA if factor < 1 / _LONGEST_STEP else cv2.INTER_LINEAR
+    return cv2.resize(level, (width, height), interpolation=interpolation)
+
+
+def gray_at(levels: tuple[Rgb, ...], long_side: int) -> Gray:
+    """The picture in grey, with a longer side of this length."""
+    gray = cv2.cvtColor(_smallest_level_of_at_least(levels, long_side), cv2.COLOR_RGB2GRAY)
+    return resized((gray,), long_side)
+
+
+def _smallest_level_of_at_least(levels: tuple[Image, ...], long_side: int) -> Image:
+    for level in reversed(levels):
+        if max(level.shape[:2]) >= long_side:
+            return level
+    return levels[0]
+
+
+def rectify(levels: tuple[Image, ...], frame: Frame, side: int) -> Image:
+    """The square image that has this frame."""
+    nodes = np.linspace(0, side - 1, _MAP_NODES)
+    mesh = frame.to_source(mesh_from_lines(nodes, nodes))
+    positions = np.linspace(0, _MAP_NODES - 1, side)
+    return sample(levels, mesh, positions, positions)
+
+
+def sample(levels: tuple[Image, ...], mesh: Points, rows: Floats, columns: Floats) -> Image:
+    """Resample a picture at fractional rows and columns of a mesh, from the level that fits the step."""
+    step = _mean_cell_side(mesh) * (rows[1] - rows[0])
+    halvings = np.ceil(np.log2(max(step, 1e-6) / _LONGEST_STEP))
+    level = int(np.clip(halvings, 0, len(levels) - 1))
+    nodes = ((mesh + 0.5) / 2**level - 0.5).astype(np.float32)  # Scaled about the first pixel's corner.
+    down = _interpolation_matrix(rows, mesh.shape[0])
+    across = _interpolation_matrix(columns, mesh.shape[1])
+    xs = down @ nodes[..., 0] @ across.T
+    ys = down @ nodes[..., 1] @ across.T
+    return cv2.remap(levels[level], xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _mean_cell_side(mesh: Points) -> float:
+    height = np.linalg.norm(np.diff(mesh, axis=0), axis=-1).mean()
+    width = np.linalg.norm(np.diff(mesh, axis=1), axis=-1).mean()
+    side: float = np.sqrt(height * width)
+    return side
+
+
+def _interpolation_matrix(positions: Floats, nodes: int) -> Floats:
+    """A row of weights for each position, which interpolates linearly between nodes and carries on past the ends."""
+    node_before = np.clip(np.floor(positions).astype(int), 0, nodes - 2)
+    beyond = positions - node_before
+    rows = np.arange(len(positions))
+    weights = np.zeros((len(positions), nodes), np.float32)
+    weights[rows, node_before] = 1 - beyond
+    weights[rows, node_before + 1] = beyond
+    return weights
