@@ -3,15 +3,33 @@
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Mask, Rgb
+from pipeline.core.arrays import Bools, Mask, Rgb
 from pipeline.core.parameters import Span
+
+_LEVELS = np.arange(256)  # of one channel
+_LEVELS_PER_PERCENT = 2.55
 
 
 def hsv_mask(image: Rgb, hue: Span, saturation: Span, value: Span) -> Mask:
-    """Hue is in degrees and wraps; the others are in percent."""
+    """The pixels that lie in all three ranges. Hue is in degrees and wraps; the others are in percent."""
     hsv = cv2.cvtColor(image, cv2.COLOR_RGB2HSV_FULL)
-    levels = np.arange(256)
-    tables = [(levels * 360 / 256 - hue[0]) % 360 <= hue[1] - hue[0]]
-    tables += [(levels >= 2.55 * low) & (levels <= 2.55 * high + 0.5) for low, high in (saturation, value)]
-    passed = cv2.LUT(hsv, np.stack(tables, axis=-1).astype(np.uint8)[None])
-    return cv2.inRange(passed, np.ones(3), np.ones(3))
+    # A lookup table for each channel says which of its levels pass.
+    tables = np.stack([_hues_within(hue), _percents_within(saturation), _percents_within(value)], axis=-1)
+    passed = cv2.LUT(hsv, tables.astype(np.uint8)[None])
+    all_passed = np.ones(3)
+    return cv2.inRange(passed, all_passed, all_passed)
+
+
+def _hues_within(span: Span) -> Bools:
+    low, high = span
+    degrees = _LEVELS * 360 / 256
+    within: Bools = (degrees - low) % 360 <= high - low
+    return within
+
+
+def _percents_within(span: Span) -> Bools:
+    low, high = span
+    lowest = _LEVELS_PER_PERCENT * low
+    highest = _LEVELS_PER_PERCENT * high + 0.5  # rounded, so that 100% takes in 255
+    within: Bools = (lowest <= _LEVELS) & (highest >= _LEVELS)
+    return within
