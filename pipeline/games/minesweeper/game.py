@@ -1,8 +1,9 @@
 """Minesweeper's line of stages."""
 
 from pipeline.core.game import Game
+from pipeline.games.minesweeper.stages.edges import EDGES
 from pipeline.games.minesweeper.stages.groups import CELLS, GROUPS
-from pipeline.games.minesweeper.stages.lattice import EDGES, LATTICE
+from pipeline.games.minesweeper.stages.lattice import LATTICE
 from pipeline.games.minesweeper.stages.match import MATCH
 from pipeline.games.minesweeper.stages.name import NAME
 from pipeline.games.minesweeper.stages.solve import SOLVE

@@ -9,7 +9,7 @@ from pipeline.core.arrays import Floats, Ints, Points, Rgb
 from pipeline.core.parameters import slider
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import GalleryView, View
-from pipeline.games.minesweeper.stages.lattice import Field
+from pipeline.games.minesweeper.stages.lattice import Minefield
 from pipeline.games.minesweeper.tokens import CLASSES, SIDE
 from pipeline.vision.crops import cut
 from pipeline.vision.networks import infer, softmax
@@ -32,7 +32,7 @@ class Cells:
         return self.mesh.shape[0] - 1, self.mesh.shape[1] - 1
 
 
-def cells(field: Field, source: Source) -> Outcome[Cells]:
+def cells(field: Minefield, source: Source) -> Outcome[Cells]:
     """Cut out every cell and score it with a classifier that has seen many made-up skins."""
     assert field.mesh is not None
     crops = cut(source.levels, field.mesh, margin=0, side=SIDE)
@@ -79,7 +79,7 @@ def groups(cut_out: Cells, params: GroupsParams) -> Groups:
     return Groups(of_cell, np.round(looks).astype(np.uint8))
 
 
-def _cell_views(cut_out: Cells, _field: Field, _source: Source) -> list[View]:
+def _cell_views(cut_out: Cells, _field: Minefield, _source: Source) -> list[View]:
     best = zip(cut_out.chances.argmax(axis=1).tolist(), cut_out.chances.max(axis=1).tolist(), strict=True)
     captions = tuple(f"{CLASSES[index]} {chance:.0%}" for index, chance in best)
     return [GalleryView("Crops", cut_out.crops.reshape(*cut_out.shape, SIDE, SIDE, 3), captions)]

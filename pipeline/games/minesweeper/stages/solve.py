@@ -17,7 +17,7 @@ from pipeline.games.minesweeper.odds import Clue, Odds, mine_odds
 from pipeline.games.minesweeper.rules import VALUE, contradictions
 from pipeline.games.minesweeper.skins import save_skin
 from pipeline.games.minesweeper.stages.groups import Cells
-from pipeline.games.minesweeper.stages.lattice import Field
+from pipeline.games.minesweeper.stages.lattice import Minefield
 from pipeline.games.minesweeper.stages.match import Matches
 from pipeline.games.minesweeper.stages.name import Named
 from pipeline.games.minesweeper.tokens import CLASSES, FLAG, HIDDEN, MINE, TOKENS, UNOPENED
@@ -54,7 +54,7 @@ class SolveParams:
 
 
 def solve(
-    named: Named, matches: Matches, cells: Cells, field: Field, _source: Source, params: SolveParams
+    named: Named, matches: Matches, cells: Cells, field: Minefield, _source: Source, params: SolveParams
 ) -> Outcome[Reading | None]:
     """Check each number against its neighbours, and count the ways in which the mines can lie."""
     tokens, wrong = np.array(TOKENS)[named.board], contradictions(named.board, named.open_sides)
@@ -167,7 +167,7 @@ def _message(board: MinesweeperBoard) -> str:
 
 
 def _views(
-    reading: Reading | None, _named: Named, _matches: Matches, _cells: Cells, _field: Field, source: Source
+    reading: Reading | None, _named: Named, _matches: Matches, _cells: Cells, _field: Minefield, source: Source
 ) -> list[View]:
     return [overlay_view(reading, source)] if reading else []
 

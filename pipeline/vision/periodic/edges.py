@@ -1,0 +1,54 @@
+"""The sharp, straight edges of a screenshot."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Gray
+
+# The step in brightness between neighbouring pixels, and over three pixels.
+# Each is averaged over two rows, so that a dotted line counts too.
+_SHARP_STEP = np.array([[-1, 1], [-1, 1]], np.float32) / 2
+_SOFT_STEP = np.array([[-1, 0, 0, 1], [-1, 0, 0, 1]], np.float32) / 2
+
+_SHADING_WIDTH = 13  # pixels; a change of brightness that goes on this far is a shading, and no edge
+_RIPPLE_WIDTH = 5  # pixels around an edge in which scaling and JPEG leave ripples
+_RIPPLE_RATIO = 5  # An edge is at least this many times as strong as its ripples.
+_ROUNDING_ERROR = 1  # grey levels
+
+
+@dataclass(frozen=True, eq=False)
+class EdgeMaps:
+    """A picture's edges in both directions, from 0 for none to 255 for a full one."""
+
+    upright: Gray
+    level: Gray  # transposed, so that the same code serves both
+
+
+def find_edges(gray: Gray, contrast: float, length: int) -> EdgeMaps:
+    """The edges of at least `length` pixels. A step of `contrast` grey levels is a full edge."""
+    upright = _upright_edges(gray, contrast, length)
+    level = _upright_edges(cv2.transpose(gray), contrast, length)
+    return EdgeMaps(upright, level)
+
+
+def _upright_edges(gray: Gray, contrast: float, length: int) -> Gray:
+    """Column x holds the edge between pixels x - 1 and x."""
+    rising = _straight_steps(gray, +1, length)
+    falling = _straight_steps(gray, -1, length)
+    steps = cv2.max(rising, falling)
+    narrow = cv2.morphologyEx(steps, cv2.MORPH_TOPHAT, np.ones((1, _SHADING_WIDTH), np.uint8))
+    strongest_nearby = cv2.dilate(narrow, np.ones((1, _RIPPLE_WIDTH), np.uint8))
+    ripples = strongest_nearby // _RIPPLE_RATIO + _ROUNDING_ERROR
+    return cv2.convertScaleAbs(cv2.subtract(narrow, ripples), alpha=255 / contrast)
+
+
+def _straight_steps(gray: Gray, sign: int, length: int) -> Gray:
+    """The steps in brightness of one sign, where they go straight down for `length` pixels."""
+    sharp = cv2.filter2D(gray, -1, sign * _SHARP_STEP)
+    soft = cv2.filter2D(gray, -1, sign * _SOFT_STEP)
+    # Scaling spreads a step over several pixels. The soft one counts for up to twice the sharp one, so it stays thin.
+    spread = cv2.min(soft, cv2.add(sharp, sharp))
+    steps = cv2.max(sharp, spread)
+    return cv2.morphologyEx(steps, cv2.MORPH_OPEN, np.ones((length, 1), np.uint8))
