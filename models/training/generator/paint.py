@@ -9,6 +9,12 @@ from models.training.generator.fonts import DIGIT_HEIGHT
 from pipeline.core.arrays import Floats, Gray, Rgb
 
 Colour = Sequence[float] | Floats
+BLACK = (0, 0, 0)
+GREY = (120, 120, 120)
+WHITE = (255, 255, 255)
+
+SUBPIXEL_BITS = 4  # OpenCV draws between pixels if it is given whole numbers with this many bits of fraction.
+_ALIASING_SCALE = 0.6  # A mask that shrinks below this must be averaged, or it loses thin strokes.
 
 
 def stamp(
@@ -22,30 +28,64 @@ def stamp(
     slant: float = 0,
     angle: float = 0,
 ) -> None:
-    """Paint a glyph with its middle at `at`, scaled so that a digit is `height` high."""
-    scale = height / DIGIT_HEIGHT
-    size = max(1, round(mask.shape[1] * scale * squeeze)), max(1, round(mask.shape[0] * scale))
-    mask = cv2.resize(mask, size, interpolation=cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR)
+    """Paint a glyph's mask with its middle at `at`, scaled so that a digit is `height` pixels high.
+
+    `squeeze` scales its width, `slant` leans it to the right, and `angle` turns it, in degrees.
+    """
+    mask = _scaled(mask, height / DIGIT_HEIGHT, squeeze)
     if slant or angle:
-        matrix = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), angle, 1)
-        matrix[0] += -slant * matrix[1] + (0, 0, slant * size[1] / 2)
-        mask = cv2.warpAffine(mask, matrix, size)
-    left, top = round(at[0] - size[0] / 2), round(at[1] - size[1] / 2)
-    region = page[max(top, 0) : max(top + size[1], 0), max(left, 0) : max(left + size[0], 0)]
-    cover = mask[max(-top, 0) :, max(-left, 0) :][: region.shape[0], : region.shape[1], None]
-    region[:] = region + (np.asarray(colour, np.float32) - region) * (cover * np.float32(opacity / 255))
+        mask = _leaning(mask, slant, angle)
+    mask_height, mask_width = mask.shape
+    left = round(at[0] - mask_width / 2)
+    top = round(at[1] - mask_height / 2)
+
+    # Either may be cut off by the page's edges.
+    region = _region(page, left, top, left + mask_width, top + mask_height)
+    mask = mask[max(-top, 0) :, max(-left, 0) :]
+    mask = mask[: region.shape[0], : region.shape[1]]
+
+    coverage = mask[..., None] * np.float32(opacity / 255)
+    region[:] = region + (np.asarray(colour, np.float32) - region) * coverage
 
 
 def fill(page: Rgb, left: float, top: float, right: float, bottom: float, colour: Colour) -> None:
-    rows, columns = (slice(max(round(a), 0), max(round(b), 0)) for a, b in ((top, bottom), (left, right)))
-    page[rows, columns] = np.clip(colour, 0, 255)
+    """Paint as much of a rectangle as lies on the page."""
+    region = _region(page, round(left), round(top), round(right), round(bottom))
+    region[:] = np.clip(colour, 0, 255)
 
 
 def mix(start: Colour, end: Colour, share: float) -> Floats:
+    """The colour, or the point, that lies `share` of the way from `start` to `end`."""
     mixed: Floats = np.asarray(start) + (np.asarray(end) - np.asarray(start)) * share
     return mixed
 
 
+def as_scalar(colour: Colour) -> list[float]:
+    """A colour in the form that OpenCV's drawing functions take."""
+    return [float(channel) for channel in colour]
+
+
 def smooth_noise(rng: np.random.Generator, size: tuple[int, int], knots: int) -> Floats:
     """A field of (width, height) that wanders from about -1 to 1, with `knots` turns across it."""
-    return cv2.resize(rng.uniform(-1, 1, (knots, knots)).astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
+    coarse = rng.uniform(-1, 1, (knots, knots)).astype(np.float32)
+    return cv2.resize(coarse, size, interpolation=cv2.INTER_CUBIC)
+
+
+def _region(page: Rgb, left: int, top: int, right: int, bottom: int) -> Rgb:
+    """A view of a rectangle. Negative indexes would count from the far side, so they are clipped."""
+    return page[max(top, 0) : max(bottom, 0), max(left, 0) : max(right, 0)]
+
+
+def _scaled(mask: Gray, scale: float, squeeze: float) -> Gray:
+    width = max(1, round(mask.shape[1] * scale * squeeze))
+    height = max(1, round(mask.shape[0] * scale))
+    method = cv2.INTER_AREA if scale < _ALIASING_SCALE else cv2.INTER_LINEAR
+    return cv2.resize(mask, (width, height), interpolation=method)
+
+
+def _leaning(mask: Gray, slant: float, angle: float) -> Gray:
+    """Turn a mask about its middle, then shear it: x moves by `slant` times the height above the middle."""
+    height, width = mask.shape
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), angle, 1)
+    matrix[0] += -slant * matrix[1] + (0, 0, slant * height / 2)
+    return cv2.warpAffine(mask, matrix, (width, height))
