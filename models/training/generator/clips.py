@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.training.generator.board import Sheet, draw_board
+from models.training.generator.board import draw_board
 from models.training.generator.camera import Shot, expose, pose_for
 from models.training.generator.scene import blank_page
+from models.training.generator.sheet import Sheet
 from models.training.generator.style import Style
 from pipeline.core.arrays import Points, Rgb
 from pipeline.core.geometry import mesh_corners

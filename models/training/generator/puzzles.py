@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.training.generator.board import Sheet
+from models.training.generator.sheet import Sheet
 from pipeline.core.board import Rows
 from pipeline.games.sudoku.rules.alphabets import spell, usual_alphabets
 from pipeline.games.sudoku.rules.units import Box
