@@ -4,6 +4,7 @@ PUZZLES ?= ../shared/puzzles
 WORK ?= build/training
 BIN := .venv/bin
 TRAIN := .venv-train/bin/python -m models.training
+SAMPLING := models/training/samples.py models/training/finder_samples.py pipeline/vision/crops.py
 export ORT_DISABLE_TELEMETRY := 1
 
 QT_LIBRARIES := libegl1 libgl1 libx11-6 libdbus-1-3 libfontconfig1 libglib2.0-0 libxkbcommon0 libxkbcommon-x11-0 \
@@ -62,10 +63,10 @@ train-mines: | .venv-train/installed
 	mkdir -p $(WORK)
 	$(TRAIN).train_mines $(WORK)
 
-$(WORK)/%-generated.npz: $(wildcard models/training/generator/*.py) | .venv-train/installed
+$(WORK)/%-generated.npz: $(SAMPLING) models/training/generate.py $(wildcard models/training/generator/*.py) | .venv-train/installed
 	$(TRAIN).generate $* $(WORK)
 
-$(WORK)/cells-real.npz: models/training/photos.py pipeline/vision/crops.py | .venv-train/installed
+$(WORK)/cells-real.npz: $(SAMPLING) models/training/photos.py | .venv-train/installed
 	mkdir -p $(WORK)
 	$(TRAIN).photos $(DATA) $(WORK)
 

@@ -1,66 +1,64 @@
-"""What the models share: the building block, the training loop and the export."""
+"""What the training of every model shares: the building block and the loop."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
-import onnx
 import torch
 from torch import Tensor, nn
 from tqdm import trange
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # The exporter may import onnxruntime.
-MODELS = Path(__file__).resolve().parent.parent
+_WEIGHT_DECAY = 0.03
+_WARM_UP_SHARE = 0.08  # of the steps, in which the learning rate rises to its peak
+_STEPS_IN_SHOWN_LOSS = 200  # The progress bar shows a running mean over about this many.
+_STEPS_PER_CHECKPOINT = 500
 
 
 def block(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
+    """A convolution from `inputs` to `outputs` channels, normalised and rectified."""
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding=(kernel - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-def start() -> None:
+def set_up_torch() -> None:
+    """Make training repeatable and quick on a CPU. Call it before a model is built."""
     torch.manual_seed(0)
     torch.set_num_threads(1)  # Two threads are slower than one on a busy machine.
     torch.set_flush_denormal(True)
 
 
-def fit(model: nn.Module, loss_of_a_batch: Callable[[int], Tensor], steps: int, rate: float, checkpoint: Path) -> None:
+def channels_last(images: Tensor) -> Tensor:
+    """A batch in the layout that `fit` gives the model, in which convolutions are fastest."""
+    return images.contiguous(memory_format=torch.channels_last)
+
+
+def fit(
+    model: nn.Module, loss_at_step: Callable[[int], Tensor], steps: int, peak_rate: float, checkpoint: Path
+) -> None:
+    """Train with AdamW and one cycle of the learning rate. `loss_at_step` draws a batch and runs the model on it."""
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload, unused-ignore]
-    optimizer = torch.optim.AdamW(model.parameters(), rate, weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, steps, pct_start=0.08, cycle_momentum=False)
-    abilities = torch.cpu.get_capabilities()
-    halved = any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16"))  # Emulated, it is slower than 32 bits.
-    progress, mean = trange(steps, mininterval=30), 0.0
+    optimizer = torch.optim.AdamW(model.parameters(), peak_rate, weight_decay=_WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, peak_rate, steps, pct_start=_WARM_UP_SHARE, cycle_momentum=False
+    )
+    use_bfloat16 = _has_fast_bfloat16()
+    progress = trange(steps, mininterval=30)
+    mean_loss = 0.0
     for step in progress:
-        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
-            loss = loss_of_a_batch(step)
+        with torch.autocast("cpu", torch.bfloat16, enabled=use_bfloat16):
+            loss = loss_at_step(step)
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         optimizer.step()
         schedule.step()
-        mean += (loss.item() - mean) / min(step + 1, 200)
-        progress.set_postfix(loss=f"{mean:.4f}", refresh=False)
-        if step % 500 == 0 or step == steps - 1:
+
+        mean_loss += (loss.item() - mean_loss) / min(step + 1, _STEPS_IN_SHOWN_LOSS)
+        progress.set_postfix(loss=f"{mean_loss:.4f}", refresh=False)
+        if step % _STEPS_PER_CHECKPOINT == 0 or step == steps - 1:
             torch.save(model.state_dict(), checkpoint)
     model.eval()
 
 
-def export(model: nn.Module, name: str, example: Tensor, free_axes: tuple[int, ...]) -> None:
-    path = MODELS / f"{name}.onnx"
-    shapes = (dict.fromkeys(free_axes, torch.export.Dim.DYNAMIC),)
-    model.to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload, unused-ignore]
-    torch.onnx.export(model, (example,), path, input_names=["images"], dynamic_shapes=shapes, external_data=False)
-    saved = onnx.load(path)
-    for part in (saved.graph, *saved.graph.node, *saved.graph.value_info, *saved.graph.initializer):
-        part.ClearField("metadata_props")  # They hold the paths of the machine that trained it.
-    _halve(saved.graph)
-    onnx.save(saved, path)
-
-
-def _halve(graph: onnx.GraphProto) -> None:
-    """Store the weights in 16 bits. onnxruntime widens them again as it loads."""
-    for weights in graph.initializer:
-        if weights.data_type == onnx.TensorProto.FLOAT and len(weights.dims) > 1:
-            name, narrow = weights.name, onnx.numpy_helper.to_array(weights).astype("float16")
-            weights.CopyFrom(onnx.numpy_helper.from_array(narrow, f"{name}.half"))
-            graph.node.insert(0, onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT))
+def _has_fast_bfloat16() -> bool:
+    """Where the processor must emulate it, it is slower than 32 bits."""
+    capabilities = torch.cpu.get_capabilities()
+    return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))

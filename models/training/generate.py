@@ -8,29 +8,39 @@ import cv2
 import numpy as np
 from tqdm import trange
 
+from models.training.finder_samples import FinderSample, finder_sample, save_finder_samples
 from models.training.generator.scene import close_up, random_scene
-from models.training.samples import Cells, cell_samples, finder_sample, save_cells, save_scenes
+from models.training.samples import Cells, Entries, cell_samples, save_cells
 from models.training.sources import materials
-from pipeline.core.arrays import Gray
 from pipeline.vision.sampling import pyramid
 
-CLOSE_UPS, HELD_OUT_CLOSE_UPS, SCENES = 27_000, 1_000, 7_000
+CLOSE_UPS = 27_000
+HELD_OUT_CLOSE_UPS = 1_000
+SCENES = 7_000
+
+# Each picture is seeded by one of these and its own index, so any of them can be drawn again alone.
+_CELLS_SEED = 1
+_SCENES_SEED = 2
 
 
 def cells(count: int, held_out: bool) -> Iterator[Cells]:
+    """The cells of `count` boards, for the symbol classifier."""
     fonts, hands = materials(held_out)
     for index in trange(count, desc="cells", mininterval=10):
-        rng = np.random.default_rng([1, held_out, index])
+        rng = np.random.default_rng([_CELLS_SEED, held_out, index])
         scene = close_up(rng, fonts, hands)
-        yield cell_samples(pyramid(scene.image), scene.meshes[0], scene.sheets[0], scene.style.screen, rng)
+        entries = Entries.TYPED if scene.style.screen else Entries.BY_HAND
+        yield cell_samples(pyramid(scene.image), scene.meshes[0], scene.sheets[0], entries, rng)
 
 
-def scenes(count: int) -> Iterator[tuple[Gray, Gray]]:
+def scenes(count: int) -> Iterator[FinderSample]:
+    """Whole pictures, for the line finder."""
     fonts, hands = materials(held_out=False)
     for index in trange(count, desc="scenes", mininterval=10):
-        rng = np.random.default_rng([2, index])
+        rng = np.random.default_rng([_SCENES_SEED, index])
         scene = random_scene(rng, fonts, hands, long_side=int(rng.integers(380, 500)))
-        yield finder_sample(cv2.cvtColor(scene.image, cv2.COLOR_RGB2GRAY), scene.meshes, [s.box for s in scene.sheets])
+        boxes = [sheet.box for sheet in scene.sheets]
+        yield finder_sample(scene.image, scene.meshes, boxes)
 
 
 def main(kind: str, folder: Path) -> None:
@@ -40,7 +50,7 @@ def main(kind: str, folder: Path) -> None:
         save_cells(folder / "cells-generated-held-out.npz", cells(HELD_OUT_CLOSE_UPS, held_out=True))
         save_cells(folder / "cells-generated.npz", cells(CLOSE_UPS, held_out=False))
     else:
-        save_scenes(folder / "scenes-generated.npz", scenes(SCENES))
+        save_finder_samples(folder / "scenes-generated.npz", scenes(SCENES))
 
 
 if __name__ == "__main__":

@@ -3,17 +3,18 @@
 import sys
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 from tqdm import tqdm
 
-from models.training.generator.board import Sheet
+from models.training.finder_samples import FinderSample, finder_sample, save_finder_samples
 from models.training.generator.camera import Shot, expose
-from models.training.samples import Cells, cell_samples, finder_sample, save_cells, save_scenes
-from pipeline.core.arrays import Gray, Points, Rgb
+from models.training.generator.sheet import EMPTY, Sheet
+from models.training.samples import Cells, Entries, cell_samples, save_cells
+from pipeline.core.arrays import Points, Rgb, positions_where
 from pipeline.core.board import label_rows
 from pipeline.core.geometry import as_quad, mesh_corners, scaling, transform
 from pipeline.core.parameters import Settings
@@ -23,57 +24,92 @@ from pipeline.files.pictures import load_picture
 from pipeline.games.sudoku.game import SUDOKU
 from pipeline.vision.sampling import pyramid
 
-# The sets that allow training, and how many altered copies of each photo's cells are made.
+# The sets that allow training, and how many degraded copies of each photo's cells are made.
 COPIES = {"sudoku-newspaper": 6, "sudoku-filled": 12, "sudoku-handwritten": 24}
 _SCENE_COPIES = 3
-_ONE_PUZZLE_IN = 6
-_LEAST_AGREEMENT = 0.97  # A photo is left out if more of its labelled symbols than this fall on blank crops.
+_BOX = (3, 3)  # of every board in these sets
+_SEED = 3
+_ONE_PUZZLE_IN = 6  # is held out
+_DATE_LENGTH = 5  # characters at the start of a file's name in the handwritten set
+
+# A photo is left out unless the pipeline cuts it as its label says.
+_MOST_CORNER_ERROR = 0.05  # as a share of the board's side
+_LEAST_INKED_SHARE = 0.97  # of the crops that are labelled with a symbol
 
 
 @dataclass(frozen=True, eq=False)
 class Photo:
+    """A labelled photo whose board has been found."""
+
     image: Rgb
     mesh: Points
     sheet: Sheet
-    typed: bool | None
+    entries: Entries
 
 
 def held_out(set_name: str, case: Case) -> bool:
     """Whether a photo's puzzle is kept from training. All photos of a puzzle fall on the same side."""
-    board = case["boards"][0]
-    # The handwritten set shows a puzzle at several stages of solving, and names its files by the puzzle's date.
-    puzzle = case["file"][:5] if set_name == "sudoku-handwritten" else "".join(board.get("givens", board["cells"]))
+    if set_name == "sudoku-handwritten":
+        # It shows a puzzle at several stages of solving, and names its files by the puzzle's date.
+        puzzle = case["file"][:_DATE_LENGTH]
+    else:
+        board = case["boards"][0]
+        puzzle = "".join(board.get("givens", board["cells"]))
     return zlib.crc32(puzzle.encode()) % _ONE_PUZZLE_IN == 0
 
 
 def locate(folder: Path, case: Case) -> Photo | None:
-    """Cut a photo with the pipeline, which is told the labelled corners only if it misses them."""
-    board, image = case["boards"][0], load_picture(folder / case["file"]).pixels
-    cells = label_rows(board["cells"])
-    symbols = np.array(cells) != "."
-    printed = np.array(label_rows(board.get("givens", board["cells"]))) != "."
-    attempts: list[Settings] = [{"projections.box": "3x3"}]
-    if "corners" in board:
-        attempts.append({**attempts[0], "outline.corners": as_quad(board["corners"])})
-    for settings in attempts:
+    """Find a photo's mesh with the pipeline, which is given the labelled corners only if it misses them."""
+    image = load_picture(folder / case["file"]).pixels
+    sheet = _labelled_sheet(case)
+    has_symbol = np.array(sheet.cells).ravel() != EMPTY
+    for settings in _settings_to_try(case):
         trace = run(SUDOKU, image, settings, until="cells")
         if trace.failure:
             continue
-        cut = trace.steps[-1].outcome.output
-        corners = mesh_corners(cut.mesh)
-        error = np.linalg.norm(corners - board.get("corners", corners), axis=1).max()
-        if (
-            error < 0.05 * np.linalg.norm(corners[0] - corners[1])
-            and cut.inked[symbols.ravel()].mean() > _LEAST_AGREEMENT
-        ):
-            entries = frozenset((int(r), int(c)) for r, c in np.argwhere(symbols & ~printed))
-            unlabelled = "handwritten" in case["tags"] and "givens" not in board
-            return Photo(image, cut.mesh, Sheet(cells, (3, 3), entries), None if unlabelled else False)
+        crops = trace.steps[-1].outcome.output
+        symbols_are_inked = crops.inked[has_symbol].mean() > _LEAST_INKED_SHARE
+        if symbols_are_inked and _has_labelled_corners(crops.mesh, case):
+            return Photo(image, crops.mesh, sheet, _kind_of_entries(case))
     return None
 
 
-def _altered(photo: Photo, factor: float, rng: np.random.Generator) -> tuple[Rgb, Points]:
-    image = cv2.resize(photo.image, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+def _labelled_sheet(case: Case) -> Sheet:
+    board = case["boards"][0]
+    cells = label_rows(board["cells"])
+    givens = label_rows(board.get("givens", board["cells"]))
+    is_entry = (np.array(cells) != EMPTY) & (np.array(givens) == EMPTY)
+    return Sheet(cells, _BOX, frozenset(positions_where(is_entry)))
+
+
+def _kind_of_entries(case: Case) -> Entries:
+    if "handwritten" in case["tags"] and "givens" not in case["boards"][0]:
+        return Entries.UNLABELLED
+    return Entries.BY_HAND
+
+
+def _settings_to_try(case: Case) -> Iterator[Settings]:
+    known_box = {"projections.box": f"{_BOX[0]}x{_BOX[1]}"}
+    yield known_box
+    board = case["boards"][0]
+    if "corners" in board:
+        yield {**known_box, "outline.corners": as_quad(board["corners"])}
+
+
+def _has_labelled_corners(mesh: Points, case: Case) -> bool:
+    """Whether a mesh lies where the label says, if it says."""
+    board = case["boards"][0]
+    if "corners" not in board:
+        return True
+    corners = mesh_corners(mesh)
+    side = np.linalg.norm(corners[0] - corners[1])
+    worst_error = np.linalg.norm(corners - board["corners"], axis=1).max()
+    return bool(worst_error < _MOST_CORNER_ERROR * side)
+
+
+def _degraded(photo: Photo, scale: float, rng: np.random.Generator) -> Photo:
+    """A resized copy, as a worse camera might have taken it."""
+    image = cv2.resize(photo.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     shot = Shot(
         size=(image.shape[1], image.shape[0]),
         shadow=rng.choice([0, 0.6]) * rng.random(),
@@ -81,42 +117,55 @@ def _altered(photo: Photo, factor: float, rng: np.random.Generator) -> tuple[Rgb
         noise=rng.choice([0, 4]) * rng.random(),
         quality=int(rng.choice([0, 45, 75])),
     )
-    return expose(image, shot, rng), transform(scaling(factor, factor), photo.mesh)
+    return replace(photo, image=expose(image, shot, rng), mesh=transform(scaling(scale, scale), photo.mesh))
 
 
-def _cells(photo: Photo, copies: int, rng: np.random.Generator) -> Iterator[Cells]:
-    yield cell_samples(pyramid(photo.image), photo.mesh, photo.sheet, photo.typed, None)
-    pitch = float(np.linalg.norm(photo.mesh[0, 0] - photo.mesh[0, -1])) / 9
+def _cells(photo: Photo, rng: np.random.Generator | None = None) -> Cells:
+    return cell_samples(pyramid(photo.image), photo.mesh, photo.sheet, photo.entries, rng)
+
+
+def _degraded_cells(photo: Photo, copies: int, rng: np.random.Generator) -> Iterator[Cells]:
+    board_side = float(np.linalg.norm(photo.mesh[0, 0] - photo.mesh[0, -1]))
+    pitch = board_side / photo.sheet.size
     for _ in range(copies):
-        image, mesh = _altered(photo, min(1, rng.uniform(28, 60) / pitch), rng)
-        yield cell_samples(pyramid(image), mesh, photo.sheet, photo.typed, rng)
+        wanted_pitch = rng.uniform(28, 60)
+        copy = _degraded(photo, min(1, wanted_pitch / pitch), rng)
+        yield _cells(copy, rng)
 
 
-def _scenes(photo: Photo, rng: np.random.Generator) -> Iterator[tuple[Gray, Gray]]:
+def _degraded_scenes(photo: Photo, rng: np.random.Generator) -> Iterator[FinderSample]:
     for _ in range(_SCENE_COPIES):
-        image, mesh = _altered(photo, rng.uniform(280, 540) / max(photo.image.shape), rng)
-        yield finder_sample(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), [mesh], [photo.sheet.box])
+        long_side = rng.uniform(280, 540)
+        copy = _degraded(photo, long_side / max(photo.image.shape), rng)
+        yield finder_sample(copy.image, [copy.mesh], [copy.sheet.box])
+
+
+def _turned_files(boards: Path) -> set[str]:
+    """Photos that lie sideways, and their filled twins of the same name. The labels do not say which way."""
+    return {case["file"] for case in read_cases(boards / "sudoku-newspaper") if "rotated" in case["tags"]}
 
 
 def main(boards: Path, folder: Path) -> None:
     cv2.setNumThreads(1)
-    rng = np.random.default_rng(3)
-    # The labels do not say which way these lie.
-    turned = {case["file"] for case in read_cases(boards / "sudoku-newspaper") if "rotated" in case["tags"]}
-    cells: dict[bool, list[Cells]] = {False: [], True: []}
-    scenes: list[tuple[Gray, Gray]] = []
-    for name, copies in COPIES.items():
-        for case in tqdm(read_cases(boards / name), desc=name, mininterval=10):
-            photo = None if case["file"] in turned else locate(boards / name, case)
+    rng = np.random.default_rng(_SEED)
+    turned_files = _turned_files(boards)
+    training_cells: list[Cells] = []
+    held_out_cells: list[Cells] = []
+    scenes: list[FinderSample] = []
+    for set_name, copies in COPIES.items():
+        for case in tqdm(read_cases(boards / set_name), desc=set_name, mininterval=10):
+            photo = None if case["file"] in turned_files else locate(boards / set_name, case)
             if photo is None:
-                tqdm.write(f"Left out {name}/{case['file']}")
-                continue
-            kept_back = held_out(name, case)
-            cells[kept_back] += _cells(photo, 0 if kept_back else copies, rng)
-            scenes += [] if kept_back else _scenes(photo, rng)
-    save_cells(folder / "cells-real.npz", cells[False])
-    save_cells(folder / "cells-real-held-out.npz", cells[True])
-    save_scenes(folder / "scenes-real.npz", scenes)
+                tqdm.write(f"Left out {set_name}/{case['file']}")
+            elif held_out(set_name, case):
+                held_out_cells.append(_cells(photo))
+            else:
+                training_cells.append(_cells(photo))
+                training_cells.extend(_degraded_cells(photo, copies, rng))
+                scenes.extend(_degraded_scenes(photo, rng))
+    save_cells(folder / "cells-real.npz", training_cells)
+    save_cells(folder / "cells-real-held-out.npz", held_out_cells)
+    save_finder_samples(folder / "scenes-real.npz", scenes)
 
 
 if __name__ == "__main__":

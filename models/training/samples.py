@@ -1,67 +1,103 @@
-"""Training samples as arrays, made alike from generated scenes and from real photos."""
+"""Samples for the symbol classifier, made alike from generated scenes and from real photos, and their files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from models.training.generator.board import Sheet
+from models.training.generator.sheet import Sheet
 from pipeline.core.arrays import Gray, Ints, Points, Rgb
 from pipeline.vision.crops import MARGIN, clean, cut
-from pipeline.vision.finder import PAD, even_contrast
 from pipeline.vision.symbols import EMPTY, SYMBOLS
 
-UNKNOWN = -1
-Cells = tuple[Gray, Ints]  # patches, and for each its symbol, whether handwritten, and whether lower-case
+# The columns of a cell's label.
+SYMBOL = 0  # an index into SYMBOLS
+HANDWRITTEN = 1  # NO or YES
+LOWER_CASE = 2  # NO or YES
+
+NO = 0
+YES = 1
+UNKNOWN = -1  # in any column. Nothing is learned from it.
+EMPTY_SYMBOL = SYMBOLS.index(EMPTY)
+
 _LIKE_THEIR_CAPITALS = set("cosuvwxz")
-_SUBPIXEL = 4
+_USUAL_EVENNESS = 0.5  # with which the pipeline cleans its crops
+
+
+class Cells(NamedTuple):
+    """Cleaned crops, with a row of labels for each."""
+
+    patches: Gray
+    labels: Ints
+
+
+class Entries(Enum):
+    """How a player filled a board in."""
+
+    TYPED = auto()
+    BY_HAND = auto()
+    UNLABELLED = auto()  # There is handwriting, but the labels do not say in which cells.
 
 
 def cell_samples(
-    levels: tuple[Rgb, ...], mesh: Points, sheet: Sheet, typed: bool | None, rng: np.random.Generator | None
+    levels: tuple[Rgb, ...], mesh: Points, sheet: Sheet, entries: Entries, rng: np.random.Generator | None
 ) -> Cells:
-    """Cut a board as the pipeline does; with `rng`, a little off. `typed` is None if the entries are not labelled."""
-    margin, evenness = MARGIN, 0.5
-    if rng:
-        pitch = np.linalg.norm(mesh[1, 1] - mesh[0, 0]) / np.sqrt(2)
-        mesh = mesh + pitch * rng.choice([0.01, 0.025, 0.06]) * (rng.normal(size=mesh.shape) + rng.normal(size=2))
-        margin, evenness = MARGIN + rng.normal(0, 0.022), rng.normal(0.5, 0.07)
-    labels = []
-    for row, tokens in enumerate(sheet.cells):
-        for column, token in enumerate(tokens):
-            by_hand = UNKNOWN if typed is None or token == EMPTY else (row, column) in sheet.entries and not typed
-            case = token.islower() if token.isalpha() and token.lower() not in _LIKE_THEIR_CAPITALS else UNKNOWN
-            labels.append((SYMBOLS.index(token.upper()), by_hand, case))
-    return clean(cut(levels, mesh, margin), evenness).patches, np.array(labels, np.int8)
+    """Cut a board from a picture's pyramid as the pipeline does; with `rng`, a little off."""
+    margin = MARGIN
+    evenness = _USUAL_EVENNESS
+    if rng is not None:
+        mesh = _misplaced(mesh, rng)
+        margin += rng.normal(0, 0.022)
+        evenness += rng.normal(0, 0.07)
+    patches = clean(cut(levels, mesh, margin), evenness).patches
+    return Cells(patches, _labels(sheet, entries))
+
+
+def join_cells(batches: Iterable[Cells]) -> Cells:
+    patches, labels = zip(*batches, strict=True)
+    return Cells(np.concatenate(patches), np.concatenate(labels))
 
 
 def save_cells(path: Path, batches: Iterable[Cells]) -> None:
-    patches, labels = zip(*batches, strict=True)
-    np.savez(path, patches=np.concatenate(patches), labels=np.concatenate(labels))
+    cells = join_cells(batches)
+    np.savez(path, patches=cells.patches, labels=cells.labels)
 
 
-def finder_sample(gray: Gray, meshes: Sequence[Points], boxes: Sequence[tuple[int, int]]) -> tuple[Gray, Gray]:
-    """The finder's input, with 128 for zero, and its three targets at half size."""
-    gray = gray[: gray.shape[0] // 2 * 2, : gray.shape[1] // 2 * 2]
-    evened = np.pad((even_contrast(gray) * 127 + 128.5).astype(np.uint8), PAD, constant_values=128)
-    lines, box_lines, inside = targets = np.zeros((3, *evened.shape), np.uint8)
-    for mesh, box in zip(meshes, boxes, strict=True):
-        nodes = (np.clip(mesh + PAD, -4000, 4000) * 2**_SUBPIXEL).round().astype(np.int32)
-        for paths, period in ((nodes, box[0]), (nodes.swapaxes(0, 1), box[1])):
-            for target, step in ((lines, 1), (box_lines, period)):
-                cv2.polylines(target, list(paths[::step].copy()), False, 255, 2, cv2.LINE_AA, _SUBPIXEL)
-        border = np.vstack([nodes[0], nodes[:, -1], nodes[-1, ::-1], nodes[::-1, 0]])
-        cv2.fillPoly(inside, [border], 255, cv2.LINE_8, _SUBPIXEL)
-    halves = [cv2.resize(target, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for target in targets]
-    return evened, np.stack(halves)
+def load_cells(path: Path) -> Cells:
+    """The labels are widened to the type that PyTorch's losses take."""
+    arrays = np.load(path)
+    return Cells(arrays["patches"], arrays["labels"].astype(np.int64))
 
 
-def save_scenes(path: Path, samples: Iterable[tuple[Gray, Gray]]) -> None:
-    arrays = [array for sample in samples for array in sample]
-    np.savez(path, *arrays)
+def _misplaced(mesh: Points, rng: np.random.Generator) -> Points:
+    """A mesh with errors like the pipeline's: in each node, and in all of them together."""
+    pitch = np.linalg.norm(mesh[1, 1] - mesh[0, 0]) / np.sqrt(2)
+    spread = pitch * rng.choice([0.01, 0.025, 0.06])
+    own_errors = rng.normal(size=mesh.shape)
+    shared_error = rng.normal(size=2)
+    misplaced: Points = mesh + spread * (own_errors + shared_error)
+    return misplaced
 
 
-def load_scenes(path: Path) -> list[tuple[Gray, Gray]]:
-    arrays = list(np.load(path).values())
-    return list(zip(arrays[::2], arrays[1::2], strict=True))
+def _labels(sheet: Sheet, entries: Entries) -> Ints:
+    labels = []
+    for row, tokens in enumerate(sheet.cells):
+        for column, token in enumerate(tokens):
+            is_entry = (row, column) in sheet.entries
+            symbol = SYMBOLS.index(token.upper())
+            labels.append((symbol, _handwritten_label(token, is_entry, entries), _lower_case_label(token)))
+    return np.array(labels, np.int8)
+
+
+def _handwritten_label(token: str, is_entry: bool, entries: Entries) -> int:
+    if token == EMPTY or entries is Entries.UNLABELLED:
+        return UNKNOWN
+    return YES if is_entry and entries is Entries.BY_HAND else NO
+
+
+def _lower_case_label(token: str) -> int:
+    if not token.isalpha() or token.lower() in _LIKE_THEIR_CAPITALS:
+        return UNKNOWN
+    return YES if token.islower() else NO

@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import trange
 
-from models.training.fitting import block, export, fit, start
+from models.training.export import export
+from models.training.fitting import block, fit, set_up_torch
 from models.training.generator import fonts
 from models.training.generator.camera import Shot, expose
 from models.training.generator.mine_cells import draw_cell, random_skin
@@ -59,7 +60,7 @@ def _cells(count: int, patterns: tuple[str, ...], rng: np.random.Generator) -> t
 
 
 def main(folder: Path) -> None:
-    start()
+    set_up_torch()
     cv2.setNumThreads(1)
     rng, model = np.random.default_rng(6), MineCells()
     crops, labels = _cells(CELLS, fonts.PRINT, rng)
