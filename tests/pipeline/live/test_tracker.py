@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from models.training.generator.board import Sheet
 from models.training.generator.camera import Shot
 from models.training.generator.clips import film, hand_held, page_with
 from models.training.generator.puzzles import make_puzzle
+from models.training.generator.sheet import Sheet
 from pipeline.live.tracker import Tracker
 from tests.boards import PUZZLE
 

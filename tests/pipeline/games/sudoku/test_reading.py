@@ -5,11 +5,12 @@ import pytest
 from PIL import Image
 
 import pipeline
-from models.training.generator.board import Sheet, draw_board
+from models.training.generator.board import draw_board
 from models.training.generator.camera import Shot
 from models.training.generator.clutter import texture
 from models.training.generator.puzzles import make_puzzle
-from models.training.generator.scene import plain_scene, random_sheet
+from models.training.generator.scene import plain_scene
+from models.training.generator.sheet import Sheet, random_sheet
 from models.training.generator.style import Style
 from pipeline.core.geometry import mesh_cells, mesh_corners
 from pipeline.core.search import search
