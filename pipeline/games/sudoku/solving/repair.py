@@ -1,133 +1,100 @@
-"""The most probable reading that has exactly one solution, and how sure each cell then is.
+"""Finding the most probable readings that have exactly one solution.
+
+The search starts from each cell's best value. While a grid is not a proper puzzle, one more cell takes a runner-up.
+A change costs the logarithm of how much less likely it makes the reading, and the cheapest grid is always tried next.
 
 `chances` is (cells, size + 1): each cell's probability of each value, with 0 for a blank.
 """
 
 import heapq
 import math
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.core.arrays import Floats
-from pipeline.games.sudoku.rules.units import Box, Grid
-from pipeline.games.sudoku.solving.solver import Solved, Verdict, solve_grid
+from pipeline.games.sudoku.rules.units import Grid, with_value
+from pipeline.games.sudoku.solving.metered import MeteredSolver
+from pipeline.games.sudoku.solving.solver import Solved
 
-# How likely a puzzle as printed is to have each verdict, beside a proper one.
-_PRIOR: dict[Verdict, float] = {"unique": 1, "gave_up": 1, "several": 0.02, "none": 0.001, "conflict": 0.001}
-_WRONG_ENTRY = 0.008  # How likely a player is to write one particular wrong symbol, beside the right one.
 _DEAREST_REPAIR = 14.0  # All changes together may make the reading at most e to this power less likely.
 _RIVAL_RANGE = 4.0  # Another proper reading that is e to this power less likely is not looked for.
-_NEGLIGIBLE = 0.002
-_MOST_VISITS = 1500
-_WORK = 30_000  # For the search, and again for the doubts. A solve costs its steps, and more to set up.
-_SPARSEST = 0.85  # No proper puzzle has a greater share of blanks, so such a grid gets only a glance.
-_FIRST_SOLVE = 150_000  # The reading as it stands deserves more.
+_MOST_WORK = 30_000  # A grid that is no Sudoku uses all of it, and one picture may offer many such.
+_MOST_GRIDS = 1500  # Grids that wait in the queue cost no work, so they have a limit of their own.
 
 
-@dataclass
-class Judge:
-    """Solves grids, remembering the verdicts and counting the work."""
+class ProperReading(NamedTuple):
+    """Givens that have exactly one solution."""
 
-    box: Box
-    work: int = 0
-    known: dict[Grid, Solved] = field(default_factory=dict)
-
-    def __call__(self, grid: Grid) -> Solved:
-        if grid not in self.known:
-            first = all(solved.verdict == "conflict" for solved in self.known.values())
-            budget = 3 * len(grid) if grid.count(0) > _SPARSEST * len(grid) else _FIRST_SOLVE if first else _WORK // 2
-            self.known[grid] = solved = solve_grid(grid, self.box, budget)
-            self.work += 8 if solved.clashes else solved.steps + grid.count(0) * self.box[0] * self.box[1] // 4
-        return self.known[grid]
+    givens: Grid
+    solution: Grid
+    cost: float  # of the changes that led to it
 
 
-def proper_readings(chances: Floats, judge: Judge, plausible: float) -> list[tuple[float, Grid]]:
-    """Grids with one solution and their costs, likeliest first.
+class _Change(NamedTuple):
+    """A runner-up for a cell. Changes sort by their cost."""
+
+    cost: float
+    cell: int
+    value: int
+
+
+def proper_readings(chances: Floats, solver: MeteredSolver, plausible: float) -> list[ProperReading]:
+    """The likeliest proper reading and its close rivals, in that order; none if there is none within reach.
 
     A cell may take another value only if that is at least `plausible` times as likely as its best.
     """
     start: Grid = tuple(chances.argmax(axis=1).tolist())
-    odds = chances / chances.max(axis=1, keepdims=True)
-    changes = [(-math.log(odds[c, v]), c, v) for c, v in np.argwhere(odds >= plausible).tolist() if v != start[c]]
-    changes.sort()
-    queue, seen = [(0.0, start)], {start}
-    found: list[tuple[float, Grid]] = []
-    limit, dearest = judge.work + _WORK, _DEAREST_REPAIR
-    while queue and queue[0][0] <= dearest and judge.work < limit and len(seen) < _MOST_VISITS:
+    changes = _plausible_changes(chances, start, plausible)
+    work_limit = solver.work + _MOST_WORK
+    cost_limit = _DEAREST_REPAIR
+    queue = [(0.0, start)]
+    seen = {start}
+    found = []
+    while queue and solver.work < work_limit and len(seen) < _MOST_GRIDS:
         cost, grid = heapq.heappop(queue)
-        solved = judge(grid)
+        if cost > cost_limit:
+            break
+        solved = solver.solve(grid)
         if solved.verdict == "unique":
-            found.append((cost, grid))
-            dearest = min(dearest, cost + _RIVAL_RANGE)
+            found.append(ProperReading(grid, solved.solutions[0], cost))
+            cost_limit = min(cost_limit, cost + _RIVAL_RANGE)
             continue
-        for price, cell, value in changes:
-            worthwhile = (
-                cost + price <= dearest and grid[cell] == start[cell] and _could_help(solved, grid, cell, value)
-            )
-            if worthwhile and (changed := _with(grid, cell, value)) not in seen:
+        for change in changes:
+            if cost + change.cost > cost_limit:
+                break
+            already_changed = grid[change.cell] != start[change.cell]
+            if already_changed or not _could_help(change, grid, solved):
+                continue
+            changed = with_value(grid, change.cell, change.value)
+            if changed not in seen:
                 seen.add(changed)
-                heapq.heappush(queue, (cost + price, changed))
+                heapq.heappush(queue, (cost + change.cost, changed))
     return found
 
 
-def _could_help(solved: Solved, grid: Grid, cell: int, value: int) -> bool:
-    if solved.verdict == "conflict":  # One clash at a time, which spares trying the same mends in every order.
-        return cell in solved.clashes and grid[cell] == grid[solved.clashes[0]]
+def _plausible_changes(chances: Floats, start: Grid, plausible: float) -> list[_Change]:
+    """The cheapest first."""
+    odds = chances / chances.max(axis=1, keepdims=True)
+    changes = []
+    for cell, value in np.argwhere(odds >= plausible).tolist():
+        if value != start[cell]:
+            changes.append(_Change(-math.log(odds[cell, value]), cell, value))
+    return sorted(changes)
+
+
+def _could_help(change: _Change, grid: Grid, solved: Solved) -> bool:
+    """Whether a change might mend what the solver found wrong with this grid."""
+    current = grid[change.cell]
+    if solved.verdict == "conflict":
+        # One clashing value at a time, which spares trying the same changes in every order.
+        return change.cell in solved.clashes and current == grid[solved.clashes[0]]
+    if solved.verdict == "none":
+        return current != 0  # One more given can't bring a solution about.
     if solved.verdict == "several":
-        return bool(value) and (bool(grid[cell]) or any(other[cell] != value for other in solved.solutions))
-    return solved.verdict == "none" and bool(grid[cell])
-
-
-def _with(grid: Grid, cell: int, value: int) -> Grid:
-    return (*grid[:cell], value, *grid[cell + 1 :])
-
-
-def as_givens(chances: Floats, entry: Floats) -> Floats:
-    """Chances for the puzzle alone, in which a player's entry is a blank."""
-    printed = chances[:, 1:] * (1 - entry[:, None])
-    return np.column_stack([np.maximum(1 - printed.sum(axis=1), 0), printed])
-
-
-def likeliest(after: Floats, givens: Grid, solution: Grid) -> Floats:
-    """Each cell's value, allowing for how this player is doing.
-
-    Someone who has made no clear mistake in fifty entries has probably made none, and has left no cell out of a
-    full board. Only the choice leans this way. Its confidence does not, so such a cell is flagged.
-    """
-    values, free = after.argmax(axis=1), np.equal(givens, 0)
-    written = free & (values > 0)
-    clear_mistakes = (written & (values != solution) & (after.max(axis=1) > 0.99)).sum()
-    error_rate = (clear_mistakes + 0.1) / (written.sum() + 2) / (after.shape[1] - 2)
-    lean = np.full(after.shape, min(error_rate / _WRONG_ENTRY, 1))
-    lean[:, 0] = np.clip(3 * ((free & ~written).sum() - 0.7) / max(free.sum(), 1), 0.02, 1)
-    lean[np.arange(len(solution)), solution] = 1
-    return np.where(free, (after * lean).argmax(axis=1), givens)
-
-
-def weigh(chances: Floats, entry: Floats, readings: list[tuple[float, Grid]], judge: Judge) -> Floats:
-    """Each cell's chances once the rules have had their say, given the proper readings."""
-    (least_cost, givens), limit = readings[0], judge.work + _WORK
-    solution = judge(givens).solutions[0]
-
-    def prior(cell: int, value: int) -> float:
-        # One solution does not prove a reading right: with this cell changed there may be one too.
-        return 1 if judge.work > limit else _PRIOR[judge(_with(givens, cell, value)).verdict]
-
-    weights = np.repeat((entry * _WRONG_ENTRY + (1 - entry) * _PRIOR["none"])[:, None], chances.shape[1], axis=1)
-    weights[:, 0] = 1
-    for cell in np.flatnonzero(givens).tolist():
-        for value in np.flatnonzero(chances[cell] >= _NEGLIGIBLE * chances[cell, givens[cell]]).tolist():
-            if value != givens[cell]:
-                weights[cell, value] = (1 - entry[cell]) * prior(cell, value) if value else prior(cell, 0)
-                weights[cell, value] += bool(value) * entry[cell] * _WRONG_ENTRY
-    weights[np.arange(len(solution)), solution] = 1
-    after: Floats = chances * weights
-    after /= after.sum(axis=1, keepdims=True)
-    for cost, rival in readings[1:]:
-        share = 1 / (1 + math.exp(cost - least_cost))
-        if judge(rival).solutions[0] != solution:
-            for cell in np.flatnonzero(np.not_equal(rival, givens)).tolist():
-                after[cell] *= 1 - share
-                after[cell, rival[cell]] += share
-    return after
+        if change.value == 0:  # One given fewer can't rule a solution out,
+            return False
+        if current == 0:  # and neither can a new one that both solutions have.
+            return any(solution[change.cell] != change.value for solution in solved.solutions)
+        return True
+    return False

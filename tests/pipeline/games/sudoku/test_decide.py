@@ -3,17 +3,19 @@ import pytest
 
 from pipeline.games.sudoku.solving.decide import decide
 from tests.boards import PUZZLE
+from tests.pipeline.games.sudoku.test_solver import values
 
-GIVENS, SOLUTION = (
-    [int(t) if t != "." else 0 for row in rows for t in row] for rows in (PUZZLE.givens, PUZZLE.solution)
-)
+GIVENS = values(PUZZLE.givens)
+SOLUTION = values(PUZZLE.solution)
 FIRST, SECOND = np.flatnonzero(GIVENS)[:2]
-BLANK = GIVENS.index(0)
+BLANKS = [cell for cell in range(81) if not GIVENS[cell]]
+BLANK = BLANKS[0]
 WRONG = SOLUTION[BLANK] % 9 + 1
 
 
 def decided(changes, entries=()):
-    chances, entry = np.eye(10)[GIVENS] + 1e-9, np.zeros(81)
+    chances = np.eye(10)[GIVENS] + 1e-9
+    entry = np.zeros(81)
     for cell, scores in changes.items():
         chances[cell] = [scores.get(value, 1e-9) for value in range(10)]
     entry[list(entries)] = 0.999
@@ -52,3 +54,31 @@ def test_a_players_mistake_is_reported_as_written():
 
 def test_a_puzzle_written_wholly_by_hand_is_its_own_givens():
     assert decided({}, entries=range(81)).givens == tuple(GIVENS)
+
+
+def played(scores, mistakes=0):
+    """A board that a player has filled in, with these scores for BLANK, and with so many clear mistakes elsewhere."""
+    written = {cell: {SOLUTION[cell]: 1} for cell in BLANKS}
+    for cell in BLANKS[1 : 1 + mistakes]:
+        written[cell] = {SOLUTION[cell] % 9 + 1: 1}
+    written[BLANK] = scores
+    return decided(written, entries=BLANKS)
+
+
+def test_a_close_call_goes_to_the_solution_only_for_a_faultless_player_and_is_flagged():
+    scores = {WRONG: 0.998, SOLUTION[BLANK]: 0.002}
+    faultless = played(scores)
+    assert (faultless.values, faultless.mistakes) == (tuple(SOLUTION), [])
+    assert faultless.confidence[BLANK] < 0.5
+    assert played(scores, mistakes=2).values[BLANK] == WRONG
+
+
+def test_a_faint_entry_is_taken_only_on_a_board_that_is_otherwise_full():
+    scores = {0: 0.8, SOLUTION[BLANK]: 0.2}
+    assert played(scores).values == tuple(SOLUTION)
+    assert decided({BLANK: scores}, entries=[BLANK]).values == tuple(GIVENS)
+
+
+def test_a_clear_blank_or_mistake_stands_on_a_board_that_is_otherwise_full_and_right():
+    assert played({0: 0.999, SOLUTION[BLANK]: 0.001}).values[BLANK] == 0
+    assert played({WRONG: 1}).mistakes == [BLANK]
