@@ -1,4 +1,4 @@
-"""Writing a board as text. `pipeline.games.sudoku.text.parse` reads every form back."""
+"""Writing a board as text. `parse` reads every form back."""
 
 from collections.abc import Callable
 
@@ -8,32 +8,54 @@ from pipeline.games.sudoku.rules.units import Box
 
 
 def as_grid(rows: Rows, box: Box, gap: str = " ") -> str:
-    """Rows with rules between the boxes."""
-    (high, wide), width = box, max(len(token) for row in rows for token in row)
-    gap = gap or " " * (width > 1)
+    """Rows with bars and rules between the boxes, and `gap` between the cells."""
+    box_height, box_width = box
+    token_width = widest_token(rows)
+    bar = f"{gap}|{gap}"
+    crossing = bar.replace(" ", "-").replace("|", "+")
     lines = []
     for index, row in enumerate(rows):
-        parts = [gap.join(t.rjust(width) for t in row[start : start + wide]) for start in range(0, len(row), wide)]
-        if index and index % high == 0:
-            lines.append(f"{'-' * len(gap)}+{'-' * len(gap)}".join("-" * len(part) for part in parts))
-        lines.append(f"{gap}|{gap}".join(parts))
+        tokens = [token.rjust(token_width) for token in row]
+        parts = [gap.join(tokens[start : start + box_width]) for start in range(0, len(tokens), box_width)]
+        if index > 0 and index % box_height == 0:
+            lines.append(crossing.join("-" * len(part) for part in parts))
+        lines.append(bar.join(parts))
     return "\n".join(lines)
 
 
-def _joined(tokens: list[str], rows: Rows) -> str:
-    return (" " if any(len(token) > 1 for row in rows for token in row) else "").join(tokens)
+def widest_token(rows: Rows) -> int:
+    """In characters."""
+    return max(len(token) for row in rows for token in row)
+
+
+def _least_gap(rows: Rows) -> str:
+    """Only numbers of two digits need a space between them."""
+    return " " if widest_token(rows) > 1 else ""
+
+
+def _as_line(rows: Rows) -> str:
+    return _least_gap(rows).join(token for row in rows for token in row)
+
+
+def _as_bare_rows(rows: Rows) -> str:
+    gap = _least_gap(rows)
+    return "\n".join(gap.join(row) for row in rows)
 
 
 def _as_table(rows: Rows, separator: str) -> str:
-    return "\n".join(separator.join("" if token == BLANK else token for token in row) for row in rows)
+    lines = []
+    for row in rows:
+        fields = ["" if token == BLANK else token for token in row]
+        lines.append(separator.join(fields))
+    return "\n".join(lines)
 
 
 # By file suffix. Only those with rules record the box shape.
 WRITERS: dict[str, Callable[[Rows, Box], str]] = {
     "txt": as_grid,
-    "line": lambda rows, _box: _joined([token for row in rows for token in row], rows),
-    "sdk": lambda rows, _box: "\n".join(_joined(list(row), rows) for row in rows),
-    "ss": lambda rows, box: as_grid(rows, box, gap=""),
+    "line": lambda rows, _box: _as_line(rows),
+    "sdk": lambda rows, _box: _as_bare_rows(rows),
+    "ss": lambda rows, box: as_grid(rows, box, _least_gap(rows)),
     "csv": lambda rows, _box: _as_table(rows, ","),
     "tsv": lambda rows, _box: _as_table(rows, "\t"),
 }
