@@ -8,7 +8,7 @@ from pipeline.core.reading import Cell, Reading
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView
 from pipeline.files.errors import InputError
-from pipeline.games.sudoku.text.parse import solve
+from pipeline.games.sudoku.text.solve import solve
 from pipeline.reader import read
 
 __all__ = [

@@ -8,7 +8,8 @@ from inspector.cli.common import FINE, NEEDS_A_LOOK, as_json, emit, progress
 from pipeline.core.sentences import name_position
 from pipeline.files.errors import InputError
 from pipeline.files.text import load_text, read_text
-from pipeline.games.sudoku.text.parse import parse, solve_puzzle
+from pipeline.games.sudoku.text.parse import parse
+from pipeline.games.sudoku.text.solve import solve_puzzle
 from pipeline.games.sudoku.text.writers import as_grid
 
 _VERDICTS = {

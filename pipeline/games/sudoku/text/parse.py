@@ -1,50 +1,28 @@
-"""Puzzles from text, and the public way to solve them."""
+"""Puzzles from text: what the tokens of each block mean, and which shape its boxes have."""
 
 import math
 import string
-import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pipeline.core.board import Rows
 from pipeline.files.errors import InputError
-from pipeline.games.sudoku.rules.alphabets import Alphabet, spell, usual_alphabets
-from pipeline.games.sudoku.rules.units import Box, Grid, boxes_of, clashes
-from pipeline.games.sudoku.solving.solver import Verdict, solve_grid
-from pipeline.games.sudoku.text.layout import BLANKS, Block, find_blocks
+from pipeline.games.sudoku.rules.alphabets import Alphabet, usual_alphabets
+from pipeline.games.sudoku.rules.units import Box, Grid, boxes_of, clashes, size_of
+from pipeline.games.sudoku.solving.solver import solve_grid
+from pipeline.games.sudoku.text.blocks import Block
+from pipeline.games.sudoku.text.layout import find_blocks
+from pipeline.games.sudoku.text.tokens import BLANKS
+
+_STEPS_PER_BOX_SHAPE = 20_000  # A wrong shape may take long to refute, and a large size has several.
 
 
 @dataclass(frozen=True)
 class Puzzle:
+    """A Sudoku as it was given in a text."""
+
     grid: Grid
     box: Box
     alphabet: Alphabet
-
-
-@dataclass(frozen=True)
-class Solution:
-    verdict: Verdict
-    solution: Rows | None  # only if the verdict is "unique"
-    clashes: tuple[tuple[int, int], ...]  # the cells of a conflict
-    ms: float
-
-
-def solve(text: str) -> Solution:
-    """Solve the one Sudoku in a text. Raises InputError if there is none, or more than one."""
-    puzzle, *others = parse(text)
-    if others:
-        raise InputError(f"The text holds {len(others) + 1} puzzles. Solve them one at a time.")
-    return solve_puzzle(puzzle)
-
-
-def solve_puzzle(puzzle: Puzzle) -> Solution:
-    start = time.perf_counter()
-    solved = solve_grid(puzzle.grid, puzzle.box)
-    return Solution(
-        solved.verdict,
-        spell(solved.solutions[0], puzzle.alphabet) if solved.verdict == "unique" else None,
-        tuple(divmod(cell, len(puzzle.alphabet)) for cell in solved.clashes),
-        round(1000 * (time.perf_counter() - start), 2),
-    )
 
 
 def parse(text: str) -> list[Puzzle]:
@@ -57,30 +35,58 @@ def parse(text: str) -> list[Puzzle]:
 
 def _puzzle(block: Block) -> Puzzle:
     size = math.isqrt(len(block.tokens))
-    tokens = [str(int(token)) if token.isdigit() else token.upper() for token in block.tokens]
-    drawn = [box for box in boxes_of(size) if box[1] == block.box_width]
+    drawn_box = _box_of_width(block.box_width, size)
+    tokens = [_standard_form(token) for token in block.tokens]
+
     symbols = set(tokens) - BLANKS
-    if "X" in symbols and size < 24 and (tokens.count("X") > size or all(s.isdigit() for s in symbols - {"X"})):
-        symbols.remove("X")  # Simple Sudoku's blank
-    if "0" in symbols and _zero_is_blank(tokens, symbols, (drawn or boxes_of(size))[0], block.line):
+    if "X" in symbols and _x_is_blank(tokens, symbols, size):
+        symbols.remove("X")
+    if "0" in symbols and _zero_is_blank(tokens, symbols, drawn_box or boxes_of(size)[0], block.line):
         symbols.remove("0")
+
     alphabet = _alphabet(symbols, size, block.line)
-    value = {symbol: index for index, symbol in enumerate(alphabet, start=1) if symbol in symbols}
-    grid = tuple(value.get(token, 0) for token in tokens)
-    if any(token.islower() for token in block.tokens if token.upper() in symbols):
+    value_of = {symbol: alphabet.index(symbol) + 1 for symbol in symbols}
+    grid = tuple(value_of.get(token, 0) for token in tokens)
+    if any(token.islower() and token.upper() in symbols for token in block.tokens):
         alphabet = tuple(symbol.lower() for symbol in alphabet)
-    return Puzzle(grid, drawn[0] if drawn else _likeliest_box(grid, size), alphabet)
+    return Puzzle(grid, drawn_box or _likeliest_box(grid, size), alphabet)
 
 
-def _zero_is_blank(tokens: list[str], symbols: set[str], box: Box, line: int) -> bool:
-    size = box[0] * box[1]
-    alphabets = usual_alphabets(size)
-    if not any(symbols <= set(alphabets[name]) for name in ("from-0", "numbers-from-0")):
-        return True
-    repeats = bool(clashes([token == "0" for token in tokens], box))
-    if not repeats and (BLANKS.intersection(tokens) or tokens.count("0") == size):
+def _box_of_width(width: int, size: int) -> Box | None:
+    for box in boxes_of(size):
+        if box[1] == width:
+            return box
+    return None
+
+
+def _standard_form(token: str) -> str:
+    """A number without leading zeros, or a letter in upper case."""
+    return str(int(token)) if token.isdigit() else token.upper()
+
+
+def _x_is_blank(tokens: Sequence[str], symbols: set[str], size: int) -> bool:
+    """Simple Sudoku writes a blank as X."""
+    if "X" in usual_alphabets(size)["letters"]:
         return False
-    if all(symbol.isdigit() for symbol in symbols):
+    too_many_for_a_symbol = tokens.count("X") > size
+    among_numbers = all(symbol.isdigit() for symbol in symbols - {"X"})
+    return too_many_for_a_symbol or among_numbers
+
+
+def _zero_is_blank(tokens: Sequence[str], symbols: set[str], box: Box, line: int) -> bool:
+    """0 is a symbol only if an alphabet has room for it, and it stands as a symbol would. A doubt is an error."""
+    size = size_of(box)
+    alphabets = usual_alphabets(size)
+    has_room = symbols <= set(alphabets["from-0"]) or symbols <= set(alphabets["numbers-from-0"])
+    if not has_room:
+        return True
+
+    only_zeros = [1 if token == "0" else 0 for token in tokens]
+    has_other_blanks = not BLANKS.isdisjoint(tokens)
+    is_in_every_row = tokens.count("0") == size
+    if not clashes(only_zeros, box) and (has_other_blanks or is_in_every_row):
+        return False
+    if all(symbol.isdigit() for symbol in symbols):  # Numbers hardly ever count from 0, but hexadecimal often does.
         return True
     raise InputError(
         f"In the puzzle at line {line}, 0 could be a blank or a symbol, since there is no {alphabets['from-1'][-1]}. "
@@ -89,23 +95,31 @@ def _zero_is_blank(tokens: list[str], symbols: set[str], box: Box, line: int) ->
 
 
 def _alphabet(symbols: set[str], size: int, line: int) -> Alphabet:
-    for alphabet in usual_alphabets(size).values():
+    """The first usual alphabet that has all the symbols, or else the letters of a word puzzle."""
+    usual = usual_alphabets(size).values()
+    for alphabet in usual:
         if symbols <= set(alphabet):
             return alphabet
     if len(symbols) <= size and all(symbol.isalpha() for symbol in symbols):
         spare = [letter for letter in string.ascii_uppercase if letter not in symbols]
-        return tuple(sorted([*symbols, *spare[: size - len(symbols)]]))
-    nearest = max(usual_alphabets(size).values(), key=lambda alphabet: len(symbols.intersection(alphabet)))
+        lacking = size - len(symbols)
+        return tuple(sorted(symbols.union(spare[:lacking])))
+    nearest = max(usual, key=lambda alphabet: len(symbols.intersection(alphabet)))
+    stray = min(symbols.difference(nearest))
     raise InputError(
-        f"The {size}x{size} puzzle at line {line} holds {min(symbols.difference(nearest))!r}, "
+        f"The {size}x{size} puzzle at line {line} holds {stray!r}, "
         f"but its symbols run from {nearest[0]} to {nearest[-1]}."
     )
 
 
 def _likeliest_box(grid: Grid, size: int) -> Box:
-    """Where the text draws no boxes: the first shape that makes a proper puzzle, or else the usual one."""
+    """Where the text draws no boxes: the first shape that makes a proper puzzle, or else the first with no clash."""
     shapes = boxes_of(size)
-    possible = [box for box in shapes if not clashes(grid, box)] if len(shapes) > 1 else shapes
+    if len(shapes) == 1:
+        return shapes[0]
+    possible = [box for box in shapes if not clashes(grid, box)]
     if len(possible) > 1:
-        return next((box for box in possible if solve_grid(grid, box, 20_000).verdict == "unique"), possible[0])
-    return (possible or shapes)[0]
+        for box in possible:
+            if solve_grid(grid, box, _STEPS_PER_BOX_SHAPE).verdict == "unique":
+                return box
+    return possible[0] if possible else shapes[0]
