@@ -20,7 +20,7 @@ from models.training.generator.style import Style
 from pipeline.core.arrays import Points, Rgb
 from pipeline.core.geometry import mesh_corners
 from pipeline.files.pictures import encode_picture
-from pipeline.games.minesweeper.classic import classic_cell
+from pipeline.games.minesweeper.looks.classic import classic_cell
 from pipeline.live.video import Recorder
 from resources.beacon_tiles import table_with, wood
 

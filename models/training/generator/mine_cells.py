@@ -12,7 +12,7 @@ from models.training.generator.clutter import texture
 from models.training.generator.fonts import BUILT_IN, Family, glyph, pick_font
 from models.training.generator.paint import Colour, mix, stamp
 from pipeline.core.arrays import Floats, Rgb
-from pipeline.games.minesweeper.classic import NUMBER_COLOURS, blocky
+from pipeline.games.minesweeper.looks.classic import NUMBER_COLOURS, blocky
 from pipeline.games.minesweeper.tokens import FLAG, HIDDEN, MINE, QUESTION, TOKENS, UNOPENED, WRONG_FLAG
 
 SIDE = 48

@@ -13,8 +13,8 @@ from pipeline.core.parameters import choice, file, slider
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.files.errors import InputError
-from pipeline.games.minesweeper.classic import classic_cell
-from pipeline.games.minesweeper.skins import load_skin
+from pipeline.games.minesweeper.looks.classic import classic_cell
+from pipeline.games.minesweeper.looks.skins import load_skin
 from pipeline.games.minesweeper.stages.groups import Cells, Groups
 from pipeline.games.minesweeper.tokens import CLASSES, SIDE, TOKENS
 from pipeline.vision.matching import response_image, squares

@@ -13,9 +13,9 @@ from pipeline.core.reading import Cell, Export, Forms, Looks, Ranking, Reading
 from pipeline.core.sentences import count_of, list_positions
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import View
-from pipeline.games.minesweeper.odds import Clue, Odds, mine_odds
+from pipeline.games.minesweeper.looks.skins import save_skin
 from pipeline.games.minesweeper.rules import VALUE, contradictions
-from pipeline.games.minesweeper.skins import save_skin
+from pipeline.games.minesweeper.solving.odds import Clue, Odds, mine_odds
 from pipeline.games.minesweeper.stages.groups import Cells
 from pipeline.games.minesweeper.stages.lattice import Minefield
 from pipeline.games.minesweeper.stages.match import Matches

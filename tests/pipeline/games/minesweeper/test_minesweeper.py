@@ -14,9 +14,9 @@ from pipeline.core.corrections import Correction
 from pipeline.core.geometry import centre
 from pipeline.core.search import search
 from pipeline.files.assets import SAMPLES
-from pipeline.games.minesweeper.classic import classic_cell
 from pipeline.games.minesweeper.game import MINESWEEPER
-from pipeline.games.minesweeper.odds import mine_odds
+from pipeline.games.minesweeper.looks.classic import classic_cell
+from pipeline.games.minesweeper.solving.odds import mine_odds
 from resources import draw
 
 ROWS, MINED = play(np.random.default_rng(2), (10, 14), mines=22, clicks=3)

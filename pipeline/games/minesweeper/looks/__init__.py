@@ -1,0 +1,1 @@
+"""What cells look like: the classifier, templates and skins."""
