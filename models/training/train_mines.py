@@ -17,7 +17,8 @@ from models.training.generator.camera import Shot, expose
 from models.training.generator.mine_cells import draw_cell, random_skin
 from pipeline.core.arrays import Ints, Rgb
 from pipeline.games.minesweeper.looks.classic import classic_cell
-from pipeline.games.minesweeper.tokens import CLASSES, SIDE, TOKENS
+from pipeline.games.minesweeper.looks.classifier import CLASSES, SIDE
+from pipeline.games.minesweeper.tokens import TOKENS
 
 CELLS, HELD_OUT_CELLS, STEPS, BATCH = 200_000, 4_000, 15_000, 128
 

@@ -1,12 +1,17 @@
 """Minesweeper's line of stages."""
 
 from pipeline.core.game import Game
+from pipeline.games.minesweeper.stages.cells import CELLS
 from pipeline.games.minesweeper.stages.edges import EDGES
-from pipeline.games.minesweeper.stages.groups import CELLS, GROUPS
+from pipeline.games.minesweeper.stages.groups import GROUPS
 from pipeline.games.minesweeper.stages.lattice import LATTICE
 from pipeline.games.minesweeper.stages.match import MATCH
 from pipeline.games.minesweeper.stages.name import NAME
 from pipeline.games.minesweeper.stages.solve import SOLVE
 from pipeline.vision.source import SOURCE
 
-MINESWEEPER = Game("minesweeper", (SOURCE, EDGES, LATTICE, CELLS, GROUPS, MATCH, NAME, SOLVE), ("name.edges",))
+MINESWEEPER = Game(
+    "minesweeper",
+    (SOURCE, EDGES, LATTICE, CELLS, GROUPS, MATCH, NAME, SOLVE),
+    overrides=("name.edges",),
+)

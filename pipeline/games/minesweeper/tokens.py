@@ -1,8 +1,15 @@
-"""What a Minesweeper cell can be."""
+"""What a Minesweeper cell can be. An array that is called a board holds indexes into TOKENS."""
 
-HIDDEN, FLAG, QUESTION, MINE, WRONG_FLAG = "e", "b", "?", "*", "x"
+HIDDEN = "e"
+FLAG = "b"
+QUESTION = "?"
+MINE = "*"
+WRONG_FLAG = "x"  # shown when the game is lost
 NUMBERS = tuple("012345678")
-TOKENS = (HIDDEN, *NUMBERS, FLAG, QUESTION, MINE, WRONG_FLAG)
+ZERO = NUMBERS[0]
+
+TOKENS = (HIDDEN, *NUMBERS, FLAG, QUESTION, MINE, WRONG_FLAG)  # The classifier was trained with this order.
+INDEX = {token: index for index, token in enumerate(TOKENS)}
+
 UNOPENED = (HIDDEN, FLAG, QUESTION)  # A flag is only the player's opinion.
-CLASSES = (*TOKENS, "other")  # the classifier's; the last is for what no game would show
-SIDE = 24  # of a crop for the classifier
+BLANK_INDEXES = [INDEX[HIDDEN], INDEX[ZERO]]  # the two kinds of cell that show no symbol

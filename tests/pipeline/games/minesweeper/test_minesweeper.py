@@ -16,6 +16,7 @@ from pipeline.core.search import search
 from pipeline.files.assets import SAMPLES
 from pipeline.games.minesweeper.game import MINESWEEPER
 from pipeline.games.minesweeper.looks.classic import classic_cell
+from pipeline.games.minesweeper.rules import Clue
 from pipeline.games.minesweeper.solving.odds import mine_odds
 from resources import draw
 
@@ -125,7 +126,7 @@ CELLS = list(itertools.product(range(2), range(5)))
     st.booleans(),
 )
 def test_chances_agree_with_counting_every_arrangement(mines, groups, counted):
-    clues = [(frozenset(group), len(group & mines)) for group in groups]
+    clues = [Clue(frozenset(group), len(group & mines)) for group in groups]
     every = (set(c) for size in ([len(mines)] if counted else range(11)) for c in itertools.combinations(CELLS, size))
     fitting = [laid for laid in every if all(len(group & laid) == count for group, count in clues)]
     cells = CELLS if counted else set().union(*groups)
@@ -134,7 +135,7 @@ def test_chances_agree_with_counting_every_arrangement(mines, groups, counted):
 
 
 def test_counting_stops_at_its_budget_and_knows_the_impossible():
-    chain = [(frozenset({(0, i), (0, i + 1), (0, i + 2)}), 1) for i in range(30)]
+    chain = [Clue(frozenset({(0, i), (0, i + 1), (0, i + 2)}), 1) for i in range(30)]
     assert mine_odds(chain, [], None, budget=20).verdict == "gave_up"
-    triangle = [(frozenset(pair), 1) for pair in itertools.combinations(CELLS[:3], 2)]
+    triangle = [Clue(frozenset(pair), 1) for pair in itertools.combinations(CELLS[:3], 2)]
     assert mine_odds(triangle, CELLS, None).culprits == set(CELLS[:3])

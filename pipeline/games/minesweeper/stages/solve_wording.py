@@ -1,0 +1,75 @@
+"""What the solve stage tells a person: its message, and what each cell shows."""
+
+import numpy as np
+
+from pipeline.core.arrays import Position
+from pipeline.core.reading import Cell, Origin
+from pipeline.core.sentences import count_of, list_positions
+from pipeline.games.minesweeper.board import MinesweeperBoard
+from pipeline.games.minesweeper.looks.classifier import CLASSES
+from pipeline.games.minesweeper.solving.odds import Odds
+from pipeline.games.minesweeper.stages.cells import Cells
+from pipeline.games.minesweeper.stages.name import Named
+from pipeline.games.minesweeper.tokens import FLAG, HIDDEN, MINE, UNOPENED, ZERO
+
+LEGEND = "shaded: hidden   ✓ safe   ✗ mine   otherwise its chance of a mine"
+
+_FACES = {HIDDEN: "", ZERO: "", FLAG: "⚑", MINE: "✱"}
+_REMARKS = {
+    "gave_up": " Some chances were too much work to count.",
+    "wrong_count": " No arrangement has that many mines. Check the count.",
+}
+_SCORES_SHOWN = 4
+# What is not certain never shows as 0% or 100%.
+_LEAST_CHANCE_SHOWN = 0.01
+_GREATEST_CHANCE_SHOWN = 0.99
+
+
+def message_for(board: MinesweeperBoard, odds: Odds) -> str:
+    message = f"{len(board.cells)} by {len(board.cells[0])} cells."
+    if board.contradictions:
+        message += f" Numbers contradict their neighbours at {list_positions(board.contradictions)}"
+    else:
+        message += f" Certain: {len(board.safe)} safe, {count_of(len(board.mines), 'mine')}."
+    return message + board.to_check() + _REMARKS.get(odds.verdict, "")
+
+
+def describe_cells(board: MinesweeperBoard, named: Named, cells: Cells) -> dict[Position, Cell]:
+    best_classes = np.argsort(-cells.chances, axis=1)[:, :_SCORES_SHOWN]
+    best_names = np.array(CLASSES)[best_classes].tolist()
+    best_chances = np.take_along_axis(cells.chances, best_classes, axis=1).tolist()
+    broken = set(board.contradictions)
+
+    described = {}
+    for index, (row, column) in enumerate(np.ndindex(cells.shape)):
+        position = (row, column)
+        token = board.cells[row][column]
+        described[position] = Cell(
+            token=token,
+            confidence=board.confidence[row][column],
+            scores=tuple(zip(best_names[index], best_chances[index], strict=True)),
+            patch=cells.crops[index],
+            origin=_origin(position, named),
+            answer=_answer(token, board.chances[row][column]),
+            problem="contradicts its neighbours" if position in broken else "",
+            face=_FACES.get(token, token),
+            shaded=token in UNOPENED,
+        )
+    return described
+
+
+def _origin(position: Position, named: Named) -> Origin:
+    if position in named.corrected:
+        return "corrected"
+    return "repaired" if named.repaired[position] else "read"
+
+
+def _answer(token: str, chance_of_mine: float | None) -> str:
+    if chance_of_mine == 0:
+        return "✓"
+    if chance_of_mine is None or token == FLAG:  # A flag stays in sight, unless it is certainly wrong.
+        return ""
+    if chance_of_mine == 1:
+        return "✗"
+    shown = min(max(chance_of_mine, _LEAST_CHANCE_SHOWN), _GREATEST_CHANCE_SHOWN)
+    return f"{shown:.0%}"
