@@ -14,7 +14,8 @@ from inspector.window.session import LIVE
 from inspector.window.workbench import Workbench
 from pipeline.core.sentences import count_of
 from pipeline.files.versioned import Format
-from pipeline.games.sudoku.play.state import Play, decode_play, encode_play, start_play
+from pipeline.games.sudoku.play.encoding import decode_play, encode_play
+from pipeline.games.sudoku.play.state import Play, start_play
 from pipeline.games.sudoku.rules.units import clashes
 
 GAME = Format("gridlens-game", 1)

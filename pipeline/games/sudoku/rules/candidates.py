@@ -3,7 +3,7 @@
 A set of values is held as the bits of an int, with value v as bit v. Bit 0 is never set.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pipeline.games.sudoku.rules.units import Box, size_of, units, units_of
 
@@ -12,6 +12,13 @@ Bits = int  # a set of values
 
 def bit_of(value: int) -> Bits:
     return 1 << value
+
+
+def bits_of(values: Iterable[int]) -> Bits:
+    bits = 0
+    for value in values:
+        bits |= bit_of(value)
+    return bits
 
 
 def only_value(bits: Bits) -> int:
@@ -37,3 +44,8 @@ def candidates(grid: Sequence[int], box: Box) -> list[Bits]:
         if not grid[cell]:
             found[cell] = every_value & ~(used[row_unit] | used[column_unit] | used[box_unit])
     return found
+
+
+def candidates_left(grid: Sequence[int], box: Box, ruled_out: Sequence[Bits]) -> list[Bits]:
+    """The candidates, without those that have been ruled out by reasoning."""
+    return [bits & ~out for bits, out in zip(candidates(grid, box), ruled_out, strict=True)]

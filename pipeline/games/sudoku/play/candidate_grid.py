@@ -1,0 +1,70 @@
+"""The board as a solving technique sees it, and the words that a hint uses for its parts."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from pipeline.core.sentences import name_position
+from pipeline.games.sudoku.play.hints import Elimination
+from pipeline.games.sudoku.rules.alphabets import Alphabet
+from pipeline.games.sudoku.rules.candidates import Bits, bit_of, values_in
+from pipeline.games.sudoku.rules.units import Box, kind_of_unit, name_unit, units, units_of
+
+
+class CandidateGrid:
+    """Each cell's candidates. A unit is named by its index into `cells_of`."""
+
+    def __init__(self, candidates: Sequence[Bits], box: Box, alphabet: Alphabet) -> None:
+        self.candidates = candidates
+        self.cells_of = units(box)
+        self.units_of = units_of(box)
+        self._alphabet = alphabet
+        self._size = len(alphabet)
+        self.rows = self._units_of_kind("row")
+        self.columns = self._units_of_kind("column")
+        self.boxes = self._units_of_kind("box")
+        self.units = self.boxes + self.rows + self.columns  # People scan boxes first.
+
+    def _units_of_kind(self, kind: str) -> list[int]:
+        return [unit for unit in range(len(self.cells_of)) if kind_of_unit(unit, self._size) == kind]
+
+    def places(self, unit: int) -> dict[int, tuple[int, ...]]:
+        """For each value that a unit lacks, the cells where it can go."""
+        places = {}
+        for value in range(1, self._size + 1):
+            bit = bit_of(value)
+            cells = tuple(cell for cell in self.cells_of[unit] if self.candidates[cell] & bit)
+            if cells:
+                places[value] = cells
+        return places
+
+    def units_holding(self, cells: Sequence[int]) -> set[int]:
+        """The units in which all of these cells lie."""
+        shared = set(self.units_of[cells[0]])
+        for cell in cells[1:]:
+            shared.intersection_update(self.units_of[cell])
+        return shared
+
+    def eliminate(self, values: Bits, cells: Iterable[int], sparing: Collection[int] = ()) -> tuple[Elimination, ...]:
+        """What it would change to take these values from these cells."""
+        eliminations = []
+        for cell in cells:
+            present = self.candidates[cell] & values
+            if present and cell not in sparing:
+                eliminations.append(Elimination(cell, present))
+        return tuple(eliminations)
+
+    def name_unit(self, unit: int) -> str:
+        return name_unit(unit, self._size)
+
+    def name_units(self, units: Iterable[int]) -> str:
+        return " and ".join(self.name_unit(unit) for unit in units)
+
+    def name_cell(self, cell: int) -> str:
+        return name_position(divmod(cell, self._size))
+
+    def symbol(self, value: int) -> str:
+        return self._alphabet[value - 1]
+
+    def list_symbols(self, values: Bits) -> str:
+        """Two or more, as in "1, 4 and 7"."""
+        symbols = [self.symbol(value) for value in values_in(values)]
+        return f"{', '.join(symbols[:-1])} and {symbols[-1]}"

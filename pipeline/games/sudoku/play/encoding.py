@@ -1,0 +1,64 @@
+"""A game in progress as the JSON of a saved game. The solution is not stored, but found again."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pipeline.games.sudoku.play.state import Play
+from pipeline.games.sudoku.rules.candidates import Bits, bits_of, values_in
+from pipeline.games.sudoku.rules.units import BOXES, Grid, box_name, size_of
+from pipeline.games.sudoku.solving.solver import solve_grid
+
+_IMPROPER = "It holds no proper puzzle."
+
+
+def encode_play(play: Play) -> dict[str, Any]:
+    return {
+        "box": box_name(play.box),
+        "alphabet": " ".join(play.alphabet),
+        "givens": _encode_grid(play.givens),
+        "grid": _encode_grid(play.grid),
+        "marks": _encode_marks(play.marks),
+        "ruled_out": _encode_marks(play.ruled_out),
+    }
+
+
+def decode_play(content: dict[str, Any]) -> Play:
+    box = BOXES[content["box"]]
+    size = size_of(box)
+    alphabet = tuple(content["alphabet"].split())
+    givens = _decode_grid(content["givens"])
+    grid = _decode_grid(content["grid"])
+    marks = _decode_marks(content["marks"], size)
+    ruled_out = _decode_marks(content["ruled_out"], size)
+    if len(alphabet) != size or not _fits(givens, size) or not _fits(grid, size):
+        raise ValueError(_IMPROPER)
+    solved = solve_grid(givens, box)
+    if solved.verdict != "unique":
+        raise ValueError(_IMPROPER)
+    return Play(box, alphabet, givens, solved.solutions[0], grid, marks, ruled_out)
+
+
+def _encode_grid(grid: Grid) -> str:
+    return " ".join(str(value) for value in grid)
+
+
+def _decode_grid(text: str) -> Grid:
+    return tuple(int(value) for value in text.split())
+
+
+def _fits(grid: Grid, size: int) -> bool:
+    return len(grid) == size * size and all(0 <= value <= size for value in grid)
+
+
+def _encode_marks(marks: Sequence[Bits]) -> dict[str, list[int]]:
+    """The values of each cell that has any."""
+    return {str(cell): values_in(bits) for cell, bits in enumerate(marks) if bits}
+
+
+def _decode_marks(values_by_cell: dict[str, Any], size: int) -> tuple[Bits, ...]:
+    """Cells and values that the board does not have are left out."""
+    marks = []
+    for cell in range(size * size):
+        listed = values_by_cell.get(str(cell), ())
+        marks.append(bits_of(value for value in range(1, size + 1) if value in listed))
+    return tuple(marks)
