@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel, QSlider, QToolBar
 
 from inspector.jobs.capture import Feed, LiveFrame
 from inspector.panels.live_view import LiveView
-from inspector.state.runs import Subject
+from inspector.state.subject import Subject
 from inspector.window.menus import as_menu_text
 from inspector.window.session import LIVE
 from inspector.window.widgets import guard

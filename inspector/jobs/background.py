@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from inspector.state.runs import Subject
+from inspector.state.subject import Subject
 from pipeline.tuning.processes import Mapper, abandon, process_pool
 
 Errand = Callable[[Mapper[Any]], Iterable[Any]]

@@ -1,43 +1,35 @@
-"""What the worker computes for the window. No Qt."""
+"""Running the stages for the window, and gathering what its panes will show."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
-from inspector.state.document import Snapshot
-from inspector.state.store import fingerprint
-from pipeline.core.arrays import Points, Rgb
-from pipeline.core.game import Game
+from inspector.state.snapshot import Snapshot
+from inspector.state.subject import Subject
+from pipeline.core.arrays import Point, Points
 from pipeline.core.geometry import contains
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
-from pipeline.core.runner import Trace, run
+from pipeline.core.runner import Step, Trace, run
 from pipeline.core.search import search
 from pipeline.core.settings import own_settings
 from pipeline.core.views import View
-from pipeline.files.pdf import count_pages
-from pipeline.files.pictures import load_picture
 from pipeline.registry import examine, games_named
 
-_LIVE_RUNS = 2
+_LIVE_RUNS = 2  # of the search; the next frame is a better try than a third guess
+
+Preview = Callable[[str, Sequence[View]], None]  # takes a stage's name and its views
 
 
-@dataclass(frozen=True, eq=False)
-class Subject:
-    """What is being looked at."""
+@dataclass(frozen=True)
+class Request:
+    """What to run, and how it will be looked at."""
 
-    name: str
-    image: Rgb
-    key: str = ""  # under which its work is saved; a live frame has none
-    path: Path | None = None
-    warning: str = ""
-    game: Game | None = None  # if it can be nothing else
-    page: int = 1
-    pages: int = 1
-    turn_to: Callable[[int], "Subject"] | None = None  # loads another page
-    live: bool = False
-    reading: Reading | None = None  # of a live frame: the tracker's, which is steadier than that of one run
+    subject: Subject
+    snapshot: Snapshot
+    stage: str  # the one on screen
+    dragging: bool
+    concealed: bool  # whether solutions are kept from view
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,64 +50,80 @@ class Shown:
 
     @property
     def guessed(self) -> Settings:
+        """The settings that the search chose, and not the user."""
         return {key: value for key, value in self.trace.settings.items() if key not in self.snapshot.settings}
 
-
-@dataclass(frozen=True)
-class Drag:
-    """The stage on screen, and where its views go as soon as they are ready, ahead of the later stages."""
-
-    stage: str
-    preview: Callable[[str, Sequence[View]], None]
+    def has_other_board_at(self, place: Point) -> bool:
+        others = [trace for trace in self.boards if trace is not self.trace]
+        return _board_at(place, others) is not None
 
 
-def compute(
-    subject: Subject, snapshot: Snapshot, before: Shown | None, drag: Drag | None = None, conceal: bool = False
-) -> Shown:
-    """Read a picture. In the middle of a drag, the guesses of the run before are kept."""
-    before = before if before and before.subject is subject else None
-    previous = before.trace if before else None
-    if drag and before:
-        trace = _follow(drag, snapshot, before)
-        boards = tuple(trace if other is previous else other for other in before.boards)
-    elif subject.live and subject.game:
-        settings = own_settings(subject.game, snapshot.settings)
-        trace, *_ = boards = search(subject.game, subject.image, settings, previous, most_runs=_LIVE_RUNS)[:1]
+def compute(request: Request, before: Shown | None, preview: Preview) -> Shown:
+    """Read a picture, reusing what still holds of the run before.
+
+    In a drag, the stage on screen is sent to `preview` as soon as it is ready, ahead of the later stages.
+    """
+    if before and before.subject is not request.subject:
+        before = None
+    if request.dragging and before:
+        trace = _follow_drag(request, before, preview)
+        boards = tuple(trace if board is before.trace else board for board in before.boards)
     else:
-        games = [subject.game] if subject.game else games_named(snapshot.game)
-        boards = examine(subject.image, games, snapshot.settings, previous, snapshot.corrections)
-        chosen = (
-            t for t in boards if t.reading and snapshot.focus and contains(t.reading.board.corners, snapshot.focus)
-        )
-        trace = next(chosen, boards[0])
-    reading, views = subject.reading or trace.reading, {}
-    for step in trace.steps:
-        name, output = step.stage.name, step.outcome.output
-        if before and before.trace.step(name) is step and before.concealed == conceal:
-            views[name] = before.views[name]
-        elif conceal and isinstance(output, Reading) and "solution" in output.forms.texts:
-            views[name] = replace(step, outcome=replace(step.outcome, output=output.without_answers())).views()
-        else:
-            views[name] = step.views()
-    hidden = reading.without_answers() if conceal and reading and "solution" in reading.forms.texts else reading
-    return Shown(subject, snapshot, trace, boards, views, hidden, conceal)
+        boards = _find_boards(request, before.trace if before else None)
+        trace = _board_at(request.snapshot.focus, boards) or boards[0]
+    views = {step.stage.name: _views_of(step, request, before) for step in trace.steps}
+    reading = request.subject.reading or trace.reading
+    if reading and request.concealed:
+        reading = _concealed(reading)
+    return Shown(request.subject, request.snapshot, trace, boards, views, reading, request.concealed)
 
 
-def _follow(drag: Drag, snapshot: Snapshot, before: Shown) -> Trace:
+def _find_boards(request: Request, previous: Trace | None) -> tuple[Trace, ...]:
+    subject = request.subject
+    snapshot = request.snapshot
+    if subject.live and subject.game:
+        settings = own_settings(subject.game, snapshot.settings)
+        boards = search(subject.game, subject.image, settings, previous, most_runs=_LIVE_RUNS)
+        return boards[:1]  # The tracker follows only the main board.
+    games = [subject.game] if subject.game else games_named(snapshot.game)
+    return examine(subject.image, games, snapshot.settings, previous, snapshot.corrections)
+
+
+def _board_at(place: Point | None, boards: Sequence[Trace]) -> Trace | None:
+    if place is None:
+        return None
+    for trace in boards:
+        if trace.reading and contains(trace.reading.board.corners, place):
+            return trace
+    return None
+
+
+def _follow_drag(request: Request, before: Shown, preview: Preview) -> Trace:
+    """One run with the guesses of the run before, so that the picture changes by the dragged setting alone."""
     previous = before.trace
-    settings = {**before.guessed, **own_settings(previous.game, snapshot.settings)}
-    rerun = partial(run, previous.game, before.subject.image, settings, corrections=snapshot.corrections)
-    if drag.stage in (stage.name for stage in previous.game.stages[:-1]):
-        head = rerun(previous, until=drag.stage)
-        if (step := head.step(drag.stage)) and step is not previous.step(drag.stage):
-            drag.preview(drag.stage, step.views())
-            previous = head
+    game = previous.game
+    settings = {**before.guessed, **own_settings(game, request.snapshot.settings)}
+    rerun = partial(run, game, request.subject.image, settings, corrections=request.snapshot.corrections)
+    all_but_the_last = [stage.name for stage in game.stages[:-1]]
+    if request.stage in all_but_the_last:
+        up_to_the_stage = rerun(previous, until=request.stage)
+        step = up_to_the_stage.step(request.stage)
+        if step and step is not previous.step(request.stage):
+            preview(request.stage, _views_of(step, request, before))
+            previous = up_to_the_stage
     return rerun(previous)
 
 
-def file_subject(path: Path, page: int = 1) -> Subject:
-    picture, pages = load_picture(path, page), count_pages(path)
-    name, key = path.name + f", page {page} of {pages}" * (pages > 1), fingerprint(picture.pixels)
-    return Subject(
-        name, picture.pixels, key, path, picture.warning, page=page, pages=pages, turn_to=partial(file_subject, path)
-    )
+def _views_of(step: Step, request: Request, before: Shown | None) -> Sequence[View]:
+    name = step.stage.name
+    if before and before.trace.step(name) is step and before.concealed == request.concealed:
+        return before.views[name]
+    output = step.outcome.output
+    if request.concealed and isinstance(output, Reading):
+        step = replace(step, outcome=replace(step.outcome, output=_concealed(output)))
+    return step.views()
+
+
+def _concealed(reading: Reading) -> Reading:
+    """Only a solution spoils a puzzle. Other answers, such as a score, stay in view."""
+    return reading.without_answers() if "solution" in reading.forms.texts else reading

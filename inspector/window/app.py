@@ -13,7 +13,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from inspector.state.document import Snapshot
+from inspector.state.snapshot import Snapshot
 from inspector.window.main_window import Window
 from pipeline.files.assets import asset
 from pipeline.presets import Preset

@@ -16,7 +16,7 @@ from inspector.features.saving import Saving
 from inspector.features.viewing import Viewing
 from inspector.games.sudoku.playing import Playing
 from inspector.games.sudoku.typing_in import TEXT_SUFFIXES, TypingIn
-from inspector.state.document import Snapshot
+from inspector.state.snapshot import Snapshot
 from inspector.window.widgets import configured
 from inspector.window.workbench import Workbench
 from pipeline.live.video import VIDEO_SUFFIXES

@@ -8,9 +8,12 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from inspector.jobs.worker import Worker
-from inspector.state.document import Document, Snapshot
-from inspector.state.runs import Drag, Shown, Subject, compute, file_subject
-from inspector.state.store import Saved, fingerprint, saved_work
+from inspector.state.document import Document
+from inspector.state.runs import Request, Shown, compute
+from inspector.state.snapshot import Snapshot
+from inspector.state.store import Saved
+from inspector.state.subject import Subject, file_subject, fingerprint
+from inspector.state.work import saved_work
 from pipeline.core.arrays import Point, Position, Rgb
 from pipeline.core.corrections import Correction
 from pipeline.core.geometry import cell_at, centre, contains
@@ -186,12 +189,13 @@ class Session(QObject):
 
     def _rerun(self) -> None:
         subject, snapshot, conceal = self.subject, self.document.now, self.concealed
-        drag = Drag(self.stage, self.previewed.emit) if self.dragging else None
         if subject is None:
             return
 
+        request = Request(subject, snapshot, self.stage, self.dragging, conceal)
+
         def job() -> Shown:
-            self._latest = compute(subject, snapshot, self._latest, drag, conceal)
+            self._latest = compute(request, self._latest, self.previewed.emit)
             return self._latest
 
         self._runner.submit(job)

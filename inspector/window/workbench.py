@@ -26,7 +26,8 @@ from inspector.panels.result_panel import ResultPanel
 from inspector.panels.settings_panel import SettingsPanel
 from inspector.panels.stage_list import StageList
 from inspector.panels.stage_pane import StagePane
-from inspector.state.document import Document, Snapshot
+from inspector.state.document import Document
+from inspector.state.snapshot import Snapshot
 from inspector.state.store import data_folder
 from inspector.window.labels import Labels
 from inspector.window.menus import Menus

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from inspector.state.runs import Subject
-from inspector.state.store import fingerprint
+from inspector.state.subject import Subject, fingerprint
 from inspector.window.workbench import Workbench
 from pipeline.files.errors import InputError
 from pipeline.files.text import MOST_TEXT_BYTES, load_text

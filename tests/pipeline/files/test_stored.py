@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 import pipeline
 from inspector.games.sudoku.playing import saved_game
-from inspector.state.document import Snapshot
-from inspector.state.store import saved_work
+from inspector.state.snapshot import Snapshot
+from inspector.state.work import saved_work
 from pipeline.core.board import label_rows
 from pipeline.core.corrections import Correction
 from pipeline.files.atomic import write_atomically

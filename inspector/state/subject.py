@@ -1,0 +1,63 @@
+"""What the window is looking at: a picture, a typed puzzle or a frame of live video."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pipeline.core.arrays import Rgb
+from pipeline.core.game import Game
+from pipeline.core.reading import Reading
+from pipeline.files.pdf import count_pages
+from pipeline.files.pictures import load_picture
+
+_FINGERPRINT_DIGITS = 32  # Saved work is filed under it, so it can never change.
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """The pixels that the stages run on, and where they came from."""
+
+    name: str
+    image: Rgb
+    key: str = ""  # under which its work is saved; a live frame has none
+    path: Path | None = None
+    warning: str = ""
+    game: Game | None = None  # if it can be nothing else
+    page: int = 1
+    pages: int = 1
+    turn_to: Callable[[int], "Subject"] | None = None  # loads another page
+    live: bool = False
+    reading: Reading | None = None  # of a live frame: the tracker's, which is steadier than that of one run
+
+    @property
+    def is_still_picture(self) -> bool:
+        """Whether it is neither live nor typed, so that it can be read again with any settings."""
+        return not self.live and self.game is None
+
+
+def fingerprint(image: Rgb) -> str:
+    """The same for a picture that was moved, renamed or pasted."""
+    digest = hashlib.sha256(repr(image.shape).encode())
+    digest.update(image.data)
+    return digest.hexdigest()[:_FINGERPRINT_DIGITS]
+
+
+def image_subject(image: Rgb, name: str) -> Subject:
+    return Subject(name, image, key=fingerprint(image))
+
+
+def file_subject(path: Path, page: int = 1) -> Subject:
+    picture = load_picture(path, page)
+    pages = count_pages(path)
+    return Subject(
+        name=f"{path.name}, page {page} of {pages}" if pages > 1 else path.name,
+        image=picture.pixels,
+        key=fingerprint(picture.pixels),
+        path=path,
+        warning=picture.warning,
+        page=page,
+        pages=pages,
+        turn_to=partial(file_subject, path),
+    )

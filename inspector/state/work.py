@@ -1,0 +1,42 @@
+"""The file in which a picture's snapshot is saved."""
+
+from dataclasses import asdict
+from typing import Any
+
+from inspector.state.snapshot import Snapshot
+from inspector.state.store import Saved, data_folder
+from pipeline.core.arrays import Point
+from pipeline.core.corrections import Correction
+from pipeline.files.versioned import Format
+from pipeline.registry import stored_settings
+
+_WORK = Format("gridlens-work", 1)
+
+
+def saved_work(key: str) -> Saved[Snapshot]:
+    """The work on the subject that has this key."""
+    return Saved(data_folder() / "work" / f"{key}.json", _WORK, asdict, _decode_snapshot)
+
+
+def _decode_snapshot(content: dict[str, Any]) -> Snapshot:
+    corrections = tuple(_decode_correction(stored) for stored in content["corrections"])
+    settings = stored_settings(content["game"], content["settings"])
+    focus = _decode_point(content["focus"]) if content["focus"] else None
+    return Snapshot(content["game"], settings, corrections, focus)
+
+
+def _decode_correction(stored: dict[str, Any]) -> Correction:
+    rows, columns = stored["shape"]
+    token = stored["token"]
+    return Correction(
+        place=_decode_point(stored["place"]),
+        shape=(int(rows), int(columns)),
+        token=str(token) if token else token,
+        given=stored["given"],
+        game=str(stored["game"]),
+    )
+
+
+def _decode_point(stored: list[Any]) -> Point:
+    x, y = stored
+    return float(x), float(y)
