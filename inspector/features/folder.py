@@ -164,12 +164,12 @@ class Folder(QObject):
         rows = [row for row in dict.fromkeys([*self._confirmed, *range(len(entries))]) if row not in self._read]
         preview = Preview("source", 0, round(THUMBNAIL * self.strip.devicePixelRatioF()))
 
-        def errand(each: Mapper[Tried]) -> Iterator[tuple[int, Tried]]:
+        def task(each: Mapper[Tried]) -> Iterator[tuple[int, Tried]]:
             paths = (entries[row].path for row in rows)
             trials = (Trial(p, preset.game, preset.settings, cases.get(p.name), preview=preview) for p in paths)
             yield from zip(rows, each(try_out, trials), strict=True)
 
-        self.background.start(errand)
+        self.background.start(task)
         self._show_progress()
 
     def _stop_or_resume(self) -> None:

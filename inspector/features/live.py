@@ -10,7 +10,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QSlider, QToolBar
 
-from inspector.jobs.capture import Feed, LiveFrame
+from inspector.jobs.live.feed import Feed
+from inspector.jobs.live.tracking import LiveFrame
 from inspector.panels.live_view import LiveView
 from inspector.state.subject import Subject
 from inspector.window.menus import as_menu_text
@@ -53,7 +54,7 @@ class Live(QObject):
         menus = self._bench.menus
 
         def playing_a_file() -> bool:
-            return bool(self.feed and isinstance(self.feed.target, Path))
+            return bool(self.feed and isinstance(self.feed.capture.target, Path))
 
         menus.add("Live", "&Camera", lambda: self.start(min(list_cameras(), default=0)), "Ctrl+K")
         self.cameras = menus["Live"].addMenu("C&hoose Camera")
@@ -77,7 +78,7 @@ class Live(QObject):
         self._scrubbing = self.bar.addWidget(self.scrubber)
         self.bar.addWidget(self.figures)
         self.bar.hide()
-        self.scrubber.valueChanged.connect(lambda index: self.feed.seek(index) if self.feed else None)
+        self.scrubber.valueChanged.connect(lambda index: self.feed.capture.seek(index) if self.feed else None)
         self._bench.column.addWidget(self.bar)
 
     def start(self, target: Path | int) -> None:
@@ -101,7 +102,7 @@ class Live(QObject):
 
     def freeze(self) -> None:
         """Keep the sharpest recent frame as an ordinary picture, with the settings and corrections so far."""
-        if frame := self.feed and self.feed.sharpest():
+        if frame := self.feed and self.feed.tracking.sharpest():
             kept = replace(self._session.document.now, game=AUTO, corrections=frame.corrections)
             self._leave()
             self._session.open_image(frame.captured.image, "Frozen frame", lambda _: kept)
@@ -129,15 +130,15 @@ class Live(QObject):
             self.freeze() if self.view.frame else self.stop()
             if not isinstance(feed.failure, InputError):
                 raise feed.failure
-            name = f"{feed.target.name}: " if isinstance(feed.target, Path) else ""
-            self._bench.notice.say(f"{name}{feed.failure}", partial(self.start, feed.target))
-        elif frame := feed.frames.take():
+            name = f"{feed.capture.target.name}: " if isinstance(feed.capture.target, Path) else ""
+            self._bench.notice.say(f"{name}{feed.failure}", partial(self.start, feed.capture.target))
+        elif frame := feed.tracking.frames.take():
             self._show(feed, frame)
 
     def _report(self, feed: Feed) -> None:
-        while not feed.notices.empty():
-            self._bench.notice.say(feed.notices.get())
-        self._record.setChecked(feed.recorder is not None)
+        while not feed.capture.recording.notices.empty():
+            self._bench.notice.say(feed.capture.recording.notices.get())
+        self._record.setChecked(feed.capture.recording.recorder is not None)
 
     def _show(self, feed: Feed, frame: LiveFrame) -> None:
         self._heard = now = time.monotonic()
@@ -145,16 +146,18 @@ class Live(QObject):
             self._stalled = False
             self._bench.notice.say("")
         self.view.display(frame, frame.tracked.hint)
-        if not feed.paused:
+        if not feed.capture.paused:
             self.delays.append((now, now - frame.captured.time))
         if not self.scrubber.isSliderDown():
             self.scrubber.blockSignals(True)
-            self.scrubber.setMaximum(max(feed.length - 1, 0))
+            self.scrubber.setMaximum(max(feed.capture.length - 1, 0))
             self.scrubber.setValue(frame.captured.index)
             self.scrubber.blockSignals(False)
-        if self._session.stage != LIVE or feed.paused or now - self._inspected > _IN_THE_BACKGROUND_SECONDS:
+        if self._session.stage != LIVE or feed.capture.paused or now - self._inspected > _IN_THE_BACKGROUND_SECONDS:
             self._inspected = now
-            name = feed.target.name if isinstance(feed.target, Path) else f"Camera {feed.target}"
+            name = (
+                feed.capture.target.name if isinstance(feed.capture.target, Path) else f"Camera {feed.capture.target}"
+            )
             live = Subject(name, frame.captured.image, game=GAMES["sudoku"], live=True, reading=frame.tracked.reading)
             self._session.show_frame(live)
 
@@ -163,12 +166,14 @@ class Live(QObject):
         if len(self.delays) > 1:
             rate = (len(self.delays) - 1) / max(self.delays[-1][0] - self.delays[0][0], 1e-3)
             delay = 1000 * sum(late for _, late in self.delays) / len(self.delays)
-            self.figures.setText("  paused" if self.feed.paused else f"  {rate:.0f} frames/s, delay {delay:.0f} ms")
-        if not (self._stalled or self.feed.paused) and time.monotonic() - self._heard > SILENCE_SECONDS:
+            self.figures.setText(
+                "  paused" if self.feed.capture.paused else f"  {rate:.0f} frames/s, delay {delay:.0f} ms"
+            )
+        if not (self._stalled or self.feed.capture.paused) and time.monotonic() - self._heard > SILENCE_SECONDS:
             self._stalled = True
             what = "has stopped sending pictures" if self.view.frame else "is slow to open"
             self._bench.notice.say(
-                f"The camera {what}. Wait, retry, or press Esc.", partial(self.start, self.feed.target)
+                f"The camera {what}. Wait, retry, or press Esc.", partial(self.start, self.feed.capture.target)
             )
 
     def _settings(self) -> Settings:
@@ -177,12 +182,12 @@ class Live(QObject):
     def _retune(self) -> None:
         settings = self._settings()
         if self.feed:
-            self.feed.concealed = self._session.concealed
-            self.feed.order(lambda tracker: tracker.configure(settings))
+            self.feed.tracking.concealed = self._session.concealed
+            self.feed.tracking.change(lambda tracker: tracker.configure(settings))
 
     def _correct(self, position: Position, change: dict[str, Any]) -> None:
         if self.feed:
-            self.feed.order(lambda tracker: tracker.correct(position, **change))
+            self.feed.tracking.change(lambda tracker: tracker.correct(position, **change))
             self._inspected = time.monotonic() - _IN_THE_BACKGROUND_SECONDS + 0.08  # Show it as soon as it is in.
 
     def _list_cameras(self) -> None:
@@ -196,14 +201,14 @@ class Live(QObject):
 
     def _toggle_pause(self) -> None:
         if self.feed:
-            self.feed.paused, self._heard = self._pause.isChecked(), time.monotonic()
+            self.feed.capture.paused, self._heard = self._pause.isChecked(), time.monotonic()
             self.delays.clear()
 
     def _step_on(self) -> None:
         if self.feed:
             self._pause.setChecked(True)
             self._toggle_pause()
-            self.feed.seek(self.scrubber.value() + 1)
+            self.feed.capture.seek(self.scrubber.value() + 1)
 
     def _toggle_mirror(self) -> None:
         self.view.mirrored = self._mirror.isChecked()
@@ -212,13 +217,17 @@ class Live(QObject):
     def _toggle_recording(self) -> None:
         if (feed := self.feed) is None:
             return
-        if feed.recorder:
-            self._bench.tell(f"Saved {feed.recorder.path}")
-            feed.record(None)
+        if feed.capture.recording.recorder:
+            self._bench.tell(f"Saved {feed.capture.recording.recorder.path}")
+            feed.capture.recording.finish()
         else:
-            inputs = [feed.target] if isinstance(feed.target, Path) else []
+            inputs = [feed.capture.target] if isinstance(feed.capture.target, Path) else []
             self._bench.ask_to_save(
-                "Record", "clip.mp4", "MP4 (*.mp4)", lambda path: feed.record(Recorder(path, feed.rate)), inputs
+                "Record",
+                "clip.mp4",
+                "MP4 (*.mp4)",
+                lambda path: feed.capture.recording.start(Recorder(path, feed.capture.rate)),
+                inputs,
             )
-            self._bench.tell("Recording" if feed.recorder else "")
+            self._bench.tell("Recording" if feed.capture.recording.recorder else "")
         self._report(feed)

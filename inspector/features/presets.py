@@ -82,12 +82,12 @@ class Presets(QObject):
     def _tune_picture(self) -> None:
         if shown := self._picture():
 
-            def errand(each: Mapper[Tried]) -> Iterator[Tuned]:
+            def task(each: Mapper[Tried]) -> Iterator[Tuned]:
                 trial = trial_of(shown, self._bench, self.background)
                 yield autotune([trial], trial.settings, each, self._carry_on)
 
             self._begin(pictures=1)
-            self.background.start(errand)
+            self.background.start(task)
 
     def _tune_folder(self) -> None:
         if folder := self._confirmed():

@@ -24,10 +24,12 @@ _QUIET_MS = 400  # How long after the last change the strips are worked out.
 
 
 def trial_of(shown: Shown, bench: Workbench, background: Background) -> Trial:
-    """The picture on screen, to be judged by its confirmed board if it has one. Call it from an errand."""
+    """The picture on screen, to be judged by its confirmed board if it has one. Call it from a task."""
     case = bench.labels.case_of(shown.subject.path)
     corrections = () if case else shown.snapshot.corrections
-    return Trial(background.file_for(shown.subject), shown.trace.game.name, shown.snapshot.settings, case, corrections)
+    return Trial(
+        background.pixel_file.holding(shown.subject), shown.trace.game.name, shown.snapshot.settings, case, corrections
+    )
 
 
 class Ranges(QObject):
@@ -76,14 +78,14 @@ class Ranges(QObject):
         wanted = [(key, value) for key in self._controls() for value in series(parameters[key], _MARKS)]
         wanted = [(key, value) for key, value in wanted if value not in self._known[key][1]]
 
-        def errand(each: Mapper[Tried]) -> Iterator[tuple[str, Value, bool]]:
+        def task(each: Mapper[Tried]) -> Iterator[tuple[str, Value, bool]]:
             trial = trial_of(shown, self._bench, self.background)
             trials = (replace(trial, settings={**trial.settings, key: value}) for key, value in wanted)
             for (key, value), tried in zip(wanted, each(try_out, trials), strict=True):
                 yield key, value, tried.right
 
         if wanted:
-            self.background.start(errand)
+            self.background.start(task)
 
     def _learn(self, finding: tuple[str, Value, bool]) -> None:
         key, value, right = finding
@@ -139,11 +141,11 @@ class Sweep(QDialog):
         for value in values:
             QListWidgetItem(f"{value} …", self.tiles).setSizeHint(self.tiles.gridSize() - QSize(4, 4))
 
-        def errand(each: Mapper[Tried]) -> Iterator[tuple[int, Tried]]:
+        def task(each: Mapper[Tried]) -> Iterator[tuple[int, Tried]]:
             trial = replace(trial_of(shown, self._bench, self.background), preview=preview, held=shown.guessed)
             yield from enumerate(each(try_out, (replace(trial, settings={**trial.settings, key: v}) for v in values)))
 
-        self.background.start(errand)
+        self.background.start(task)
         self.show()
 
     def _fill(self, result: tuple[int, Tried]) -> None:

@@ -1,4 +1,4 @@
-"""Work off the GUI thread, with one pending slot."""
+"""Work off the GUI thread, of which only the newest matters."""
 
 import threading
 from collections.abc import Callable
@@ -6,18 +6,20 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+Job = Callable[[], Any]
+
 
 class Worker(QObject):
-    """A new job overwrites the one that waits. The job in hand finishes, and its result is delivered."""
+    """A thread for jobs. A new job replaces the one that waits; the job in hand finishes, and is delivered."""
 
-    done = Signal(object)
-    _finished = Signal(object, object)
+    done = Signal(object)  # a job's result, on the GUI thread
+    _finished = Signal(object, object)  # its result or its exception, from the worker's thread
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._wake = threading.Condition()
-        self._pending: Callable[[], Any] | None = None
-        self._undelivered = 0
+        self._changed = threading.Condition()
+        self._waiting: Job | None = None
+        self._undelivered = 0  # jobs that have begun, and whose results have not reached the GUI thread
         self._stopped = False
         self._finished.connect(self._deliver)
         self._thread = threading.Thread(target=self._work, name="gridlens worker", daemon=True)
@@ -25,18 +27,19 @@ class Worker(QObject):
 
     @property
     def busy(self) -> bool:
-        with self._wake:
-            return self._pending is not None or self._undelivered > 0
+        with self._changed:
+            return self._waiting is not None or self._undelivered > 0
 
-    def submit(self, job: Callable[[], Any]) -> None:
-        with self._wake:
-            self._pending = job
-            self._wake.notify()
+    def submit(self, job: Job) -> None:
+        with self._changed:
+            self._waiting = job
+            self._changed.notify()
 
     def stop(self) -> None:
-        with self._wake:
-            self._stopped, self._pending = True, None
-            self._wake.notify()
+        with self._changed:
+            self._stopped = True
+            self._waiting = None
+            self._changed.notify()
         self._thread.join()
 
     def _work(self) -> None:
@@ -46,15 +49,18 @@ class Worker(QObject):
             except Exception as error:  # noqa: BLE001 (raised again on the GUI thread)
                 self._finished.emit(None, error)
 
-    def _next_job(self) -> Callable[[], Any] | None:
-        with self._wake:
-            self._wake.wait_for(lambda: self._pending or self._stopped)
-            job, self._pending = self._pending, None
-            self._undelivered += job is not None
+    def _next_job(self) -> Job | None:
+        """Waits for one. None means that the worker was stopped."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or self._stopped)
+            job = self._waiting
+            self._waiting = None
+            if job:
+                self._undelivered += 1
             return job
 
     def _deliver(self, result: Any, error: Exception | None) -> None:
-        with self._wake:
+        with self._changed:
             self._undelivered -= 1
         if error:
             raise error

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
-from inspector.jobs.capture import LiveFrame
+from inspector.jobs.live.tracking import LiveFrame
 from inspector.panels.drawing import Drawing, Mipmap
 from inspector.window.session import Session
 from pipeline.core.geometry import cell_at
