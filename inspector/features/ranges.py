@@ -20,7 +20,7 @@ from pipeline.tuning.trials import Preview, Trial, Tried, try_out
 from pipeline.tuning.values import series
 
 _MARKS, _SWEPT, _PREVIEW = 13, 8, 250
-_QUIET_MS = 400  # How long after the last change the strips are worked out.
+QUIET_MS = 400  # How long after the last change the strips are worked out.
 
 
 def trial_of(shown: Shown, bench: Workbench, background: Background) -> Trial:
@@ -40,7 +40,7 @@ class Ranges(QObject):
         self._known: dict[
             str, tuple[Any, dict[Value, bool]]
         ] = {}  # by setting: under what conditions, and the findings
-        self._timer = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._survey)
         self.background.yielded.connect(self._learn)
         for signal in (bench.session.ran, bench.session.staged, bench.labels.changed):
@@ -68,7 +68,7 @@ class Ranges(QObject):
                 self._known[key] = conditions, {}
                 control.strip.display({})
         if self._controls() and not shown.subject.live and not shown.subject.game:
-            self._timer.start()
+            self._timer.start(QUIET_MS)
 
     def _survey(self) -> None:
         shown = self._session.shown

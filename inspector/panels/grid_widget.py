@@ -1,4 +1,4 @@
-"""A grid of cells that can be selected and typed into. Subclasses say what the cells hold."""
+"""A grid of cells that can be selected and typed into."""
 
 import time
 from collections.abc import Hashable, Sequence
@@ -7,26 +7,38 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from inspector.state.typist import Typist
 from pipeline.core.arrays import Position
 
-_STEPS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
-_SECOND_DIGIT_SECONDS = 1.5
+_ARROWS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
+_ERASERS = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
+_LEAST_SIDE = 220  # pixels
+_MARGIN = 2  # pixels round the grid, for its frame and the cursor
+_FONT_PER_HEIGHT = 0.66  # The size of a font whose text fills a rectangle's height,
+_FONT_PER_CHARACTER_WIDTH = 1.15  # and of one whose text fills its width.
+_BOX_LINE_WIDTH = 1.5
+_CELL_LINE_ALPHA = 55
+_CURSOR_WIDTH = 2
+_FOCUSED_CURSOR_WIDTH = 3
 
 
 class GridWidget(QWidget):
+    """It draws the lines and the cursor, and takes the mouse and the keys. Subclasses say what the cells hold."""
+
     def __init__(self, name: str) -> None:
         super().__init__(accessibleName=name, focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(220, 220)
+        self.setMinimumSize(_LEAST_SIDE, _LEAST_SIDE)
         self.shape: tuple[int, int] = (0, 0)
         self.box: tuple[int, int] | None = None
         self.tokens: Sequence[str] = ()  # the first empties a cell
         self.current: Position | None = None
-        self._typed: tuple[Position | None, str, float] = (None, "", 0)
+        self._typist = Typist()
 
     def paint_cell(self, painter: QPainter, position: Position, rect: QRectF) -> None:
         raise NotImplementedError
 
     def choose(self, position: Position) -> None:
+        """A cell was clicked, or reached with the arrows."""
         self.current = position
         self.update()
 
@@ -35,23 +47,29 @@ class GridWidget(QWidget):
 
     def rect_of(self, position: Position) -> QRectF:
         rows, columns = self.shape
-        side = min((self.width() - 4) / columns, (self.height() - 4) / rows)
-        left, top = (self.width() - side * columns) / 2, (self.height() - side * rows) / 2
-        return QRectF(left + side * position[1], top + side * position[0], side, side)
+        row, column = position
+        side = min((self.width() - 2 * _MARGIN) / columns, (self.height() - 2 * _MARGIN) / rows)
+        left = (self.width() - side * columns) / 2
+        top = (self.height() - side * rows) / 2
+        return QRectF(left + side * column, top + side * row, side, side)
 
     def position_at(self, point: QPointF) -> Position | None:
         if not all(self.shape):
             return None
+        rows, columns = self.shape
         first = self.rect_of((0, 0))
-        row, column = int((point.y() - first.y()) // first.height()), int((point.x() - first.x()) // first.width())
-        return (row, column) if 0 <= row < self.shape[0] and 0 <= column < self.shape[1] else None
+        row = int((point.y() - first.y()) // first.height())
+        column = int((point.x() - first.x()) // first.width())
+        return (row, column) if 0 <= row < rows and 0 <= column < columns else None
 
     def write(
         self, painter: QPainter, rect: QRectF, text: str, colour: QColor, *, bold: bool = False, italic: bool = False
     ) -> None:
         """Text that fills a rectangle."""
+        by_height = _FONT_PER_HEIGHT * rect.height()
+        by_width = _FONT_PER_CHARACTER_WIDTH * rect.width() / max(len(text), 1)
         font = QFont(self.font())
-        font.setPixelSize(max(round(min(0.66 * rect.height(), 1.15 * rect.width() / max(len(text), 1))), 1))
+        font.setPixelSize(max(round(min(by_height, by_width)), 1))
         font.setBold(bold)
         font.setItalic(italic)
         painter.setFont(font)
@@ -62,61 +80,63 @@ class GridWidget(QWidget):
         rows, columns = self.shape
         if not rows:
             return
+        whole = self.rect_of((0, 0)).united(self.rect_of((rows - 1, columns - 1)))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            whole = self.rect_of((0, 0)).united(self.rect_of((rows - 1, columns - 1)))
             painter.fillRect(whole, self.palette().base())
             for row in range(rows):
                 for column in range(columns):
                     self.paint_cell(painter, (row, column), self.rect_of((row, column)))
             self._paint_lines(painter, whole)
             if self.current:
-                painter.setPen(QPen(self.palette().highlight().color(), 3 if self.hasFocus() else 2))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRect(self.rect_of(self.current))
+                self._paint_cursor(painter, self.rect_of(self.current))
 
     def _paint_lines(self, painter: QPainter, whole: QRectF) -> None:
-        faint, side = QColor(self.palette().text().color()), whole.width() / self.shape[1]
-        faint.setAlpha(55)
-        for axis, count in enumerate(self.shape):
-            for index in range(count + 1):
-                heavy = index % (self.box[axis] if self.box else count) == 0
-                painter.setPen(QPen(self.palette().text().color(), 1.5) if heavy else QPen(faint, 1))
-                x, y = whole.x() + index * side, whole.y() + index * side
-                painter.drawLine(
-                    QLineF(x, whole.top(), x, whole.bottom()) if axis else QLineF(whole.left(), y, whole.right(), y)
-                )
+        rows, columns = self.shape
+        box_rows, box_columns = self.box or self.shape
+        side = whole.width() / columns
+        faint = QColor(self.palette().text().color())
+        faint.setAlpha(_CELL_LINE_ALPHA)
+        cell_pen = QPen(faint, 1)
+        box_pen = QPen(self.palette().text().color(), _BOX_LINE_WIDTH)
+        for row in range(rows + 1):
+            y = whole.y() + row * side
+            painter.setPen(box_pen if row % box_rows == 0 else cell_pen)
+            painter.drawLine(QLineF(whole.left(), y, whole.right(), y))
+        for column in range(columns + 1):
+            x = whole.x() + column * side
+            painter.setPen(box_pen if column % box_columns == 0 else cell_pen)
+            painter.drawLine(QLineF(x, whole.top(), x, whole.bottom()))
+
+    def _paint_cursor(self, painter: QPainter, rect: QRectF) -> None:
+        width = _FOCUSED_CURSOR_WIDTH if self.hasFocus() else _CURSOR_WIDTH
+        painter.setPen(QPen(self.palette().highlight().color(), width))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(rect)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if position := self.position_at(event.position()):
-            self._typed = None, "", 0
+            self._typist.interrupt()
             self.choose(position)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if key in _STEPS and all(self.shape):
-            (row, column), (down, across) = self.current or (0, 0), _STEPS[key] if self.current else (0, 0)
-            self._typed = None, "", 0
-            self.choose(((row + down) % self.shape[0], (column + across) % self.shape[1]))
-        elif self.current and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if key in _ARROWS and all(self.shape):
+            self._typist.interrupt()
+            self.choose(self._neighbour(*_ARROWS[key]))
+        elif self.current is None:
+            super().keyPressEvent(event)
+        elif key in _ERASERS:
             self.enter(self.current, self.tokens[0], None)
-        elif not (self.current and self._type(self.current, event.text())):
+        elif typed := self._typist.press(event.text(), self.current, self.tokens, time.monotonic()):
+            self.enter(self.current, typed.token, typed.gesture)
+        else:
             super().keyPressEvent(event)
 
-    def _type(self, position: Position, text: str) -> bool:
-        spelling = {"0": self.tokens[0]} | {token.upper(): token for token in self.tokens}
-        where, before, when = self._typed
-        if (
-            text
-            and where == position
-            and time.monotonic() - when < _SECOND_DIGIT_SECONDS
-            and (before + text).upper() in spelling
-        ):
-            self.enter(position, spelling[(before + text).upper()], when)
-            self._typed = None, "", 0
-        elif text.upper() in spelling:
-            self._typed = position, text, time.monotonic()
-            self.enter(position, spelling[text.upper()], self._typed[2])
-        else:
-            return False
-        return True
+    def _neighbour(self, down: int, across: int) -> Position:
+        """Where an arrow leads: over an edge to the other side, and from nowhere to the first cell."""
+        if self.current is None:
+            return 0, 0
+        rows, columns = self.shape
+        row, column = self.current
+        return (row + down) % rows, (column + across) % columns

@@ -1,8 +1,53 @@
+import math
+import threading
+from functools import partial
+from pathlib import Path
+
+import pyqtgraph
 import pytest
 from PIL import Image
 
 from inspector.window.main_window import Window
+from pipeline.tuning.processes import process_pool
 from tests.boards import plain
+from tests.inspector.waiting import CEILING_SECONDS
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    qtbot.waitUntil = partial(qtbot.waitUntil, timeout=1000 * CEILING_SECONDS)
+    return qtbot
+
+
+@pytest.fixture
+def no_deadlines(monkeypatch):
+    """Takes out all that the window does differently on a slow or busy machine."""
+    monkeypatch.setattr("inspector.state.typist.SECOND_KEY_SECONDS", math.inf)
+    monkeypatch.setattr("inspector.features.live.SILENCE_SECONDS", CEILING_SECONDS)
+    monkeypatch.setattr("inspector.jobs.live.feed.RELEASE_SECONDS_AT_EXIT", CEILING_SECONDS)
+    # The strips under the sliders would be worked out in any test that is slow enough.
+    monkeypatch.setattr("inspector.features.ranges.QUIET_MS", 1000 * CEILING_SECONDS)
+    # At its low priority, the background's process gets a thirtieth of a busy core.
+    monkeypatch.setattr("inspector.jobs.background.process_pool", lambda workers, background: process_pool(workers))
+    # pyqtgraph drops a move of the mouse that comes soon after another.
+    monkeypatch.setitem(pyqtgraph.CONFIG_OPTIONS, "mouseRateLimit", 0)
+
+
+@pytest.fixture
+def gate(window):
+    """Holds up the work that is put `behind` it until it is set, or until the window is about to close."""
+    gate = threading.Event()
+
+    def behind(function):
+        def held_up(*arguments, **named):
+            gate.wait()
+            return function(*arguments, **named)
+
+        return held_up
+
+    gate.behind = behind
+    yield gate
+    gate.set()
 
 
 @pytest.fixture
@@ -12,20 +57,22 @@ def picture(tmp_path):
 
 
 @pytest.fixture
-def open_window(qtbot):
+def open_window(qtbot, no_deadlines):
     """Opens real windows. `window.settle()` waits until all that was asked for is on screen."""
     windows = []
 
     def opened(what=None):
         window = Window()
         windows.append(window)
-        window.settle = lambda: qtbot.waitUntil(lambda: not window.session.busy, timeout=30_000)
+        window.settle = lambda: qtbot.waitUntil(lambda: not window.session.busy)
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
-        if what is not None:
-            window.session.open_image(what, "picture") if hasattr(what, "shape") else window.open_path(what)
-            window.settle()
+        if isinstance(what, Path):
+            window.open_path(what)
+        elif what is not None:
+            window.session.open_image(what, "picture")
+        window.settle()
         return window
 
     yield opened

@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-import threading
 import time
 import weakref
 from contextlib import closing
@@ -16,58 +15,25 @@ from inspector.cli import main
 from pipeline.live import tracker
 from pipeline.live.video import Recorder, Video
 from tests.boards import PUZZLE
+from tests.inspector.camera import FakeCamera
+from tests.inspector.waiting import CEILING_SECONDS
 from tests.pipeline.live.test_tracker import STILL, frames
 
 FRAMES = frames(PUZZLE, [STILL] * 12)
 
 
-class FakeCamera:
-    """Stands in for cv2.VideoCapture on a camera's number."""
-
-    def __init__(self):
-        self.present, self.unplugged, self.reads, self.holders = True, False, 0, 0
-        self.opened, self.flowing = threading.Event(), threading.Event()
-        self.opened.set()
-        self.flowing.set()
-        self.frames = FRAMES
-
-    def open(self):
-        self.opened.wait(15)
-        self.holders += 1
-        return self
-
-    def isOpened(self):
-        return self.present
-
-    def get(self, _property):
-        return 30
-
-    def set(self, _property, _value):
-        return True
-
-    def release(self):
-        self.holders -= 1
-
-    def read(self):
-        self.flowing.wait(15)
-        time.sleep(1 / 30)
-        if self.unplugged == "just now":
-            self.unplugged = True
-            return False, None
-        self.reads += not self.unplugged
-        return True, self.frames[self.reads % len(self.frames)][..., ::-1].copy()
-
-
 @pytest.fixture
-def camera(monkeypatch):
-    fake, real = FakeCamera(), cv2.VideoCapture
-    monkeypatch.setattr(
-        cv2, "VideoCapture", lambda what, *more: fake.open() if isinstance(what, int) else real(what, *more)
-    )
+def camera(window, monkeypatch):
+    fake = FakeCamera(FRAMES)
+    real = cv2.VideoCapture
+
+    def open_capture(target, *more):
+        return fake.open() if isinstance(target, int) else real(target, *more)
+
+    monkeypatch.setattr(cv2, "VideoCapture", open_capture)
     monkeypatch.setattr("inspector.features.live.ask_for_camera_permission", lambda _: None)
     yield fake
-    fake.opened.set()
-    fake.flowing.set()
+    fake.unblock()  # before the window closes
 
 
 @pytest.fixture
@@ -83,7 +49,7 @@ def wait_for_solution(qtbot, window):
         shown = window.session.shown
         return bool(shown and shown.subject.live and shown.subject.reading and shown.reading.board.solution)
 
-    qtbot.waitUntil(solved, timeout=20_000)
+    qtbot.waitUntil(solved)
     assert window.session.reading.board.solution == PUZZLE.solution
 
 
@@ -96,6 +62,8 @@ def test_stages_and_sliders_work_while_live_and_space_freezes_with_corrections(q
     wait_for_solution(qtbot, window)
     row, column = PUZZLE.blanks[0]
     window.session.correct((row, column), token=PUZZLE.solution[row][column])
+    recent = window.live.feed.tracking.recent  # Any of them may be the one that is frozen.
+    qtbot.waitUntil(lambda: all(frame.corrections for frame in list(recent)))
     qtbot.waitUntil(lambda: window.session.reading.cells[row, column].origin == "corrected")
     qtbot.waitUntil(lambda: "frames/s" in window.live.figures.text())
     qtbot.keyClick(window.result.board, Qt.Key.Key_Space)
@@ -109,14 +77,17 @@ def test_freezing_takes_the_sharpest_recent_frame(qtbot, window, camera):
     camera.frames = [FRAMES[0], *(cv2.blur(frame, (4, 4)) for frame in FRAMES[1:3])]
     window.live.start(0)
     wait_for_solution(qtbot, window)
+    camera.flows.clear()
+    for image in camera.frames:  # One by one, since a tracker that is behind skips frames.
+        camera.by_hand.put(image)
+        qtbot.waitUntil(lambda image=image: np.array_equal(window.live.view.frame.captured.image, image))
     window.live.freeze()
     window.settle()
     assert np.array_equal(window.session.subject.image, FRAMES[0])
 
 
-def test_frames_keep_coming_while_a_stage_is_stuck(qtbot, window, camera, monkeypatch):
-    gate = threading.Event()
-    monkeypatch.setattr(tracker, "search", lambda *a, real=tracker.search, **k: gate.wait(20) and real(*a, **k))
+def test_frames_keep_coming_while_a_stage_is_stuck(qtbot, window, camera, gate, monkeypatch):
+    monkeypatch.setattr(tracker, "search", gate.behind(tracker.search))
     window.live.start(0)
     qtbot.waitUntil(lambda: bool(window.live.view.frame) and window.live.view.frame.captured.index > 15)
     assert window.live.view.frame.tracked.reading is None
@@ -131,7 +102,7 @@ def test_frames_are_let_go_without_the_garbage_collector(qtbot, window, camera):
     pictures = [weakref.ref(image) for image in (frame.captured.image, frame.overlaid, shown.subject.image)]
     items = len(window.pane.canvas.scene().items())
     del frame, shown
-    qtbot.waitUntil(lambda: all(picture() is None for picture in pictures), timeout=20_000)
+    qtbot.waitUntil(lambda: all(picture() is None for picture in pictures))
     assert len(window.pane.canvas.scene().items()) == items
 
 
@@ -150,35 +121,46 @@ def test_a_missing_camera_keeps_the_users_work_and_retry_works(qtbot, window, ca
 def test_an_unplugged_camera_is_reported_though_it_repeats_its_last_frame(qtbot, window, camera):
     window.live.start(0)
     wait_for_solution(qtbot, window)
-    camera.unplugged = "just now"
+    camera.unplug()
     qtbot.waitUntil(lambda: "unplugged" in window.notice.label.text())
     window.settle()
     assert window.notice.retry.isVisible()
     assert window.session.subject.name == "Frozen frame"
-    camera.unplugged = False
+    camera.plug_in()
     window.notice.retry.click()
     wait_for_solution(qtbot, window)
 
 
-@pytest.mark.parametrize(("stuck", "words"), [("opened", "slow to open"), ("flowing", "stopped sending")])
-def test_a_camera_that_blocks_is_reported_and_can_be_cancelled(qtbot, window, camera, monkeypatch, stuck, words):
-    window.live.start(0) if stuck == "flowing" else camera.opened.clear()
-    wait_for_solution(qtbot, window) if stuck == "flowing" else window.live.start(0)
-    camera.flowing.clear()
-    monkeypatch.setattr("inspector.features.live.SILENCE_SECONDS", 0.3)
+def assert_it_is_reported_and_can_be_cancelled(qtbot, window, camera, words):
     qtbot.waitUntil(lambda: words in window.notice.label.text())
     window.menus.actions["Stop"].trigger()
     window.settle()
     assert window.session.shown.subject.name == "plain.png"
-    camera.opened.set()
-    camera.flowing.set()
+    camera.unblock()
     qtbot.waitUntil(lambda: camera.holders == 0)
 
 
+def test_a_camera_that_blocks_as_it_opens(qtbot, window, camera, monkeypatch):
+    monkeypatch.setattr("inspector.features.live.SILENCE_SECONDS", 0)
+    camera.opens.clear()
+    window.live.start(0)
+    assert_it_is_reported_and_can_be_cancelled(qtbot, window, camera, "slow to open")
+
+
+def test_a_camera_that_blocks_later(qtbot, window, camera, monkeypatch):
+    window.live.start(0)
+    wait_for_solution(qtbot, window)
+    monkeypatch.setattr("inspector.features.live.SILENCE_SECONDS", 0)
+    camera.flows.clear()
+    assert_it_is_reported_and_can_be_cancelled(qtbot, window, camera, "stopped sending")
+
+
 def test_quitting_releases_the_camera_and_finishes_a_recording(qtbot, window, camera, answer_dialogs, tmp_path):
+    camera.flows.clear()
     window.live.start(0)
     answer_dialogs(tmp_path / "kept.mp4")
     window.menus.actions["Record"].trigger()
+    camera.flows.set()
     wait_for_solution(qtbot, window)
     window.close()
     assert camera.holders == 0
@@ -189,17 +171,20 @@ def test_quitting_releases_the_camera_and_finishes_a_recording(qtbot, window, ca
 def test_a_file_can_be_paused_stepped_scrubbed_and_mirrored(qtbot, window, clip):
     window.open_path(clip)
     wait_for_solution(qtbot, window)
-    live, actions = window.live, window.menus.actions
+    live = window.live
+    actions = window.menus.actions
     actions["Pause"].trigger()
-    qtbot.wait(150)
+    paused_at = time.monotonic()
+    live.feed.capture.seek(2)  # Frames that were on their way still arrive, and move the scrubber. This one is last.
+    qtbot.waitUntil(lambda: live.view.frame.captured.index == 2 and live.view.frame.captured.time >= paused_at)
     live.scrubber.setValue(5)
     qtbot.waitUntil(lambda: live.view.frame.captured.index == 5)
     actions["Step"].trigger()
     qtbot.waitUntil(lambda: live.view.frame.captured.index == 6 and not live.view.hint)
     before = live.view.grab().toImage().flipped(Qt.Orientation.Horizontal)
     actions["Mirror"].trigger()
-    a, b = (np.array(image.constBits(), int) for image in (before, live.view.grab().toImage()))
-    assert np.abs(a - b).mean() < 2
+    after = live.view.grab().toImage()
+    assert np.abs(np.array(before.constBits(), int) - np.array(after.constBits(), int)).mean() < 2
 
 
 def test_track_prints_every_frame_and_writes_the_overlay(clip, tmp_path, capsys):
@@ -213,7 +198,8 @@ def test_track_prints_every_frame_and_writes_the_overlay(clip, tmp_path, capsys)
 
 def test_track_refuses_what_it_cannot_do(clip, picture, capsys):
     assert main(["track", str(clip), "--out", str(clip)]) == main(["track", str(picture)]) == 2
-    assert ["not overwritten" in (err := capsys.readouterr().err), "not an MP4" in err] == [True, True]
+    errors = capsys.readouterr().err
+    assert "not overwritten" in errors and "not an MP4" in errors
 
 
 def test_quitting_during_capture_or_a_run_exits_cleanly(clip, picture):
@@ -222,8 +208,10 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from inspector.window.main_window import Window
+from inspector.jobs.live import feed
 import gc
 gc.disable()
+feed.RELEASE_SECONDS_AT_EXIT = {CEILING_SECONDS}
 app = QApplication([])
 for turn in range(20):
     window = Window()

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QAbstractItemView, QAbstractSlider, QAbstractSpinB
 import pipeline
 from tests.boards import PUZZLE, plain
 from tests.folders import labelled_folder, write_cases
-from tests.inspector.window.test_window import LEFT, on_canvas, pixels_of
-
-LONG = 60_000
+from tests.inspector.mouse import LEFT, on_canvas, pixels_of
 
 
-def test_the_strip_marks_where_the_picture_still_reads(qtbot, window):
-    window.session.show_stage("cells")
+def test_the_strip_marks_where_the_picture_still_reads(qtbot, window, monkeypatch):
+    with monkeypatch.context() as for_this_once:
+        for_this_once.setattr("inspector.features.ranges.QUIET_MS", 0)
+        window.session.show_stage("cells")
     strip = window.settings.controls["cells.least_ink"].strip
-    qtbot.waitUntil(lambda: bool(strip.marks) and None not in strip.marks.values(), timeout=LONG)
+    qtbot.waitUntil(lambda: bool(strip.marks) and None not in strip.marks.values())
     assert (strip.marks[0], strip.marks[0.5], strip.marks[1]) == (True, True, False)
     window.session.set("cells.least_ink", 0.2)
     window.settle()
@@ -26,7 +26,7 @@ def test_the_strip_marks_where_the_picture_still_reads(qtbot, window):
 
 def test_a_sweep_shows_a_series_and_a_click_takes_one(qtbot, window):
     window.settings.controls["blur.kernel"].sweep.click()
-    qtbot.waitUntil(lambda: not window.sweep.background.busy, timeout=LONG)
+    qtbot.waitUntil(lambda: not window.sweep.background.busy)
     tiles = window.sweep.tiles
     assert not any(tiles.item(row).icon().isNull() for row in range(tiles.count()))
     qtbot.mouseClick(tiles.viewport(), LEFT, pos=tiles.visualItemRect(tiles.item(7)).center())
@@ -79,7 +79,7 @@ def test_a_folder_is_read_confirmed_and_tests_every_change(qtbot, open_window, t
 
     def finish():
         window.settle()
-        qtbot.waitUntil(lambda: not folder.background.busy, timeout=LONG)
+        qtbot.waitUntil(lambda: not folder.background.busy)
 
     finish()
     assert [entry.state for entry in folder.model.entries] == ["✓ ok", "✓ confirmed", "✓ ok", "✗ error"]
@@ -93,12 +93,12 @@ def test_a_folder_is_read_confirmed_and_tests_every_change(qtbot, open_window, t
     assert (added, kept["licence"], kept["boards"][0]["marks"]) == (cases[0], "ours", [])
 
     window.session.set("cells.least_ink", 1.0)
-    qtbot.waitUntil(lambda: folder.change.text() == "mended 0, broke 2", timeout=LONG)
+    qtbot.waitUntil(lambda: folder.change.text() == "mended 0, broke 2")
     folder.change.click()
     window.settle()
     assert (window.session.subject.name, window.session.document.now.settings) == ("0.png", {"cells.least_ink": 1.0})
     actions["Reset All Settings"].trigger()
-    qtbot.waitUntil(lambda: folder.change.text() == "mended 2, broke 0", timeout=LONG)
+    qtbot.waitUntil(lambda: folder.change.text() == "mended 2, broke 0")
 
 
 def test_a_folder_of_2000_can_be_cancelled(open_window, picture):
@@ -114,7 +114,7 @@ def test_auto_tune_is_one_undo_step(qtbot, window):
     window.settle()
     assert window.session.reading is None or window.session.reading.status == "check"
     window.menus.actions["Auto-Tune This Picture"].trigger()
-    qtbot.waitUntil(lambda: not window.presets.background.busy, timeout=LONG)
+    qtbot.waitUntil(lambda: not window.presets.background.busy)
     window.settle()
     assert window.session.reading.board.cells == PUZZLE.givens
     assert "cells.least_ink 1.0 →" in window.notice.label.text()

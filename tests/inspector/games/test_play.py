@@ -9,7 +9,7 @@ from models.training.generator.style import Style
 from pipeline.games.sudoku.rules.alphabets import spell
 from pipeline.games.sudoku.text.writers import WRITERS
 from tests.boards import PUZZLE
-from tests.inspector.window.test_window import click_cell
+from tests.inspector.mouse import click_cell
 
 (ROW, COLUMN), OTHER = PUZZLE.blanks[:2]
 CELL = 9 * ROW + COLUMN

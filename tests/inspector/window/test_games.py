@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 import pipeline
 from pipeline.files.assets import SAMPLES
 from pipeline.registry import GAMES
-from tests.inspector.window.test_window import LEFT, click_cell, on_canvas
+from tests.inspector.mouse import LEFT, click_cell, on_canvas
 
 DOCS = Path(__file__).parents[3] / "docs"
 

@@ -1,5 +1,3 @@
-import threading
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -14,31 +12,8 @@ from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
 from pipeline.games.sudoku.stages import read
 from tests.boards import PUZZLE, misprinted, plain
+from tests.inspector.mouse import LEFT, click_cell, drag, lay_out, on_canvas, pixels_of
 from tests.pipeline.games.sudoku.test_reading import page_of
-
-LEFT = Qt.MouseButton.LeftButton
-
-
-def click_cell(qtbot, board, position):
-    qtbot.mouseClick(board, LEFT, pos=board.rect_of(position).center().toPoint())
-
-
-def on_canvas(canvas, point):
-    return canvas.mapFromScene(canvas.box.mapViewToScene(QPointF(*point)))
-
-
-def drag(qtbot, widget, start, end):
-    qtbot.mouseMove(widget, start)
-    qtbot.mousePress(widget, LEFT, pos=start)
-    for share in (0.3, 0.6, 1):
-        qtbot.wait(30)
-        qtbot.mouseMove(widget, start + (end - start) * share)
-    qtbot.mouseRelease(widget, LEFT, pos=end)
-
-
-def pixels_of(widget):
-    image = widget.grab().toImage()
-    return np.array(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., 2::-1]
 
 
 def test_every_view_of_every_stage_is_shown(window):
@@ -68,15 +43,16 @@ def test_a_slider_changes_the_threshold_image_throughout_a_drag_and_undoes_in_on
     assert not window.menus.actions["Undo"].isEnabled()
 
 
-def test_the_stage_on_screen_follows_a_drag_before_the_later_stages_have_run(qtbot, window, monkeypatch):
+def test_the_stage_on_screen_follows_a_drag_before_the_later_stages_have_run(qtbot, window, gate, monkeypatch):
     window.session.show_stage("threshold")
-    gate, before = threading.Event(), window.pane.view.image
-    monkeypatch.setattr(read, "classify", lambda *a, real=read.classify: gate.wait(20) and real(*a))
+    before = window.pane.view.image
+    monkeypatch.setattr(read, "classify", gate.behind(read.classify))
     slider = window.settings.controls["threshold.offset"].slider
     slider.setSliderDown(True)
     slider.setValue(slider.value() + 4)
     qtbot.waitUntil(lambda: not np.array_equal(window.pane.view.image, before))
-    early, still_running = window.pane.view.image, window.session.busy
+    early = window.pane.view.image
+    still_running = window.session.busy
     gate.set()
     window.settle()
     assert still_running
@@ -168,7 +144,7 @@ def test_a_given_can_be_switched_to_an_entry(window):
 def test_dragging_a_corner_places_the_outline(qtbot, window):
     window.session.show_stage("outline")
     canvas, corner = window.pane.canvas, window.pane.view.handle.corners[0]
-    qtbot.wait(50)
+    lay_out(canvas)
     drag(qtbot, canvas.viewport(), on_canvas(canvas, corner), on_canvas(canvas, corner - 20))
     window.settle()
     assert window.session.document.now.settings["outline.corners"][0] == pytest.approx(corner - 20, abs=3)
@@ -188,7 +164,7 @@ def test_corners_can_be_typed_too(qtbot, window):
 def test_dragging_the_plots_line_sets_the_threshold(qtbot, window):
     window.session.show_stage("projections")
     canvas = window.pane.projections
-    qtbot.wait(50)
+    lay_out(canvas)
     start, end = (canvas.mapFromScene(canvas.columns.plot.vb.mapViewToScene(QPointF(190, y))) for y in (0.35, 0.8))
     drag(qtbot, canvas.viewport(), start, end)
     window.settle()
