@@ -4,7 +4,7 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import cv2
@@ -19,6 +19,7 @@ from pipeline.live.tracker import Tracked, Tracker
 from pipeline.render.overlay import draw_overlay
 
 _RECENT_FRAMES = 8  # about a quarter of a second, in which a hand is likely to have been still once
+_MOST_REPEATS = 30  # of a paused frame: enough for the tracker to find a board and come to trust it
 _SHARPNESS_SCALE = 0.5  # At full size, the sensor's noise would pass for detail.
 
 
@@ -46,6 +47,7 @@ class Tracking:
         self._tracker = Tracker(settings, self._reader)
         self._latest: Captured | None = None
         self._repeats = 0  # of the latest frame
+        self._caught_up = self._mark_end_of_queue()
 
     def change(self, change: Callable[[Tracker], None]) -> None:
         """Have the tracker's own thread do something to it."""
@@ -76,9 +78,20 @@ class Tracking:
             self._latest = fresh
             self._repeats = 0
             self._track(fresh)
-        elif self._latest and self._capture.paused and self._repeats < self._capture.rate:
+        elif self._latest and self._capture.paused and self._repeats < _MOST_REPEATS:
+            self._repeat(self._latest)
+
+    def _repeat(self, captured: Captured) -> None:
+        """Repeats count only while the reader keeps up, so a slow machine gets as many readings as a fast one."""
+        reader_kept_up = self._caught_up.done()
+        self._track(captured)
+        if reader_kept_up:
             self._repeats += 1
-            self._track(self._latest)
+            self._caught_up = self._mark_end_of_queue()
+
+    def _mark_end_of_queue(self) -> Future[None]:
+        """It is done once the reader has finished all that it has now."""
+        return self._reader.submit(lambda: None)
 
     def _track(self, captured: Captured) -> None:
         tracked = self._tracker.feed(captured.image)
