@@ -10,8 +10,9 @@ from inspector.window.workbench import Workbench
 from pipeline.core.reading import Export
 from pipeline.render.exports import save_picture
 from pipeline.render.overlay import solved_picture
+from pipeline.render.raster import rasterize
 from pipeline.render.report import save_report
-from pipeline.render.sheets import flatten, rasterize
+from pipeline.render.sheets import flatten
 
 _PICTURES = "PNG (*.png);;JPEG (*.jpg)"
 

@@ -7,7 +7,8 @@ from pipeline.core.arrays import Image
 from pipeline.core.runner import Trace
 from pipeline.files.atomic import write_atomically
 from pipeline.files.pictures import encode_picture
-from pipeline.render.sheets import flatten, rasterize
+from pipeline.render.raster import rasterize
+from pipeline.render.sheets import flatten
 
 
 def save_picture(path: Path, pixels: Image) -> None:
@@ -15,6 +16,7 @@ def save_picture(path: Path, pixels: Image) -> None:
 
 
 def save_stages(folder: Path, trace: Trace) -> None:
+    """A picture for each view, with names that sort in the order of the stages."""
     folder.mkdir(parents=True, exist_ok=True)
     for number, step in enumerate(trace.steps, start=1):
         for view in step.views():

@@ -7,16 +7,24 @@ from html import escape
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
+import numpy as np
+
+from pipeline.core.arrays import Rgb
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Step, Trace
 from pipeline.core.sentences import name_position
 from pipeline.core.version import VERSION
+from pipeline.core.views import View
 from pipeline.files.atomic import write_atomically
 from pipeline.files.pictures import encode_picture
-from pipeline.render.sheets import flatten, rasterize
+from pipeline.render.raster import rasterize
+from pipeline.render.sheets import flatten
 
 _PACKAGES = ("opencv-python-headless", "numpy", "onnxruntime", "Pillow")
-_LONGEST = 1600
+_LONGEST_FIGURE = 1600  # pixels
+_SCORES_LISTED = 3
+_MOST_LEVELS_IN_A_DRAWING = 64  # An image with more is a photo.
+_SAMPLING_STEP = 7  # pixels; enough to count the levels by
 _HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <style>
@@ -28,23 +36,24 @@ td, th { border-bottom: 1px solid #8884; padding: .2em 1em .2em 0; text-align: l
 
 
 def save_report(path: Path, name: str, trace: Trace) -> None:
-    parts = [
-        _HEAD,
-        _tag("title", name),
-        _tag("h1", name),
-        _tag("p", f"{trace.game.name.capitalize()}: {trace.message}"),
-    ]
+    write_atomically(path, "\n".join(_page(name, trace)) + "\n")
+
+
+def _page(name: str, trace: Trace) -> Iterator[str]:
+    yield _HEAD
+    yield _tag("title", name)
+    yield _tag("h1", name)
+    yield _tag("p", f"{trace.game.name.capitalize()}: {trace.message}")
     if trace.reading:
-        parts.append(_tag("pre", str(trace.reading.board)))
+        yield _tag("pre", trace.reading.board)
     for step in trace.steps:
-        parts += _stage(step, trace)
+        yield from _stage(step, trace)
     if trace.reading:
-        parts += [
-            _tag("h2", "Cells"),
-            _table(("Cell", "Read as", "Confidence", "Origin", "Best scores"), _cells(trace.reading)),
-        ]
-    parts += [_tag("h2", "Versions"), _table(("Package", "Version"), _versions())]
-    write_atomically(path, "\n".join(parts) + "\n</html>\n")
+        yield _tag("h2", "Cells")
+        yield _table(("Cell", "Read as", "Confidence", "Origin", "Best scores"), _cells(trace.reading))
+    yield _tag("h2", "Versions")
+    yield _table(("Package", "Version"), _versions())
+    yield "</html>"
 
 
 def _tag(tag: str, text: object) -> str:
@@ -52,27 +61,48 @@ def _tag(tag: str, text: object) -> str:
 
 
 def _table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
-    lines = ["".join(_tag("th", h) for h in headings), *("".join(_tag("td", cell) for cell in row) for row in rows)]
-    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+    body = "".join(_table_row("td", row) for row in rows)
+    return f"<table>{_table_row('th', headings)}{body}</table>"
+
+
+def _table_row(tag: str, texts: Iterable[object]) -> str:
+    cells = "".join(_tag(tag, text) for text in texts)
+    return f"<tr>{cells}</tr>"
 
 
 def _stage(step: Step, trace: Trace) -> Iterator[str]:
     yield _tag("h2", f"{step.stage.name.capitalize()}, {step.ms:.1f} ms")
     yield _tag("p", f"{step.stage.help} {step.outcome.failure}")
     for view in step.views():
-        image = rasterize(flatten(view), _LONGEST)
-        kind = "jpeg" if len(set(image[::7, ::7, 1].ravel().tolist())) > 64 else "png"  # JPEG would smear a mask.
-        data = base64.b64encode(encode_picture(image, f".{kind}")).decode()
-        caption = _tag("figcaption", f"{view.title}. {view.legend}")
-        yield f'<figure><img alt="{escape(view.title)}" src="data:image/{kind};base64,{data}">{caption}</figure>'
-    if parameters := step.stage.parameters:
-        rows = ((k, trace.value(k), "auto" if p.default is None else p.default, p.help) for k, p in parameters.items())
-        yield _table(("Setting", "Value", "Default", "Meaning"), rows)
+        yield _figure(view)
+    if step.stage.parameters:
+        yield _table(("Setting", "Value", "Default", "Meaning"), _settings(step, trace))
+
+
+def _figure(view: View) -> str:
+    image = rasterize(flatten(view), _LONGEST_FIGURE)
+    kind = "jpeg" if _is_photo(image) else "png"  # JPEG is far smaller, but would smear a mask.
+    data = base64.b64encode(encode_picture(image, f".{kind}")).decode()
+    caption = _tag("figcaption", f"{view.title}. {view.legend}")
+    return f'<figure><img alt="{escape(view.title)}" src="data:image/{kind};base64,{data}">{caption}</figure>'
+
+
+def _is_photo(image: Rgb) -> bool:
+    green = image[::_SAMPLING_STEP, ::_SAMPLING_STEP, 1]
+    return len(np.unique(green)) > _MOST_LEVELS_IN_A_DRAWING
+
+
+def _settings(step: Step, trace: Trace) -> Iterator[tuple[object, ...]]:
+    for key, parameter in step.stage.parameters.items():
+        default = "auto" if parameter.default is None else parameter.default
+        yield key, trace.value(key), default, parameter.help
 
 
 def _cells(reading: Reading) -> Iterator[tuple[str, ...]]:
-    for position, cell in sorted(reading.cells.items(), key=lambda pair: pair[1].confidence):
-        scores = ", ".join(f"{token} {score:.1%}" for token, score in cell.scores[:3])
+    """The least sure first."""
+    for position in sorted(reading.cells, key=lambda position: reading.cells[position].confidence):
+        cell = reading.cells[position]
+        scores = ", ".join(f"{token} {score:.1%}" for token, score in cell.scores[:_SCORES_LISTED])
         yield name_position(position), cell.token, f"{cell.confidence:.1%}", cell.origin, scores
 
 

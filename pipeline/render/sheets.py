@@ -2,39 +2,61 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from pipeline.core.arrays import Image, Point, Points, Position, Rgb
+from pipeline.core.arrays import Image, Point, Points, Position
 from pipeline.core.geometry import UNIT_SQUARE, Frame, cell_at, mesh_from_lines
-from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, Shape, Tone, View
+from pipeline.core.views import GalleryView, ImageView, Profile, ProjectionView, ReplayView, Shape, Tone, View
 
-TONE_COLOURS: dict[Tone, tuple[int, int, int]] = {
+Colour = tuple[int, int, int]
+Caption = tuple[Point, str]  # its centre and its text
+
+TONE_COLOURS: dict[Tone, Colour] = {
     "chosen": (0, 190, 90),
     "other": (30, 140, 255),
     "rejected": (240, 60, 60),
     "added": (255, 150, 0),
 }
-_BACKDROP = 32
-_PLOT = 0.22  # A profile's height, as a share of its image.
-_LEAST_EXPORT, _MOST_EXPORT = 800, 1600
+BACKDROP = 32  # a grey against which both black and white patches show
+
+# A gallery's measures
+_GAP_DIVISOR = 10  # The gap around a patch is its width divided by this.
+_CAPTION_STRIP = 0.4  # as a share of a patch's height
+_CAPTION_HEIGHT = 0.68  # as a share of that strip
+
+# The plot of a search, in pixels
+_PLOT_WIDTH = 800
+_PLOT_HEIGHT = 400
+_PLOT_MARGIN = 10
+_PLOT_TOP = 40  # The title stands above this.
+_TITLE_Y = 18.0
+_TITLE_HEIGHT = 16
+
+# The strips that hold a projection's profiles
+_PROFILE_STRIP = 0.22  # as a share of the image's longer side
+_INNER_MARGIN = 5  # pixels between the image and a profile's 1
+_OUTER_MARGIN = 3  # and between its 0 and the sheet's edge
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """It locates cells through `frame`, or else, in a gallery, through `tiles`."""
+    """An image with shapes and captions over it. It locates cells through `frame`, or in a gallery through `tiles`."""
 
     image: Image
     shapes: tuple[Shape, ...] = ()
     frame: Frame | None = None
-    tiles: Points | None = None  # (rows, columns, 4, 2)
-    captions: tuple[tuple[Point, str], ...] = ()  # by their centres
+    tiles: Points | None = None  # each cell's outline on this sheet: (rows, columns, 4, 2)
+    captions: tuple[Caption, ...] = ()
     caption_height: float = 0
 
     def outline_of(self, position: Position, outlines: Points | None) -> Points | None:
         """Where a cell lies here, given the cells' outlines in the source."""
         quads = outlines if self.tiles is None else self.tiles
-        if quads is None or position[0] >= quads.shape[0] or position[1] >= quads.shape[1]:
+        if quads is None:
+            return None
+        row, column = position
+        rows, columns = quads.shape[:2]
+        if row >= rows or column >= columns:
             return None
         quad: Points = quads[position]
         return self.frame.from_source(quad) if self.frame else quad
@@ -46,75 +68,88 @@ class Sheet:
         return float(x), float(y)
 
     def cell_at(self, point: Point, outlines: Points | None) -> Position | None:
+        """The cell under a point of this sheet, given the cells' outlines in the source."""
         quads = outlines if self.tiles is None else self.tiles
-        return None if quads is None else cell_at(quads, self.to_source(point) or point)
+        if quads is None:
+            return None
+        return cell_at(quads, self.to_source(point) or point)
 
 
 def flatten(view: View) -> Sheet:
-    if isinstance(view, ImageView):
-        return Sheet(view.image, view.shapes, view.frame)
-    if isinstance(view, ReplayView):
-        return _depth_plot(view)
-    return _gallery(view) if isinstance(view, GalleryView) else _projection(view)
+    match view:
+        case ImageView():
+            return Sheet(view.image, view.shapes, view.frame)
+        case GalleryView():
+            return _gallery(view)
+        case ProjectionView():
+            return _projection(view)
+        case ReplayView():
+            return _depth_plot(view)
 
 
 def _gallery(view: GalleryView) -> Sheet:
-    rows, columns, height, width, *depth = view.patches.shape
-    gap, below = max(width // 10, 1), round(0.4 * height) * any(view.captions)
-    padding = [(0, 0), (0, 0), (gap, gap + below), (gap + below // 2, gap + below // 2), *[(0, 0)] * len(depth)]
-    padded = np.pad(view.patches, padding, constant_values=_BACKDROP)
-    tall, wide = padded.shape[2:4]
-    image = padded.swapaxes(1, 2).reshape(rows * tall, columns * wide, *depth)
-    origins = mesh_from_lines(np.arange(columns) * wide, np.arange(rows) * tall) - 0.5
-    middles = (origins + np.array([wide / 2, gap + height + below / 2 + 1])).reshape(-1, 2).tolist()
-    captions = tuple(((x, y), text) for (x, y), text in zip(middles, view.captions, strict=True) if text)
-    tiles = origins[:, :, None] + UNIT_SQUARE * (wide, tall)
-    return Sheet(image, tiles=tiles, captions=captions, caption_height=0.68 * below)
+    """The patches side by side. Each has a tile, which holds it, a gap around it and its caption below."""
+    rows, columns, patch_height, patch_width = view.patches.shape[:4]
+    gap = max(patch_width // _GAP_DIVISOR, 1)
+    strip = round(_CAPTION_STRIP * patch_height) if any(view.captions) else 0
+    side_gap = gap + strip // 2  # which keeps a tile square
+    tile_width = patch_width + 2 * side_gap
+    tile_height = patch_height + 2 * gap + strip
+
+    channels = view.patches.shape[4:]
+    tiles = np.full((rows, columns, tile_height, tile_width, *channels), BACKDROP, view.patches.dtype)
+    tiles[:, :, gap : gap + patch_height, side_gap : side_gap + patch_width] = view.patches
+    image = tiles.swapaxes(1, 2).reshape(rows * tile_height, columns * tile_width, *channels)
+
+    # A tile's corner is half a pixel before the centre of its first pixel.
+    corners = mesh_from_lines(np.arange(columns) * tile_width, np.arange(rows) * tile_height) - 0.5
+    outlines = corners[:, :, None] + UNIT_SQUARE * (tile_width, tile_height)
+    caption_offset = np.array([tile_width / 2, gap + patch_height + strip / 2 + 1])
+    centres = (corners + caption_offset).reshape(-1, 2).tolist()
+    captions = []
+    for (x, y), text in zip(centres, view.captions, strict=True):
+        if text:
+            captions.append(((x, y), text))
+    return Sheet(image, tiles=outlines, captions=tuple(captions), caption_height=_CAPTION_HEIGHT * strip)
 
 
 def _depth_plot(view: ReplayView) -> Sheet:
-    depths = np.array([0, *(move.depth + 1 for move in view.record().moves)])
-    curve = np.column_stack([np.linspace(10, 790, len(depths)), 390 - 350 * depths / max(depths.max(), 1)])
-    caption = (400.0, 18.0), f"Depth of the search over {len(depths) - 1} steps"
-    blank = np.full((400, 800), _BACKDROP, np.uint8)
-    return Sheet(blank, (Shape(curve[None], "other"),), captions=(caption,), caption_height=16)
+    """How deep the search was after each step."""
+    moves = view.record().moves
+    depths = np.array([0] + [move.depth + 1 for move in moves])
+    bottom = _PLOT_HEIGHT - _PLOT_MARGIN
+    xs = np.linspace(_PLOT_MARGIN, _PLOT_WIDTH - _PLOT_MARGIN, len(depths))
+    ys = bottom - (bottom - _PLOT_TOP) * depths / max(depths.max(), 1)
+    curve = Shape(np.column_stack([xs, ys])[None], "other")
+    title = ((_PLOT_WIDTH / 2, _TITLE_Y), f"Depth of the search over {len(moves)} steps")
+    blank = np.full((_PLOT_HEIGHT, _PLOT_WIDTH), BACKDROP, np.uint8)
+    return Sheet(blank, (curve,), captions=(title,), caption_height=_TITLE_HEIGHT)
 
 
 def _projection(view: ProjectionView) -> Sheet:
+    """The image, with its columns' profile below it and its rows' to its right."""
     image = view.picture.image
-    room = round(_PLOT * max(image.shape[:2]))
-    shapes = []
-    for profile, edge, axes in ((view.columns, image.shape[0], [0, 1]), (view.rows, image.shape[1], [1, 0])):
-        along, base, reach = np.arange(len(profile.values)), edge + room - 3, room - 8
-        curve = np.column_stack([along, base - reach * profile.values])
-        level = np.array([[0, base - reach * view.threshold], [along[-1], base - reach * view.threshold]])
-        shapes += [Shape(curve[None, :, axes], "other"), Shape(level[None, :, axes], "added")]
-    padded = np.pad(image, [(0, room), (0, room), *[(0, 0)] * (image.ndim - 2)], constant_values=_BACKDROP)
-    return Sheet(padded, (*view.picture.shapes, *shapes), view.picture.frame)
+    height, width = image.shape[:2]
+    strip = round(_PROFILE_STRIP * max(height, width))
+    padded = np.full((height + strip, width + strip, *image.shape[2:]), BACKDROP, image.dtype)
+    padded[:height, :width] = image
+
+    below = _profile_below(view.columns, view.threshold, height, strip)
+    beside = [_transposed(shape) for shape in _profile_below(view.rows, view.threshold, width, strip)]
+    return Sheet(padded, (*view.picture.shapes, *below, *beside), view.picture.frame)
 
 
-def rasterize(sheet: Sheet, most: int | None = None) -> Rgb:
-    """The sheet as a picture, at most this long. One with lines or labels is resized so that they are legible."""
-    image = sheet.image if sheet.image.ndim == 3 else cv2.cvtColor(sheet.image, cv2.COLOR_GRAY2RGB)
-    longest, scale = max(image.shape[:2]), 1.0
-    if sheet.shapes or sheet.captions:
-        scale = max(np.clip(longest, _LEAST_EXPORT, _MOST_EXPORT) / longest, 14 / (sheet.caption_height or np.inf))
-    scale = min(scale, (most or np.inf) / longest)
-    size = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
-    canvas = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-    for shape in sheet.shapes:
-        paths = np.clip((shape.paths + 0.5) * scale, -1e5, 1e5).astype(np.int32, order="C")
-        cv2.polylines(canvas, list(paths), shape.closed, TONE_COLOURS[shape.tone], 1 + (max(size) > 500), cv2.LINE_AA)
-        if shape.label and max(size) > 500:
-            _write(canvas, shape.label, paths[0].mean(axis=0), 16, TONE_COLOURS[shape.tone])
-    for middle, text in sheet.captions if sheet.caption_height * scale >= 6 else ():
-        _write(canvas, text, np.add(middle, 0.5) * scale, round(sheet.caption_height * scale), (235, 235, 235))
-    return canvas
+def _profile_below(profile: Profile, threshold: float, top: int, strip: int) -> list[Shape]:
+    """A profile's curve and its threshold's line, in a level strip that begins at `top`."""
+    baseline = top + strip - _OUTER_MARGIN
+    scale = strip - _OUTER_MARGIN - _INNER_MARGIN
+    xs = np.arange(len(profile.values))
+    curve = np.column_stack([xs, baseline - scale * profile.values])
+    threshold_y = baseline - scale * threshold
+    line = np.array([[0, threshold_y], [xs[-1], threshold_y]])
+    return [Shape(curve[None], "other"), Shape(line[None], "added")]
 
 
-def _write(canvas: Rgb, text: str, middle: Points, height: int, colour: tuple[int, int, int]) -> None:
-    face = cv2.FontFace("sans")
-    _, _, width, _ = cv2.getTextSize((0, 0), text, (0, 0), face, height)
-    x, y = int(middle[0] - width / 2), int(middle[1] + 0.35 * height)
-    cv2.rectangle(canvas, (x - 2, y - height + 2), (x + width + 2, y + height // 5), (_BACKDROP,) * 3, -1)
-    cv2.putText(canvas, text, (x, y), colour, face, height)
+def _transposed(shape: Shape) -> Shape:
+    """With x and y exchanged."""
+    return Shape(np.flip(shape.paths, axis=-1).copy(), shape.tone)

@@ -19,7 +19,8 @@ from pipeline.files.labels import Case
 from pipeline.files.pictures import Picture, load_picture
 from pipeline.reader import Result, result_of
 from pipeline.registry import examine, games_named
-from pipeline.render.sheets import flatten, rasterize
+from pipeline.render.raster import rasterize
+from pipeline.render.sheets import flatten
 from pipeline.tuning.evaluation import Judgement, judge
 
 # A trial's score gives auto-tune a slope to climb. Any right reading scores more than any wrong one.

@@ -1,0 +1,77 @@
+"""A sheet as plain pixels, with its shapes and captions drawn in."""
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Points, Rgb
+from pipeline.core.views import Shape
+from pipeline.render.sheets import BACKDROP, TONE_COLOURS, Colour, Sheet
+
+# All in pixels. Between the first two lengths, lines neither hide the image nor are lost in it.
+_LEAST_ANNOTATED_SIDE = 800
+_MOST_ANNOTATED_SIDE = 1600
+_THUMBNAIL_SIDE = 500  # A picture no longer than this gets thin lines, and its shapes no labels.
+_LABEL_HEIGHT = 16
+_WANTED_CAPTION_HEIGHT = 14  # A sheet is enlarged until its captions are this high.
+_LEAST_CAPTION_HEIGHT = 6  # Smaller ones are illegible, and are left out.
+_FARTHEST = 1e5  # A point that perspective has thrown farther would overflow OpenCV's drawing.
+_TEXT_PADDING = 2
+
+_CAPTION_COLOUR = (235, 235, 235)
+_BASELINE = 0.35  # A line of text stands this share of its height below its middle.
+_DESCENDER_DIVISOR = 5  # Letters such as g hang their height divided by this below the baseline.
+
+
+def rasterize(sheet: Sheet, most: int | None = None) -> Rgb:
+    """The sheet as a picture, at most this long. One with lines or labels is resized so that they are legible."""
+    image = sheet.image if sheet.image.ndim == 3 else cv2.cvtColor(sheet.image, cv2.COLOR_GRAY2RGB)
+    scale = _scale(sheet, most)
+    width = max(round(image.shape[1] * scale), 1)
+    height = max(round(image.shape[0] * scale), 1)
+    canvas = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
+    for shape in sheet.shapes:
+        _draw_shape(canvas, shape, scale)
+    caption_height = sheet.caption_height * scale
+    if caption_height >= _LEAST_CAPTION_HEIGHT:
+        for centre, text in sheet.captions:
+            _write(canvas, text, _scaled(np.array(centre), scale), round(caption_height), _CAPTION_COLOUR)
+    return canvas
+
+
+def _scale(sheet: Sheet, most: int | None) -> float:
+    longest = max(sheet.image.shape[:2])
+    scale = 1.0
+    if sheet.shapes or sheet.captions:
+        scale = np.clip(longest, _LEAST_ANNOTATED_SIDE, _MOST_ANNOTATED_SIDE) / longest
+        if sheet.caption_height:
+            scale = max(scale, _WANTED_CAPTION_HEIGHT / sheet.caption_height)
+    if most:
+        scale = min(scale, most / longest)
+    return scale
+
+
+def _scaled(points: Points, scale: float) -> Points:
+    """Points of the sheet, measured from the canvas's corner, so that rounding down gives their pixel."""
+    return (points + 0.5) * scale
+
+
+def _draw_shape(canvas: Rgb, shape: Shape, scale: float) -> None:
+    is_thumbnail = max(canvas.shape[:2]) <= _THUMBNAIL_SIDE
+    thickness = 1 if is_thumbnail else 2
+    colour = TONE_COLOURS[shape.tone]
+    paths = np.clip(_scaled(shape.paths, scale), -_FARTHEST, _FARTHEST).astype(np.int32, order="C")
+    cv2.polylines(canvas, list(paths), shape.closed, colour, thickness, cv2.LINE_AA)
+    if shape.label and not is_thumbnail:
+        _write(canvas, shape.label, paths[0].mean(axis=0), _LABEL_HEIGHT, colour)
+
+
+def _write(canvas: Rgb, text: str, centre: Points, height: int, colour: Colour) -> None:
+    """Text on a dark plate, so that it is legible on any image."""
+    face = cv2.FontFace("sans")
+    _, _, width, _ = cv2.getTextSize((0, 0), text, (0, 0), face, height)
+    left = int(centre[0] - width / 2)
+    baseline = int(centre[1] + _BASELINE * height)
+    top_left = (left - _TEXT_PADDING, baseline - height + _TEXT_PADDING)
+    bottom_right = (left + width + _TEXT_PADDING, baseline + height // _DESCENDER_DIVISOR)
+    cv2.rectangle(canvas, top_left, bottom_right, (BACKDROP, BACKDROP, BACKDROP), cv2.FILLED)
+    cv2.putText(canvas, text, (left, baseline), colour, face, height)
