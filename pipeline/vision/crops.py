@@ -8,18 +8,26 @@ import numpy as np
 from pipeline.core.arrays import Floats, Gray, Points, Rgb
 from pipeline.vision.sampling import sample
 
-SIDE = 32
+SIDE = 32  # of a crop, in pixels
 MARGIN = 0.04  # The share of a cell cut from each edge in training.
-PAPER = 96  # A cleaned crop's level for bare paper. Full ink lies INK_RANGE above it.
-INK_RANGE = 128
+PAPER = 96  # A cleaned crop's level for bare paper.
+INK_RANGE = 128  # Full ink lies this far above it.
+
 _CENTRE = slice(6, SIDE - 6)  # Where a symbol is and the grid's lines are not.
-_LEAST_CONTRAST = 6.0  # grey levels; a blank board's noise is not amplified beyond this
+_PAPER_SAMPLES = slice(3, -2, 3)  # Every third pixel within the lines is enough to find the paper's colour.
+_SURROUNDINGS = (13, 13)  # pixels; several strokes wide
+_BOARD_PULL = 0.02  # This share of the board's direction is added to each cell's, and decides it in an empty one.
+_STROKE_PIXELS = 8  # A stroke's strength is that which this many pixels reach, so that a speck does not count.
 _DARKEST_PAPER = 40.0  # Keeps ratios to a black background finite.
+_USUAL_QUANTILE = 0.9  # Over a tenth of a puzzle's cells hold a symbol, so this quantile of the contrasts is one's.
+_LEAST_OF_BOLDEST = 0.5  # With fewer symbols, the usual contrast is still this share of the highest.
+_LEAST_CONTRAST = 6.0  # grey levels; a blank board's noise is not amplified beyond this
+_FAINTEST_STRETCHED = 0.15  # A crop with less ink is stretched no more than one with this much.
 
 
 @dataclass(frozen=True, eq=False)
 class Cleaned:
-    """One entry for each cell, row by row."""
+    """The crops as the classifier sees them, and what was measured on the way. One entry for each cell, row by row."""
 
     patches: Gray  # light ink on a level ground, whatever the colours were
     ink: Floats  # contrast, as a share of that of the board's usual symbol
@@ -29,9 +37,12 @@ class Cleaned:
 
 def cut(levels: tuple[Rgb, ...], mesh: Points, margin: float = MARGIN, side: int = SIDE) -> Rgb:
     """Every cell of a mesh, straightened, as (cells, side, side, 3)."""
-    rows, columns = mesh.shape[0] - 1, mesh.shape[1] - 1
-    within = margin + (1 - 2 * margin) * (np.arange(side) + 0.5) / side
-    sheet = sample(levels, mesh, *((np.arange(count)[:, None] + within).ravel() for count in (rows, columns)))
+    rows = mesh.shape[0] - 1
+    columns = mesh.shape[1] - 1
+    within_cell = margin + (1 - 2 * margin) * (np.arange(side) + 0.5) / side
+    down = (np.arange(rows)[:, None] + within_cell).ravel()
+    across = (np.arange(columns)[:, None] + within_cell).ravel()
+    sheet = sample(levels, mesh, down, across)  # all crops side by side
     return sheet.reshape(rows, side, columns, side, 3).swapaxes(1, 2).reshape(-1, side, side, 3)
 
 
@@ -41,26 +52,63 @@ def clean(crops: Rgb, evenness: float = 0.5) -> Cleaned:
     That serves dark, light and coloured symbols alike. With `evenness` at 1 every crop is stretched to
     full contrast; below that, show-through and erased pencil stay fainter than real symbols.
     """
-    count = len(crops)
-    sparse = np.sort(crops[:, 3:-2:3, 3:-2:3].reshape(count, -1, 3), axis=1, kind="stable")
-    paper = sparse[:, sparse.shape[1] // 2].astype(np.float32)
-    # Against its surroundings a stroke stands out one way only, while the edge of a shadow cancels out.
-    around = cv2.blur(crops.reshape(-1, SIDE, 3), (13, 13)).reshape(crops.shape)
-    middle = (crops[:, _CENTRE, _CENTRE].astype(np.float32) - around[:, _CENTRE, _CENTRE]).reshape(count, -1, 3)
-    weight = np.einsum("npc,npc->np", middle, middle)
-    pull = (weight[:, None] @ middle)[:, 0]
-    pull += 0.02 * pull.mean(axis=0)  # An empty cell takes the board's direction, not that of its noise.
-    direction = pull / np.maximum(np.linalg.norm(pull, axis=1, keepdims=True), 1e-6)
+    paper_colour = _paper_colour(crops)
+    direction = _ink_direction(crops)
+    inkiness = _measure_along(crops, direction, paper_colour)
+    strength = _stroke_strength(inkiness)
+    ink_colour = paper_colour + direction * strength[:, None]
 
-    along = (crops.reshape(count, -1, 3).astype(np.float32) @ direction[:, :, None]).reshape(count, SIDE, SIDE)
-    along -= (paper * direction).sum(axis=1)[:, None, None]
-    strongest = np.sort(along[:, _CENTRE, _CENTRE].reshape(count, -1), axis=1)[:, -8]
     # Shadow scales ink and paper alike, so cells are compared by their ratio to the lighter of the two.
-    light = np.linalg.norm(np.maximum(paper, paper + direction * strongest[:, None]), axis=1) + _DARKEST_PAPER
-    contrast = np.maximum(strongest, 0) / light
-    usual = max(float(np.quantile(contrast, 0.9)), 0.5 * float(contrast.max()), _LEAST_CONTRAST / float(light.mean()))
-    ink = contrast / usual
-    full = light * usual * np.maximum(ink, 0.15) ** evenness
-    along *= (INK_RANGE / full)[:, None, None]
-    patches = np.clip(along + PAPER, 0, 255).astype(np.uint8)
-    return Cleaned(patches, ink, paper + direction * strongest[:, None], paper)
+    light = np.linalg.norm(np.maximum(paper_colour, ink_colour), axis=1) + _DARKEST_PAPER
+    contrast = np.maximum(strength, 0) / light
+    usual_contrast = _usual_contrast(contrast, light)
+    ink = contrast / usual_contrast
+
+    full_strength = light * usual_contrast * np.maximum(ink, _FAINTEST_STRETCHED) ** evenness
+    inkiness *= (INK_RANGE / full_strength)[:, None, None]
+    patches = np.clip(inkiness + PAPER, 0, 255).astype(np.uint8)
+    return Cleaned(patches, ink, ink_colour, paper_colour)
+
+
+def _paper_colour(crops: Rgb) -> Floats:
+    """Each crop's median colour."""
+    samples = crops[:, _PAPER_SAMPLES, _PAPER_SAMPLES].reshape(len(crops), -1, 3)
+    ordered = np.sort(samples, axis=1, kind="stable")  # On bytes this is a radix sort, and quicker than np.median.
+    return ordered[:, ordered.shape[1] // 2].astype(np.float32)
+
+
+def _ink_direction(crops: Rgb) -> Floats:
+    """For each crop, the unit vector in RGB that points from its paper to its ink.
+
+    Against its surroundings a stroke stands out one way only, while the edge of a shadow cancels out.
+    """
+    surroundings = cv2.blur(crops.reshape(-1, SIDE, 3), _SURROUNDINGS).reshape(crops.shape)
+    detail = crops[:, _CENTRE, _CENTRE].astype(np.float32) - surroundings[:, _CENTRE, _CENTRE]
+    detail = detail.reshape(len(crops), -1, 3)  # crop, pixel, channel
+    squared_length = np.einsum("npc,npc->np", detail, detail)
+    pull = (squared_length[:, None] @ detail)[:, 0]  # The pixels that stand out most count most.
+    pull += _BOARD_PULL * pull.mean(axis=0)
+    direction: Floats = pull / np.maximum(np.linalg.norm(pull, axis=1, keepdims=True), 1e-6)
+    return direction
+
+
+def _measure_along(crops: Rgb, direction: Floats, paper_colour: Floats) -> Floats:
+    """How far each pixel lies from its crop's paper towards its ink, in grey levels."""
+    pixels = crops.reshape(len(crops), -1, 3).astype(np.float32)
+    inkiness: Floats = (pixels @ direction[:, :, None]).reshape(-1, SIDE, SIDE)
+    inkiness -= (paper_colour * direction).sum(axis=1)[:, None, None]
+    return inkiness
+
+
+def _stroke_strength(inkiness: Floats) -> Floats:
+    centres = inkiness[:, _CENTRE, _CENTRE].reshape(len(inkiness), -1)
+    return np.sort(centres, axis=1)[:, -_STROKE_PIXELS]
+
+
+def _usual_contrast(contrast: Floats, light: Floats) -> float:
+    """The contrast of the board's usual symbol, also if it has few or none."""
+    return max(
+        float(np.quantile(contrast, _USUAL_QUANTILE)),
+        _LEAST_OF_BOLDEST * float(contrast.max()),
+        _LEAST_CONTRAST / float(light.mean()),
+    )
