@@ -3,89 +3,108 @@
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Mask, Points
-from pipeline.core.geometry import UNIT_SQUARE, Frame, area, clockwise, homography, mesh_from_lines, transform
+from pipeline.core.arrays import Bools, Floats, Gray, Points
+from pipeline.core.geometry import UNIT_SQUARE, Frame, clockwise, homography, mesh_from_lines, transform
 
-_RASTER, _ROOM = 160, 32  # A contour's edges are measured on a square of this many pixels, with room around.
-_ALONG = np.linspace(0.04, 0.96, 24)
-_POWERS = np.vander(_ALONG, 4)
+_MANY_CORNERS = 12  # A hull with more is simplified first, which makes the search for its quad quick.
+_HULL_TOLERANCE = 0.7  # pixels; enough to take the stairs out of a slanted edge
+
+_RASTER = 160  # A contour's edges are measured on a square of this many pixels,
+_ROOM = 32  # with this many around it.
+_FAR_OUTSIDE = 1e4  # pixels. Points near the horizon are drawn no further off, so that they fit in integers.
+_ALONG = np.linspace(0.04, 0.96, 24)  # Where an edge is measured: clear of the corners, which may be round.
+_PICTURE_RIM = 3  # pixels. A contour this near the picture's edge shows where the board is cut off, not where it ends.
+_FURTHEST_STRAY = 0.15  # of the side. No page bends further.
+
+_POWERS = np.vander(_ALONG, 4)  # of a cubic
 _STIFFNESS = np.diag([2e-4, 2e-4, 1e-4, 1e-4])  # Keeps an edge straight where there is nothing to measure.
-_CLUTTER = 0.008  # An edge point this far from the curve, as a share of the side, counts for half.
-_UNLIKE = 1.4  # Neighbouring cells of one grid differ in width by less than this factor.
-_SAME_SHAPE = 0.9  # A part with this share of a shape's area is that shape.
+_TOLERANCES = (0.032, 0.016, 0.008)  # of the side. In each round, a point this far from the curve counts for half.
 
-
-def large_contours(mask: Mask, least_area: float, most: int) -> list[Points]:
-    """The outer contours of a mask's biggest parts, nested ones included."""
-    contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    outer: list[int] = np.flatnonzero(hierarchy.reshape(-1, 4)[:, 3] < 0).tolist() if contours else []
-    long = [contours[i] for i in outer if len(contours[i]) >= 4 and _box_area(contours[i]) >= least_area]
-    sized = sorted(((area(cv2.convexHull(c)), index) for index, c in enumerate(long)), reverse=True)
-    return [long[index].reshape(-1, 2) for size, index in sized[:most] if size >= least_area]
-
-
-def parted(regions: Mask, lines: Mask) -> Mask:
-    """The regions, cut wherever large cells meet small ones, as where a puzzle touches yesterday's solution."""
-    cells: Mask = cv2.subtract(regions, lines)
-    nearest = np.asarray(cv2.distanceTransformWithLabels(255 - cells, cv2.DIST_L2, 3)[1], np.intp)
-    radii = np.zeros(nearest.max() + 1, np.float32)
-    np.maximum.at(radii, nearest[cells > 0], cv2.distanceTransform(cells, cv2.DIST_L2, 3)[cells > 0])
-    widths, around = (radii + 1)[nearest], np.ones((3, 3), np.uint8)
-    alike = cv2.dilate(widths, around) <= _UNLIKE * cv2.erode(widths, around)
-    return cv2.morphologyEx(regions * alike, cv2.MORPH_OPEN, around)
-
-
-def is_among(contour: Points, others: list[Points]) -> bool:
-    """Whether a part cut from one of the other contours is nearly all of it."""
-    middle, size = contour.mean(axis=0).tolist(), area(cv2.convexHull(contour))
-    hulls = map(cv2.convexHull, others)
-    return any(size > _SAME_SHAPE * area(hull) and cv2.pointPolygonTest(hull, middle, False) > 0 for hull in hulls)
-
-
-def _box_area(contour: Points) -> int:
-    _, _, width, height = cv2.boundingRect(contour)
-    return width * height
+_RIM_POINTS = 9  # along each edge; enough to draw a cubic
 
 
 def enclosing_quad(contour: Points) -> Points:
     """The tightest quad around a contour, which restores a corner that is covered or cut off."""
     hull = cv2.convexHull(contour.astype(np.float32))
-    hull = cv2.approxPolyDP(hull, 0.7, closed=True) if len(hull) > 12 else hull
+    if len(hull) > _MANY_CORNERS:
+        hull = cv2.approxPolyDP(hull, _HULL_TOLERANCE, closed=True)
     quad = cv2.approxPolyN(hull, 4, ensure_convex=True) if len(hull) > 4 else hull
-    if len(quad.reshape(-1, 2)) != 4:
+    if len(quad.reshape(-1, 2)) != 4:  # A triangle or a line.
         quad = cv2.boxPoints(cv2.minAreaRect(hull))
     return clockwise(quad.reshape(4, 2).astype(np.float64))
 
 
 def bent_frame(contour: Points, quad: Points, shape: tuple[int, ...]) -> Frame:
-    """The frame of the unit square whose edges follow a contour in an image of this shape."""
-    outer = homography(UNIT_SQUARE, quad)
-    flat = transform(np.linalg.pinv(outer), contour) * _RASTER + _ROOM
-    filled = np.zeros((_RASTER + 2 * _ROOM,) * 2, np.uint8)
-    cv2.fillPoly(filled, [np.clip(flat, -1e4, 1e4).round().astype(np.int32)], 1)
+    """The frame of the unit square whose edges follow a contour in an image of this shape.
+
+    The contour is drawn with its quad as a square. Scans across that drawing show how far each edge strays from the
+    square's, and a cubic is fitted to that.
+    """
+    to_image = homography(UNIT_SQUARE, quad)
+    drawing = _draw_straightened(contour, to_image)
     probes = (_ALONG * _RASTER + _ROOM).round().astype(int)
-    edges = []
-    for upright, lines in ((True, filled[:, probes]), (False, filled[probes].T)):
-        for side, depth in ((0, lines.argmax(axis=0)), (1, lines[::-1].argmax(axis=0) + 1)):
-            stray = (depth - _ROOM) / _RASTER * (1 - 2 * side)
-            points = np.stack([_ALONG, side + stray] if upright else [side + stray, _ALONG], axis=1)
-            seen = transform(outer, points)
-            uncut = ((seen > 3) & (seen < (shape[1] - 4, shape[0] - 4))).all(axis=1)
-            edges.append(_fit_edge(stray, uncut & lines.any(axis=0) & (np.abs(stray) < 0.15)))
-    return Frame(outer, np.array(edges))
+    scans_down = drawing[:, probes]
+    scans_across = drawing[probes].T
+    top, bottom = _strays(scans_down)
+    left, right = _strays(scans_across)
+
+    def fit(stray: Floats, xs: Floats, ys: Floats, scans: Gray) -> Floats:
+        points = transform(to_image, np.stack([xs, ys], axis=1))
+        usable = scans.any(axis=0) & _clear_of_the_rim(points, shape) & (np.abs(stray) < _FURTHEST_STRAY)
+        return _fit_cubic(stray, usable)
+
+    edges = [
+        fit(top, _ALONG, top, scans_down),
+        fit(bottom, _ALONG, 1 + bottom, scans_down),
+        fit(left, left, _ALONG, scans_across),
+        fit(right, 1 + right, _ALONG, scans_across),
+    ]
+    return Frame(to_image, np.array(edges))
 
 
-def _fit_edge(stray: Floats, usable: Floats) -> Floats:
-    """A cubic through an edge that pays little heed to things stuck to it."""
-    curve = np.array([0, 0, 0, np.median(stray[usable]) if usable.any() else 0])
-    for tolerance in (4 * _CLUTTER, 2 * _CLUTTER, _CLUTTER):
-        weighted = _POWERS.T * (usable / (1 + ((stray - _POWERS @ curve) / tolerance) ** 2))
-        curve = np.linalg.solve(weighted @ _POWERS + _STIFFNESS, weighted @ stray)
-    return curve
+def _draw_straightened(contour: Points, to_image: Floats) -> Gray:
+    """The contour, filled with ones, on the raster."""
+    points = transform(np.linalg.pinv(to_image), contour) * _RASTER + _ROOM
+    side = _RASTER + 2 * _ROOM
+    drawing = np.zeros((side, side), np.uint8)
+    cv2.fillPoly(drawing, [np.clip(points, -_FAR_OUTSIDE, _FAR_OUTSIDE).round().astype(np.int32)], 1)
+    return drawing
+
+
+def _strays(scans: Gray) -> tuple[Floats, Floats]:
+    """How far past the square's edges each column enters and leaves the shape, as a share of the side."""
+    from_start = scans.argmax(axis=0)
+    from_end = scans[::-1].argmax(axis=0) + 1
+    entering = (from_start - _ROOM) / _RASTER
+    leaving = -((from_end - _ROOM) / _RASTER)
+    return entering, leaving
+
+
+def _clear_of_the_rim(points: Points, shape: tuple[int, ...]) -> Bools:
+    last_pixel = np.array([shape[1] - 1, shape[0] - 1])
+    clear = (points > _PICTURE_RIM) & (points < last_pixel - _PICTURE_RIM)
+    return np.asarray(clear.all(axis=1))
+
+
+def _fit_cubic(stray: Floats, usable: Bools) -> Floats:
+    """A cubic through an edge that pays little heed to things stuck to it: iteratively reweighted least squares."""
+    cubic: Floats = np.zeros(4)
+    if usable.any():
+        cubic[-1] = np.median(stray[usable])
+    for tolerance in _TOLERANCES:
+        misfit = (stray - _POWERS @ cubic) / tolerance
+        weights = np.where(usable, 1 / (1 + misfit**2), 0)
+        weighted = _POWERS.T * weights
+        cubic = np.linalg.solve(weighted @ _POWERS + _STIFFNESS, weighted @ stray)
+    return cubic
 
 
 def rim(frame: Frame) -> Points:
-    """The outline of a frame's unit square, in the source."""
-    steps = np.linspace(0, 1, 9)
-    grid = mesh_from_lines(steps, steps)
-    return frame.to_source(np.vstack([grid[0], grid[1:, -1], grid[-1, -2::-1], grid[-2:0:-1, 0]]))
+    """The outline of a frame's unit square, clockwise, in the source."""
+    steps = np.linspace(0, 1, _RIM_POINTS)
+    mesh = mesh_from_lines(steps, steps)
+    top = mesh[0, :-1]
+    right = mesh[:-1, -1]
+    bottom = mesh[-1, :0:-1]
+    left = mesh[:0:-1, 0]
+    return frame.to_source(np.vstack([top, right, bottom, left]))

@@ -1,13 +1,14 @@
 """Sudoku's line of stages."""
 
 from pipeline.core.game import Game
+from pipeline.games.sudoku.stages.blur import BLUR
 from pipeline.games.sudoku.stages.cells import CELLS
 from pipeline.games.sudoku.stages.lines import LINES
 from pipeline.games.sudoku.stages.outline import OUTLINE
 from pipeline.games.sudoku.stages.projections import PROJECTIONS
 from pipeline.games.sudoku.stages.read import READ
 from pipeline.games.sudoku.stages.solve import SOLVE
-from pipeline.games.sudoku.stages.threshold import BLUR, THRESHOLD
+from pipeline.games.sudoku.stages.threshold import THRESHOLD
 from pipeline.games.sudoku.stages.warp import WARP
 from pipeline.vision.source import SOURCE
 

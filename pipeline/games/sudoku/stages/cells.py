@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Image, Points, Rgb
+from pipeline.core.arrays import Bools, Image, Points, Rgb
 from pipeline.core.geometry import mesh_cells, mesh_from_lines
 from pipeline.core.parameters import slider
 from pipeline.core.stage import Stage
@@ -14,10 +14,14 @@ from pipeline.games.sudoku.stages.lines import Lines
 from pipeline.games.sudoku.stages.projections import Layout
 from pipeline.games.sudoku.stages.warp import Warp
 from pipeline.vision.crops import MARGIN, Cleaned, clean, cut
-from pipeline.vision.grid_lines import crossings_of, follow_lines, refine_mesh, tether_border
+from pipeline.vision.line_curves import Curves
+from pipeline.vision.mesh_fitting import follow_lines, refine_mesh, tether_border
 from pipeline.vision.source import Source
 
-_ASTRAY = 0.1  # cells
+_ASTRAY = 0.1  # cells. A node that is off by less than this spoils no crop.
+_REFINEMENTS = 2  # of a mesh that bends; each looks half as far as the first search did
+_NEARLY_OUT_OF_REACH = 0.8  # A line that strays by this share of the reach may in truth stray further.
+_LEAST_SIGMA = 0.01  # OpenCV refuses a blur of 0, and this one changes nothing.
 
 
 @dataclass(frozen=True)
@@ -32,56 +36,78 @@ class CellsParams:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
+    """A board cut into its cells. Beside the mesh, each array has one entry for each cell, row by row."""
+
     mesh: Points  # in the source
     crops: Rgb
     cleaned: Cleaned
-    inked: Floats
-    hidden: Floats  # whether so much of the cell lies outside the picture that a symbol could too
-    strained: bool = False  # A line strays as far as it can be followed, so it may have been lost.
+    inked: Bools  # whether it has enough ink to be shown to the classifier
+    hidden: Bools  # whether so much of it lies outside the picture that a symbol could too
+    line_may_be_lost: bool = False  # A line strays about as far as it can be followed.
 
     @property
     def size(self) -> int:
         return len(self.mesh) - 1
 
-    def as_grid(self, patches: Image) -> Image:
-        return patches.reshape(self.size, self.size, *patches.shape[1:])
+    def as_grid(self, per_cell: Image) -> Image:
+        """An array with an entry for each cell, with rows and columns as its first axes."""
+        return per_cell.reshape(self.size, self.size, *per_cell.shape[1:])
 
 
 def cells(layout: Layout, lines: Lines, warp: Warp, source: Source, params: CellsParams) -> Cells:
     """Follow the printed lines around each cell, cut it out, even its contrast and measure its ink."""
-    flat = follow_lines(
-        lines.horizontal.evidence, lines.vertical.evidence, layout.columns.peaks, layout.rows.peaks, params.reach
-    )
-    if lines.courses and len(lines.courses[0]) == len(flat) and params.reach:
-        # Where a page is so crumpled that a line is lost, the finder's drawing shows where it went.
-        drawn = crossings_of(*lines.courses)
-        flat = np.where(np.abs(drawn - flat) > _ASTRAY * np.ptp(flat) / len(flat), drawn, flat)
-    stray = (
-        np.abs(flat - mesh_from_lines(layout.columns.peaks, layout.rows.peaks)).max() * (len(flat) - 1) / np.ptp(flat)
-    )
-    if stray > _ASTRAY:
-        for _ in range(2):
-            flat = refine_mesh(flat, lines.horizontal.strokes, lines.vertical.strokes, params.reach / 2)
-        flat = tether_border(flat)
-    strained = not lines.courses and stray > 0.8 * params.reach
-    return replace(cut_cells(source, warp.frame.to_source(flat), params), strained=bool(strained))
+    xs = layout.columns.peaks
+    ys = layout.rows.peaks
+    mesh = follow_lines(lines.horizontal.evidence, lines.vertical.evidence, xs, ys, params.reach)
+    if lines.curves and lines.curves.size == len(mesh) - 1 and params.reach:
+        mesh = _with_lost_nodes_restored(mesh, lines.curves)
+
+    furthest_stray = _in_cells(np.abs(mesh - mesh_from_lines(xs, ys)).max(), mesh)
+    if furthest_stray > _ASTRAY:
+        for _ in range(_REFINEMENTS):
+            mesh = refine_mesh(mesh, lines.horizontal.strokes, lines.vertical.strokes, params.reach / 2)
+        mesh = tether_border(mesh)
+
+    output = cut_cells(source, warp.frame.to_source(mesh), params)
+    if lines.curves is None and furthest_stray > _NEARLY_OUT_OF_REACH * params.reach:
+        return replace(output, line_may_be_lost=True)
+    return output
+
+
+def _with_lost_nodes_restored(mesh: Points, curves: Curves) -> Points:
+    """Where a page is so crumpled that a line is lost, the finder's drawing shows where it went."""
+    drawn = curves.crossings()
+    tolerance = _ASTRAY * np.ptp(mesh) / len(mesh)  # in pixels
+    return np.where(np.abs(drawn - mesh) > tolerance, drawn, mesh)
+
+
+def _in_cells(pixels: float, mesh: Points) -> float:
+    return float(pixels * (len(mesh) - 1) / np.ptp(mesh))
 
 
 def cut_cells(source: Source, mesh: Points, params: CellsParams) -> Cells:
+    """The cells of a mesh that lies in the source."""
     crops = cut(source.levels, mesh, params.margin)
     if params.median > 1 or params.smoothing:
-        strip = cv2.medianBlur(crops.reshape(-1, *crops.shape[2:]), params.median)
-        crops = cv2.GaussianBlur(strip, (0, 0), max(params.smoothing, 0.01)).reshape(crops.shape)
+        crops = _denoised(crops, params)
     cleaned = clean(crops, params.evenness)
-    hidden = ~source.covers(mesh_cells(mesh).mean(axis=2)).ravel()
-    return Cells(mesh, crops, cleaned, cleaned.ink >= params.least_ink, hidden)
+    middles = mesh_cells(mesh).mean(axis=2)
+    return Cells(mesh, crops, cleaned, inked=cleaned.ink >= params.least_ink, hidden=~source.covers(middles).ravel())
+
+
+def _denoised(crops: Rgb, params: CellsParams) -> Rgb:
+    strip = crops.reshape(-1, *crops.shape[2:])  # one under the other, so that one call filters them all
+    strip = cv2.medianBlur(strip, params.median)
+    strip = cv2.GaussianBlur(strip, (0, 0), max(params.smoothing, _LEAST_SIGMA))
+    return strip.reshape(crops.shape)
 
 
 def _views(output: Cells, _layout: Layout, _lines: Lines, warp: Warp, _source: Source) -> list[View]:
-    flat = warp.frame.from_source(output.mesh)
-    captions = tuple(f"{ink:.2f}" if kept else "" for ink, kept in zip(output.cleaned.ink, output.inked, strict=True))
+    mesh = warp.frame.from_source(output.mesh)
+    mesh_lines = Shape(np.vstack([mesh, mesh.swapaxes(0, 1)]))
+    captions = tuple(f"{ink:.2f}" if inked else "" for ink, inked in zip(output.cleaned.ink, output.inked, strict=True))
     return [
-        ImageView("Outlines", warp.gray, warp.frame, (Shape(np.vstack([flat, flat.swapaxes(0, 1)])),)),
+        ImageView("Outlines", warp.gray, warp.frame, (mesh_lines,)),
         GalleryView("Crops", output.as_grid(output.crops), ("",) * len(captions)),
         GalleryView("Cleaned", output.as_grid(output.cleaned.patches), captions, "Under each crop: its ink."),
     ]

@@ -1,7 +1,11 @@
-"""The lines stage: the grid without its symbols, with faint lines repaired."""
+"""The lines stage: the grid without its symbols, with faint lines repaired.
+
+Images of vertical lines are kept transposed, so that one routine serves both directions.
+"""
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,13 +16,20 @@ from pipeline.core.stage import Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.games.sudoku.rules.units import SIZES
 from pipeline.games.sudoku.stages.threshold import LEARNED, LIGHT, Ink
-from pipeline.games.sudoku.stages.warp import END, SIDE, START, Warp
+from pipeline.games.sudoku.stages.warp import END, SIDE, SPAN, START, Warp
+from pipeline.vision.even_lines import fit_even_lines
 from pipeline.vision.finder import PAD, find_grids
-from pipeline.vision.grid_lines import count_lines, fit_combs
+from pipeline.vision.line_curves import Curves, find_curves
 
-_SLOPE = np.deg2rad(2)  # After the warp, a straight line is within this of level.
-_STRIPS = 4
-_SAME_LINE = 8  # pixels
+_HALF_INK = 127  # Where a yes or no is needed, a pixel above this is line.
+_SMOOTHING = (7, 1)  # pixels. A blur along a line evens out its grain, and leaves it as thin as it was.
+_THICKENING = 3  # pixels across a stroke, so that a slight slope survives the test of its length
+_STRIPS = 4  # The ideal grid is fitted in this many strips, which lets its lines wave.
+_STEEPEST = np.deg2rad(2)  # After the warp, a straight line is within this of horizontal.
+_ANGLE_STEP = _STEEPEST / 3  # Hough tries three slopes either way.
+_SAME_LINE = 8  # pixels. Hough finds a thick line several times, within this.
+_NEAR_ITS_PLACE = 0.25  # cells. A line of the ideal grid is missing if Hough found none this near.
+_REDRAWN_THICKNESS = 2  # pixels
 
 
 @dataclass(frozen=True)
@@ -32,98 +43,138 @@ class LinesParams:
 
 @dataclass(frozen=True, eq=False)
 class Direction:
-    """The lines that run one way, in images turned so that they lie level."""
+    """The lines that run one way, in images in which they are horizontal."""
 
     strokes: Gray  # with the symbols still in
-    evidence: Gray
+    evidence: Gray  # only the long strokes
     weight: Gray  # how heavy they are, which shows the boxes
-    repaired: Gray
+    repaired: Gray  # the evidence, with the following drawn in
     found: Points  # by Hough, as (count, 2, 2)
     added: Points  # from the ideal grid
 
 
 @dataclass(frozen=True, eq=False)
 class Lines:
+    """What is known of the grid's lines, in the straightened board."""
+
     horizontal: Direction
-    vertical: Direction
-    courses: tuple[Floats, ...]  # of the level and the upright lines, if the learned finder drew them all
+    vertical: Direction  # transposed
+    curves: Curves | None  # if the learned finder drew every line
+
+
+class _Strokes(NamedTuple):
+    """What may be horizontal lines, before any repair."""
+
+    all: Gray
+    long: Gray
+    weight: Gray
 
 
 def lines(warp: Warp, ink: Ink, params: LinesParams) -> Lines:
     """Keep only long strokes, redraw broken lines with Hough, and add missing ones from an ideal grid."""
-    courses: tuple[Floats, ...] = ()
     if ink.method == LEARNED:
-        maps = find_grids(warp.gray, warp.known > 0)
-        strokes, heavy = (image[PAD:-PAD, PAD:-PAD] for image in (maps.lines, maps.box_lines))
-        pairs = [(strokes, heavy), (cv2.transpose(strokes), cv2.transpose(heavy))]
-        courses = count_lines(strokes > 127, strokes.T > 127, SIZES, START, END)
+        maps = find_grids(warp.gray, warp.known)
+        drawing = maps.lines[PAD:-PAD, PAD:-PAD]
+        box_lines = maps.box_lines[PAD:-PAD, PAD:-PAD]
+        horizontal = _strokes(drawing, box_lines, params.length)
+        vertical = _strokes(cv2.transpose(drawing), cv2.transpose(box_lines), params.length)
+        curves = find_curves(drawing > _HALF_INK, SIZES, START, END)
     else:
-        gray = 255 - warp.gray if ink.method == LIGHT else warp.gray
-        pairs = [_ridges(image, params) for image in (gray, cv2.transpose(gray))]
-    evidence = [_long_only(strokes, params.length) for strokes, _ in pairs]
-    strips = list(pairwise(np.linspace(START, END, _STRIPS + 1).astype(int).tolist()))
-    rows, columns = (np.stack([profile(image, *strip) for strip in strips]) for image in evidence)
-    comb = fit_combs(columns, rows, SIZES, START, END)[0]
-    ideal = (comb.ys, comb.xs) if comb.score >= params.ideal else (np.empty(0), np.empty(0))
-    places = [np.median(way[:, START:END], axis=1) for way in courses] or ideal
-    level, upright = (_repair(*pairs[way], evidence[way], places[way], params.votes) for way in (0, 1))
-    return Lines(level, upright, courses)
+        dark_on_light = 255 - warp.gray if ink.method == LIGHT else warp.gray
+        horizontal = _dark_strokes(dark_on_light, params)
+        vertical = _dark_strokes(cv2.transpose(dark_on_light), params)
+        curves = None
+
+    if curves:
+        xs = np.median(curves.vertical[:, START:END], axis=1)
+        ys = np.median(curves.horizontal[:, START:END], axis=1)
+    else:
+        xs, ys = _ideal_grid(horizontal.long, vertical.long, params.ideal)
+    return Lines(_repair(horizontal, ys, params.votes), _repair(vertical, xs, params.votes), curves)
 
 
-def profile(level_lines: Gray, start: int = START, end: int = END) -> Floats:
-    """The share of each row, within the board, that is line."""
-    shares: Floats = cv2.reduce(level_lines[:, start:end], 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel() / 255
+def projection(horizontal_lines: Gray, start: int = START, end: int = END) -> Floats:
+    """The share of each row that is line, between two columns."""
+    shares: Floats = cv2.reduce(horizontal_lines[:, start:end], 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel() / 255
     return shares
 
 
-def _ridges(gray: Gray, params: LinesParams) -> tuple[Gray, Gray]:
-    """Thin dark level strokes, with their contrast capped and uncapped."""
-    smooth = cv2.blur(gray, (7, 1))
+def _dark_strokes(gray: Gray, params: LinesParams) -> _Strokes:
+    """Thin horizontal strokes, by how much darker they are than the paper above and below."""
+    smooth = cv2.blur(gray, _SMOOTHING)
     paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((params.thickness, 1), np.uint8))
     darkness = cv2.divide(paper - smooth, paper, scale=255)
-    return cv2.convertScaleAbs(darkness, alpha=100 / params.contrast), darkness
+    capped = cv2.convertScaleAbs(darkness, alpha=100 / params.contrast)  # A faint line then counts like a bold one.
+    return _strokes(capped, darkness, params.length)
 
 
-def _long_only(strokes: Gray, length: int) -> Gray:
-    thickened = cv2.dilate(strokes, np.ones((3, 1), np.uint8))  # so that a slight slope survives
-    return cv2.morphologyEx(thickened, cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
+def _strokes(image: Gray, weight: Gray, least_length: int) -> _Strokes:
+    thickened = cv2.dilate(image, np.ones((_THICKENING, 1), np.uint8))
+    long = cv2.morphologyEx(thickened, cv2.MORPH_OPEN, np.ones((1, least_length), np.uint8))
+    return _Strokes(image, long, weight)
 
 
-def _repair(strokes: Gray, weight: Gray, evidence: Gray, ideal: Floats, votes: float) -> Direction:
-    found = _hough(evidence, votes)
-    middles = found[:, :, 1].mean(axis=1)
-    slack = 0.25 * (END - START) / max(len(ideal) - 1, 1)
-    missing = [y for y in ideal if not (np.abs(middles - y) < slack).any()]
-    added = np.array([[[START, y], [END, y]] for y in missing]).reshape(-1, 2, 2)
-    repaired = evidence.copy()
-    cv2.polylines(repaired, list(np.vstack([found, added]).round().astype(np.int32)), False, 255, 2)
-    return Direction(strokes, evidence, weight, repaired, found, added)
+def _ideal_grid(horizontal: Gray, vertical: Gray, least_score: float) -> tuple[Floats, Floats]:
+    """The xs and ys of the evenly spaced lines that fit best; none if they fit too poorly."""
+    bounds = np.linspace(START, END, _STRIPS + 1).astype(int).tolist()
+    rows = np.stack([projection(horizontal, start, end) for start, end in pairwise(bounds)])
+    columns = np.stack([projection(vertical, start, end) for start, end in pairwise(bounds)])
+    best = fit_even_lines(columns, rows, SIZES, START, END)[0]
+    if best.score < least_score:
+        return np.empty(0), np.empty(0)
+    return best.xs, best.ys
+
+
+def _repair(strokes: _Strokes, expected_ys: Floats, votes: float) -> Direction:
+    """Draw in full the lines that Hough finds, and the expected ones that it does not."""
+    found = _hough(strokes.long, votes)
+    found_ys = found[:, :, 1].mean(axis=1)
+    slack = _NEAR_ITS_PLACE * SPAN / max(len(expected_ys) - 1, 1)
+    missing_ys = [y for y in expected_ys if not (np.abs(found_ys - y) < slack).any()]
+    added = np.array([_segment(y, slope=0) for y in missing_ys]).reshape(-1, 2, 2)
+
+    repaired = strokes.long.copy()
+    segments = np.vstack([found, added]).round().astype(np.int32)
+    cv2.polylines(repaired, list(segments), isClosed=False, color=255, thickness=_REDRAWN_THICKNESS)
+    return Direction(strokes.all, strokes.long, strokes.weight, repaired, found, added)
 
 
 def _hough(evidence: Gray, votes: float) -> Points:
-    _, mask = cv2.threshold(evidence, 127, 255, cv2.THRESH_BINARY)
-    least, level = int(votes * (END - START)), np.pi / 2
-    hits = cv2.HoughLines(mask, 1, _SLOPE / 3, least, min_theta=level - _SLOPE, max_theta=level + _SLOPE)
-    kept: list[tuple[float, float]] = []
-    for rho, theta in [] if hits is None else hits.reshape(-1, 2).tolist():  # strongest first
+    """The nearly horizontal straight lines of which this share is there, as segments across the board."""
+    _, mask = cv2.threshold(evidence, _HALF_INK, 255, cv2.THRESH_BINARY)
+    horizontal = np.pi / 2
+    hits = cv2.HoughLines(
+        mask, 1, _ANGLE_STEP, int(votes * SPAN), min_theta=horizontal - _STEEPEST, max_theta=horizontal + _STEEPEST
+    )
+    if hits is None:
+        return np.empty((0, 2, 2))
+    ys: list[float] = []
+    segments = []
+    for rho, theta in hits.reshape(-1, 2).tolist():  # strongest first
         slope = -1 / np.tan(theta)
-        middle = rho / np.sin(theta) + slope * SIDE / 2
-        if all(abs(middle - other) > _SAME_LINE for other, _ in kept):
-            kept.append((middle, slope))
-    return np.array([[(x, y + slope * (x - SIDE / 2)) for x in (START, END)] for y, slope in kept]).reshape(-1, 2, 2)
+        y = rho / np.sin(theta) + slope * SIDE / 2
+        if all(abs(y - kept) > _SAME_LINE for kept in ys):
+            ys.append(y)
+            segments.append(_segment(y, slope))
+    return np.array(segments).reshape(-1, 2, 2)
+
+
+def _segment(y: float, slope: float) -> list[tuple[float, float]]:
+    """The ends of a line across the board that has this y in the middle."""
+    return [(x, y + slope * (x - SIDE / 2)) for x in (START, END)]
 
 
 def _views(output: Lines, warp: Warp, _ink: Ink) -> list[View]:
-    level, upright = output.horizontal, output.vertical
+    horizontal = output.horizontal
+    vertical = output.vertical
     shapes = (
-        Shape(np.vstack([level.found, upright.found[..., ::-1]]), "chosen"),
-        Shape(np.vstack([level.added, upright.added[..., ::-1]]), "added"),
+        Shape(np.vstack([horizontal.found, vertical.found[..., ::-1]]), "chosen"),
+        Shape(np.vstack([horizontal.added, vertical.added[..., ::-1]]), "added"),
     )
-    evidence = np.maximum(level.evidence, upright.evidence.T)
     return [
         ImageView("Repairs", warp.gray, warp.frame, shapes, legend="Solid: Hough lines. Dotted: from the ideal grid."),
-        ImageView("Long strokes", evidence, warp.frame),
-        ImageView("Repaired grid", np.maximum(level.repaired, upright.repaired.T), warp.frame),
+        ImageView("Long strokes", np.maximum(horizontal.evidence, vertical.evidence.T), warp.frame),
+        ImageView("Repaired grid", np.maximum(horizontal.repaired, vertical.repaired.T), warp.frame),
     ]
 
 

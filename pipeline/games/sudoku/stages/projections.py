@@ -1,24 +1,35 @@
 """The projections stage: the board's size and box shape."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Gray, Mask
+from pipeline.core.arrays import Bools, Floats, Mask, Point
 from pipeline.core.geometry import centre
 from pipeline.core.parameters import choice, slider
 from pipeline.core.sentences import count_of
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import ImageView, Profile, ProjectionView, View
 from pipeline.games.sudoku.rules.units import BOXES, SIZES, Box, box_name, boxes_of
-from pipeline.games.sudoku.stages.lines import Lines, profile
-from pipeline.games.sudoku.stages.warp import END, START, Warp
-from pipeline.vision.grid_lines import fit_combs
+from pipeline.games.sudoku.stages.box_lines import LineWeights, weigh_lines
+from pipeline.games.sudoku.stages.lines import Lines, projection
+from pipeline.games.sudoku.stages.warp import END, SPAN, START, Warp
+from pipeline.vision.even_lines import EvenLines, fit_even_lines
 
 _PEAK_REACH = 0.25  # How far from its even place a peak may lie, in cells.
-_WORTH_A_TRY = 0.2  # The least comb score of a size that is tried as well.
-_HEAVIER = 0.08  # Box lines differ from the others by at least this share of the usual weight.
+_PEAK_TOP = 0.8  # A peak's middle is that of its part above this share of its height.
+_RUNNERS_UP = 2  # How many other sizes, and other box shapes, are offered to the search.
+_WORTH_A_TRY = 0.2  # The least score of another size that is offered.
+_MOST_LINES_LOST = 2  # A line or two are lost where a page curls into its spine.
+
+# The costs of this stage's guesses, which set the order in which the search tries them.
+_OTHER_SIZE_COST = 3.2  # less that size's score
+_LOST_LINES_COST = 1.5
+_OTHER_BOX_COST = 0.3  # where the lines show no boxes
+_AGAINST_THE_LINES_COST = 1.5  # for another box shape than the one that they show
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,8 @@ class ProjectionsParams:
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """Where the grid's lines are, as the peaks of the two profiles, and how its cells make boxes."""
+
     binary: Mask
     rows: Profile
     columns: Profile
@@ -38,75 +51,105 @@ class Layout:
     boxed: bool  # whether the lines themselves show those boxes
 
 
+class _Peaks(NamedTuple):
+    """One entry for each line that a board of some size has in one direction."""
+
+    places: Floats  # the middle of its peak; without one, where it should be
+    found: Bools
+
+
 def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[Layout]:
     """Binarize with Otsu's threshold and sum each row and column: the peaks are the grid's lines."""
-    both = np.vstack([lines.horizontal.repaired, lines.vertical.repaired])
-    level, upright = np.vsplit(cv2.threshold(both, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1], 2)
-    rows, columns = profile(level), profile(upright)
-    box = BOXES[params.box] if params.box else None
-    told = box[0] * box[1] if box else params.size
-    counted = [len(lines.courses[0]) - 1] if lines.courses else SIZES
-    across, down = (np.where(values >= params.threshold, values, 0) for values in (columns, rows))
-    comb, *others = fit_combs(across, down, [told] if told else counted, START, END)
-    (ys, seen_ys), (xs, seen_xs) = _peaks(rows, comb.ys, params.threshold), _peaks(columns, comb.xs, params.threshold)
+    horizontal, vertical = _binarize(lines)
+    rows = projection(horizontal)
+    columns = projection(vertical)
+    best, *other_fits = _fit_sizes(columns, rows, _possible_sizes(lines, params), params.threshold)
+    row_peaks = _peaks(rows, best.ys, params.threshold)
+    column_peaks = _peaks(columns, best.xs, params.threshold)
 
-    weights = _weights(lines.horizontal.weight, ys), _weights(lines.vertical.weight, xs)
-    shapes = sorted(boxes_of(comb.size), key=lambda shape: -sum(map(_likeness, weights, shape)))
-    box = box or shapes[0]
-    boxed = all(_stands_out(*pair) for pair in zip(weights, box, strict=True))
-    complete = bool(told) or bool(seen_ys.all() and seen_xs.all())
-    if not complete:
-        ys, xs = ys[seen_ys], xs[seen_xs]
-    layout = Layout(np.maximum(level, upright.T), Profile(rows, ys), Profile(columns, xs), params.threshold, box, boxed)
+    weights = LineWeights(
+        horizontal=weigh_lines(lines.horizontal.weight, row_peaks.places),
+        vertical=weigh_lines(lines.vertical.weight, column_peaks.places),
+    )
+    likeliest_box, *other_boxes = sorted(boxes_of(best.size), key=weights.match, reverse=True)
+    box = BOXES[params.box] if params.box else likeliest_box
+
+    # Missing lines are assumed only if the size was set.
+    size_is_set = bool(params.box or params.size)
+    ys = row_peaks.places if size_is_set else row_peaks.places[row_peaks.found]
+    xs = column_peaks.places if size_is_set else column_peaks.places[column_peaks.found]
+    binary = np.maximum(horizontal, vertical.T)
+    layout = Layout(binary, Profile(rows, ys), Profile(columns, xs), params.threshold, box, weights.show(box))
 
     here = centre(warp.frame.to_source(np.array([[START, START], [END, END]])))
-    guesses = [Guess({"projections.size": o.size}, 3.2 - o.score, here) for o in others[:2] if o.score > _WORTH_A_TRY]
-    if not complete:
-        if boxed and len(xs) + len(ys) >= 2 * comb.size:  # A line or two are lost where a page curls into its spine.
-            guesses.append(Guess({"projections.size": comb.size}, 1.5, here))
-        count, way = min((len(xs), "vertical"), (len(ys), "horizontal"))
-        failure = (
-            f"Found {count_of(count, f'{way} line')}; {comb.size}x{comb.size} needs {comb.size + 1}. "
-            "Lower the projections' threshold, or set the size."
-        )
-        return Outcome(layout, guesses=guesses, failure=failure)
-    guesses += [Guess({"projections.box": box_name(s)}, 1.5 if boxed else 0.3, here) for s in shapes[1:3]]
-    return Outcome(layout, {"size": comb.size, "box": box_name(box)}, guesses)
+    guesses = _size_guesses(other_fits, here)
+    lines_lost = 2 * (best.size + 1) - len(xs) - len(ys)
+    if lines_lost:
+        if layout.boxed and lines_lost <= _MOST_LINES_LOST:
+            guesses.append(Guess({"projections.size": best.size}, _LOST_LINES_COST, here))
+        return Outcome(layout, guesses=guesses, failure=_failure(layout, best.size))
+    guesses += _box_guesses(other_boxes, layout.boxed, here)
+    return Outcome(layout, {"size": best.size, "box": box_name(box)}, guesses)
 
 
-def _peaks(values: Floats, even: Floats, threshold: float) -> tuple[Floats, Floats]:
-    """The middle of the peak near each even place, and whether there is one."""
-    reach = max(1, round(_PEAK_REACH * (END - START) / (len(even) - 1)))
-    near = np.clip(even.round().astype(int)[:, None] + np.arange(-reach, reach + 1), 0, len(values) - 1)
-    heights = values[near]
-    seen = heights.max(axis=1) >= threshold
-    top = heights >= 0.8 * heights.max(axis=1, keepdims=True)
-    return np.where(seen, (near * top).sum(axis=1) / top.sum(axis=1), even), seen
+def _binarize(lines: Lines) -> tuple[Mask, Mask]:
+    """The horizontal lines and the transposed vertical ones, under one threshold for both."""
+    both = np.vstack([lines.horizontal.repaired, lines.vertical.repaired])
+    _, binary = cv2.threshold(both, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
+    horizontal, vertical = np.vsplit(binary, 2)
+    return horizontal, vertical
 
 
-def _weights(weight: Gray, places: Floats) -> Floats:
-    """How heavy each inner line is. The median along it ignores the symbols beside it."""
-    reach = max(2, round(0.18 * (END - START) / (len(places) - 1)))
-    bands = weight[places[1:-1].round().astype(int)[:, None] + np.arange(-reach, reach + 1), START:END:4]
-    medians: Floats = np.median(bands.sum(axis=1), axis=1)
-    return medians
+def _possible_sizes(lines: Lines, params: ProjectionsParams) -> Sequence[int]:
+    if params.box:
+        box_rows, box_columns = BOXES[params.box]
+        return [box_rows * box_columns]
+    if params.size:
+        return [params.size]
+    if lines.curves:
+        return [lines.curves.size]
+    return SIZES
 
 
-def _on_boxes(weights: Floats, period: int) -> Floats:
-    return np.asarray(np.arange(1, len(weights) + 1) % period == 0)
+def _fit_sizes(columns: Floats, rows: Floats, sizes: Sequence[int], threshold: float) -> list[EvenLines]:
+    """Each size's lines, the best first, fitted to what reaches the threshold."""
+    strong_columns = np.where(columns >= threshold, columns, 0)
+    strong_rows = np.where(rows >= threshold, rows, 0)
+    return fit_even_lines(strong_columns, strong_rows, sizes, START, END)
 
 
-def _likeness(weights: Floats, period: int) -> float:
-    """How well the weights match heavy lines at this period, from -1 to 1."""
-    pattern = _on_boxes(weights, period)
-    spread = (weights.std() + 0.02 * weights.mean() + 1e-6) * pattern.std()
-    return float(((weights - weights.mean()) * pattern).mean() / spread)
+def _peaks(profile: Floats, even_places: Floats, threshold: float) -> _Peaks:
+    """The peak near each of the evenly spaced places."""
+    reach = max(1, round(_PEAK_REACH * SPAN / (len(even_places) - 1)))
+    nearby = even_places.round().astype(int)[:, None] + np.arange(-reach, reach + 1)
+    nearby = np.clip(nearby, 0, len(profile) - 1)
+    heights = profile[nearby]
+    highest = heights.max(axis=1)
+    found = highest >= threshold
+    on_top = heights >= _PEAK_TOP * highest[:, None]
+    middles = nearby.mean(axis=1, where=on_top)
+    return _Peaks(np.where(found, middles, even_places), found)
 
 
-def _stands_out(weights: Floats, period: int) -> bool:
-    pattern = _on_boxes(weights, period)
-    gap = weights[pattern].mean() - weights[~pattern].mean()
-    return bool(gap > _HEAVIER * weights.mean() + 1) and _likeness(weights, period) > 0.6
+def _size_guesses(other_fits: Sequence[EvenLines], here: Point) -> list[Guess]:
+    return [
+        Guess({"projections.size": fit.size}, _OTHER_SIZE_COST - fit.score, here)
+        for fit in other_fits[:_RUNNERS_UP]
+        if fit.score > _WORTH_A_TRY
+    ]
+
+
+def _box_guesses(other_boxes: Sequence[Box], boxed: bool, here: Point) -> list[Guess]:
+    cost = _AGAINST_THE_LINES_COST if boxed else _OTHER_BOX_COST
+    return [Guess({"projections.box": box_name(box)}, cost, here) for box in other_boxes[:_RUNNERS_UP]]
+
+
+def _failure(layout: Layout, size: int) -> str:
+    """Names the direction that has fewer lines."""
+    horizontal = len(layout.rows.peaks)
+    vertical = len(layout.columns.peaks)
+    found = count_of(vertical, "vertical line") if vertical < horizontal else count_of(horizontal, "horizontal line")
+    return f"Found {found}; {size}x{size} needs {size + 1}. Lower the projections' threshold, or set the size."
 
 
 def _views(layout: Layout, _lines: Lines, warp: Warp) -> list[View]:

@@ -63,12 +63,12 @@ def read(cells: Cells, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
     chances = _chances(scores, alphabet, cells)
 
     # Symbols that lie on their side can all pass for scribbles, though the model still knows their pose.
-    voters = filled if warp.told or filled.sum() >= cells.size else filled | (cells.cleaned.ink > _BOLD)
+    voters = filled if warp.turn_is_set or filled.sum() >= cells.size else filled | (cells.cleaned.ink > _BOLD)
     votes = np.log(scores.poses[voters] + 0.01).sum(axis=0) - _MIRROR_COST * (np.arange(8) >= 4)
     first, second = np.argsort(-votes, kind="stable")[:2].tolist()
     entry = entry_chances(scores.handwritten, filled, cells.cleaned)
     symbols = Symbols(alphabet, chances, entry, legible, upright=first == 0)
-    if warp.told or (symbols.upright and votes[0] >= _PLAINLY_UPRIGHT * voters.sum()):
+    if warp.turn_is_set or (symbols.upright and votes[0] >= _PLAINLY_UPRIGHT * voters.sum()):
         return Outcome(symbols, {"alphabet": name})
     here = centre(mesh_corners(cells.mesh))
     likeliest, runner_up = Guess(_undoing(first), 0.01, here), Guess(_undoing(second), 1.2, here)

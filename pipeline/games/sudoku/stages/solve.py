@@ -80,7 +80,7 @@ def solve(
     if not (vouched_for or "solution" in reading.forms.texts or layout.boxed or cells.size >= _USUAL_SIZE):
         return _refusal(cells, "it has neither box lines nor one solution. Check the size")
     # Unless the lines bear it out, a solution that needed repairs may be a cut-off puzzle forced to another size.
-    board, fits = reading.board, layout.boxed and not cells.strained
+    board, fits = reading.board, layout.boxed and not cells.line_may_be_lost
     proven = "solution" in reading.forms.texts and (fits or not (board.repaired and board.doubtful))
     dubious = not proven and (not fits or cells.hidden.any() or len(board.doubtful) > cells.size)
     return Outcome(replace(reading, ranking=replace(reading.ranking, prominence=0)) if dubious else reading)
@@ -98,7 +98,7 @@ def reading_of(
     sound = solved and symbols.upright and not board.doubtful
     nearly_sound = solved and symbols.upright and len(board.doubtful) <= cells.size // 2
     agreement = float(np.log(chances[np.arange(len(first)), decision.values] + 1e-3).mean())
-    fit = 10 * agreement - _clash_share(first, box) - 0.3 * cells.strained
+    fit = 10 * agreement - _clash_share(first, box) - 0.3 * cells.line_may_be_lost
     forms = {"puzzle": board.givens} | ({"solution": board.solution} if board.solution else {})
     rivals = {
         divmod(cell, cells.size): tuple(symbols.tokens[value] for value in values)
@@ -114,7 +114,7 @@ def reading_of(
         tokens=symbols.tokens,
         ranking=Ranking(
             merit=3 * solved + sound + symbols.upright + 0.1 * cells.size + fit,
-            patience=0 if sound and not cells.strained else _SECOND_LOOK if nearly_sound else np.inf,
+            patience=0 if sound and not cells.line_may_be_lost else _SECOND_LOOK if nearly_sound else np.inf,
             prominence=area(board.corners) * (0.02 if all(decision.givens) else 1 if solved else 0.3),
         ),
         looks=Looks(legend="bold: given   italic: entry   light: solved", box=box, rivals=rivals),

@@ -1,4 +1,4 @@
-"""The blur and threshold stages: which pixels may be a grid's lines."""
+"""The threshold stage: which pixels may be a grid's lines."""
 
 from dataclasses import dataclass
 
@@ -10,24 +10,19 @@ from pipeline.core.geometry import Frame
 from pipeline.core.parameters import choice, slider
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, View
+from pipeline.vision.contours import parted
 from pipeline.vision.finder import PAD, find_grids
-from pipeline.vision.outlines import parted
 from pipeline.vision.sampling import gray_at, resized
 from pipeline.vision.source import WORKING_SIZE, Source
 
-DARK, LIGHT, LEARNED = "dark", "light", "learned"
-FINDER_SIZE = 448  # About the size at which the line finder was trained.
+DARK = "dark"
+LIGHT = "light"
+LEARNED = "learned"
 
-
-@dataclass(frozen=True)
-class BlurParams:
-    kernel: int = slider(3, 1, 21, odd=True, unit="px", help="Width of the blur. More hides grain, and thin lines too.")
-    median: int = slider(1, 1, 9, odd=True, unit="px", help="Specks up to about half this size are removed first.")
-
-
-def blur(source: Source, params: BlurParams) -> Gray:
-    """Smooth away grain, so that it does not count as ink."""
-    return cv2.GaussianBlur(cv2.medianBlur(source.gray, params.median), (params.kernel, params.kernel), 0)
+_FINDER_SIZE = 448  # About the size at which the line finder was trained.
+_NARROWEST_NECK = 9  # pixels. Two boards that touch at a point are parted where their region is narrower.
+_SURER_FOR_CORES = 4  # A core is allowed this many times less doubt than a region.
+_WITHOUT_PAD = np.array([[1, 0, -PAD], [0, 1, -PAD], [0, 0, 1]])  # from the finder's maps to its input
 
 
 @dataclass(frozen=True)
@@ -48,6 +43,8 @@ class ThresholdParams:
 
 @dataclass(frozen=True, eq=False)
 class Ink:
+    """Where lines and boards may be. All of its images have the same frame."""
+
     method: str
     raw: Gray  # before the closing, or before the finder's certainty is applied
     lines: Mask
@@ -58,40 +55,58 @@ class Ink:
 
 def threshold(blurred: Gray, source: Source, params: ThresholdParams) -> Outcome[Ink]:
     """Separate ink from paper locally, so that a shadow does not count as ink."""
-    method, size = params.method or DARK, params.finder_size or FINDER_SIZE
-    kernel = np.ones((params.closing, params.closing), np.uint8)
+    method = params.method or DARK
+    finder_size = params.finder_size or _FINDER_SIZE
     if method == LEARNED:
-        gray = resized((blurred,), size) if size <= WORKING_SIZE else gray_at(source.levels, size)
-        maps = find_grids(gray)
-        lines, inside = (cv2.threshold(m, 255 * params.certainty, 255, 0)[1] for m in (maps.lines, maps.inside))
-        # Opening parts two boards that touch at a point.
-        regions = cv2.morphologyEx(inside, cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))
-        frame = source.frame_of(gray).after(np.array([[1, 0, -PAD], [0, 1, -PAD], [0, 0, 1]]))
-        lines = cv2.morphologyEx(lines, cv2.MORPH_CLOSE, kernel)
-        surest = cv2.threshold(maps.inside, 255 * (1 - (1 - params.certainty) / 4), 255, 0)[1]
-        ink = Ink(method, maps.lines, lines, regions, frame, parted(surest, lines))
+        ink = _by_finder(blurred, source, finder_size, params)
     else:
-        gray = blurred if method == DARK else 255 - blurred
-        raw = cv2.adaptiveThreshold(
-            gray, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, params.window, params.offset
-        )
-        closed = cv2.morphologyEx(raw, cv2.MORPH_CLOSE, kernel)
-        ink = Ink(method, raw, closed, closed, source.frame)
-    return Outcome(ink, {"method": method, "finder_size": size})
+        ink = _by_local_mean(blurred, source, method, params)
+    return Outcome(ink, {"method": method, "finder_size": finder_size})
 
 
-def _blur_views(blurred: Gray, source: Source) -> list[View]:
-    return [ImageView("Blurred", blurred, source.frame)]
+def _by_local_mean(blurred: Gray, source: Source, method: str, params: ThresholdParams) -> Ink:
+    dark_on_light = blurred if method == DARK else 255 - blurred
+    raw = cv2.adaptiveThreshold(
+        dark_on_light, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, params.window, params.offset
+    )
+    closed = _close_gaps(raw, params.closing)
+    return Ink(method, raw, lines=closed, regions=closed, frame=source.frame)
 
 
-def _threshold_views(ink: Ink, _blurred: Gray, _source: Source) -> list[View]:
-    if ink.cores is not None:
-        images = {"Lines found": ink.lines, "The finder's certainty": ink.raw, "Boards found": ink.regions}
-        images["Boards parted"] = ink.cores
-    else:
-        images = {"Ink, with gaps closed": ink.lines, "Ink, before closing": ink.raw}
-    return [ImageView(title, image, ink.frame) for title, image in images.items()]
+def _by_finder(blurred: Gray, source: Source, size: int, params: ThresholdParams) -> Ink:
+    # Beyond the working size, only the picture itself has the detail.
+    gray = resized((blurred,), size) if size <= WORKING_SIZE else gray_at(source.levels, size)
+    maps = find_grids(gray)
+    lines = _close_gaps(_above(maps.lines, params.certainty), params.closing)
+    neck = np.ones((_NARROWEST_NECK, _NARROWEST_NECK), np.uint8)
+    regions = cv2.morphologyEx(_above(maps.inside, params.certainty), cv2.MORPH_OPEN, neck)
+    core_certainty = 1 - (1 - params.certainty) / _SURER_FOR_CORES
+    cores = parted(_above(maps.inside, core_certainty), lines)
+    frame = source.frame_of(gray).after(_WITHOUT_PAD)
+    return Ink(LEARNED, maps.lines, lines, regions, frame, cores)
 
 
-BLUR = Stage("blur", ("source",), blur, _blur_views, BlurParams)
-THRESHOLD = Stage("threshold", ("blur", "source"), threshold, _threshold_views, ThresholdParams)
+def _above(probabilities: Gray, certainty: float) -> Mask:
+    _, mask = cv2.threshold(probabilities, 255 * certainty, 255, cv2.THRESH_BINARY)
+    return mask
+
+
+def _close_gaps(mask: Mask, width: int) -> Mask:
+    return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((width, width), np.uint8))
+
+
+def _views(ink: Ink, _blurred: Gray, _source: Source) -> list[View]:
+    if ink.cores is None:
+        return [
+            ImageView("Ink, with gaps closed", ink.lines, ink.frame),
+            ImageView("Ink, before closing", ink.raw, ink.frame),
+        ]
+    return [
+        ImageView("Lines found", ink.lines, ink.frame),
+        ImageView("The finder's certainty", ink.raw, ink.frame),
+        ImageView("Boards found", ink.regions, ink.frame),
+        ImageView("Boards parted", ink.cores, ink.frame),
+    ]
+
+
+THRESHOLD = Stage("threshold", ("blur", "source"), threshold, _views, ThresholdParams)

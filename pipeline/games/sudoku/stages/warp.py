@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Gray, Mask
+from pipeline.core.arrays import Bools, Gray
 from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_from_lines
 from pipeline.core.parameters import choice, slider
 from pipeline.core.stage import Outcome, Stage
@@ -14,9 +14,14 @@ from pipeline.games.sudoku.stages.outline import Outlines
 from pipeline.vision.sampling import rectify
 from pipeline.vision.source import Source
 
-SIDE = 416
-START, END = 24, SIDE - 25  # Where the outline lands. The rest shows a border that lies a little outside it.
-_SQUARE = START + UNIT_SQUARE * (END - START)
+SIDE = 416  # of the straightened image, in pixels; about 15 for each cell of the largest board
+START = 24  # The outline's first row and column in it. The margin shows a border that lies a little outside.
+END = SIDE - 1 - START  # And its last.
+SPAN = END - START
+
+_SQUARE = START + UNIT_SQUARE * SPAN
+_MIRRORED_SQUARE = UNIT_SQUARE[[1, 0, 3, 2]]
+_BLOCK = 8  # pixels. Whether the picture reaches there is worked out once for each block, which is quicker.
 
 
 @dataclass(frozen=True)
@@ -30,29 +35,39 @@ class WarpParams:
 
 @dataclass(frozen=True, eq=False)
 class Warp:
+    """The straightened board."""
+
     gray: Gray
-    known: Mask  # what lies inside the picture
+    known: Bools  # what lies inside the picture
     frame: Frame
-    told: bool  # whether the turn was set, by a person or by a guess
+    turn_is_set: bool  # by a person or by a guess
 
 
 def warp(outlines: Outlines, source: Source, params: WarpParams) -> Outcome[Warp]:
     """Undo the perspective and the bend of the page's edges."""
     assert outlines.chosen is not None
-    turn, mirrored = params.turn or 0, params.mirror == "yes"
-    corners = np.roll(UNIT_SQUARE[[1, 0, 3, 2]] if mirrored else UNIT_SQUARE, turn // 90, axis=0)
+    turn = params.turn or 0
+    mirror = params.mirror or "no"
+    unturned = _MIRRORED_SQUARE if mirror == "yes" else UNIT_SQUARE
+    corners = np.roll(unturned, turn // 90, axis=0)
     frame = outlines.chosen.frame.after(homography(_SQUARE, corners))
+
     gray = cv2.cvtColor(rectify(source.levels, frame, SIDE), cv2.COLOR_RGB2GRAY)
     if params.smoothing:
         gray = cv2.GaussianBlur(gray, (0, 0), params.smoothing)
-    eighths = np.arange(3.5, SIDE, 8)
-    covered = source.covers(frame.to_source(mesh_from_lines(eighths, eighths))).astype(np.uint8) * 255
-    known = cv2.resize(covered, (SIDE, SIDE), interpolation=cv2.INTER_NEAREST)
-    return Outcome(Warp(gray, known, frame, params.turn is not None), {"turn": turn, "mirror": params.mirror or "no"})
+    output = Warp(gray, _known(frame, source), frame, turn_is_set=params.turn is not None)
+    return Outcome(output, {"turn": turn, "mirror": mirror})
+
+
+def _known(frame: Frame, source: Source) -> Bools:
+    middles = np.arange((_BLOCK - 1) / 2, SIDE, _BLOCK)
+    blocks = source.covers(frame.to_source(mesh_from_lines(middles, middles)))
+    return blocks.repeat(_BLOCK, axis=1).repeat(_BLOCK, axis=0)
 
 
 def _views(output: Warp, _outlines: Outlines, _source: Source) -> list[View]:
-    return [ImageView("Straightened", output.gray, output.frame, (Shape(_SQUARE[None], "other", closed=True),))]
+    outline = Shape(_SQUARE[None], "other", closed=True)
+    return [ImageView("Straightened", output.gray, output.frame, (outline,))]
 
 
 WARP = Stage("warp", ("outline", "source"), warp, _views, WarpParams)
