@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from models.training.generator.camera import Shot, expose, pose_for
+from models.training.generator.camera import Shot, expose
 from models.training.generator.paint import Colour, smooth_noise
+from models.training.generator.pose import pose_for
 from pipeline.core.arrays import Points, Rgb
 from pipeline.core.geometry import UNIT_SQUARE
 from pipeline.games.beacon.stages.arrows import ARROW, ARROW_SHARE, HALO

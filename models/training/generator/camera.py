@@ -1,32 +1,34 @@
-"""Photographing a page: its bend, the angle of view, the light and the sensor."""
+"""How a picture is taken, and what the light, the lens and the sensor do to it."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from models.training.generator.clutter import texture
 from models.training.generator.paint import smooth_noise
-from pipeline.core.arrays import Floats, Points, Rgb
-from pipeline.core.geometry import homography, mesh_from_lines, transform
+from pipeline.core.arrays import Floats, Rgb
 
-_KNOTS = 48  # The bend is a smooth field on a grid this fine.
+_LEAST_SLACK = 0.03  # Even a board that fills the picture is off centre, within this share of it.
+_PHOTO_SHIFT = 0.7  # A board that is turned and tilted needs more room, so it is shifted this much as far.
+_LEAST_SHAKE = 2  # pixels; a shorter streak does not show
+_GRAIN_LIMIT = 32  # Grain is drawn evenly from minus this to this, which is quicker than normal noise.
+_GRAIN_DEVIATION = 19  # the standard deviation of that
 
 
 @dataclass(frozen=True)
 class Shot:
-    """The default is a flat, sharp, upright picture."""
+    """The conditions of one picture. The default is flat, sharp and upright."""
 
-    size: tuple[int, int] = (640, 640)
+    size: tuple[int, int] = (640, 640)  # width and height
     fill: float = 0.8  # the board's side, as a share of the picture's shorter one
     angle: float = 0  # degrees
     tilt: float = 0  # how much the near edge outgrows the far one
-    shift: tuple[float, float] = (0, 0)  # as a share of the picture
+    shift: tuple[float, float] = (0, 0)  # from the middle, as a share of the picture
     bend: float = 0  # as a share of the board's side
-    shadow: float = 0
-    glare: float = 0
+    shadow: float = 0  # the share of the light that it takes away
+    glare: float = 0  # how far the brightest patch is washed toward white
     exposure: float = 1
-    moire: float = 0
+    moire: float = 0  # the stripes' depth, as a share of the light
     blur: float = 0  # pixels
     shake: float = 0  # pixels
     noise: float = 0  # grey levels
@@ -34,105 +36,103 @@ class Shot:
 
 
 def random_shot(rng: np.random.Generator, size: tuple[int, int], fill: float, cells: int, screenshot: bool) -> Shot:
-    room = np.maximum(1 - fill * min(size) / np.array(size), 0.03) / 2
-    shift = rng.uniform(-room, room)
-    pitch = fill * min(size) / cells
+    """A shot of a board that has `cells` along a side."""
+    board_side = fill * min(size)
+    slack = np.maximum(1 - board_side / np.array(size), _LEAST_SLACK)
+    shift_x, shift_y = rng.uniform(-slack / 2, slack / 2)
     if screenshot:
-        return Shot(size, fill, shift=(shift[0], shift[1]), quality=int(rng.choice([0, 0, 50, 80])))
-    exposure = rng.uniform(0.6, 1.1) if rng.random() < 0.85 else rng.uniform(0.2, 0.6)
+        return Shot(size, fill, shift=(shift_x, shift_y), quality=int(rng.choice([0, 0, 50, 80])))
+
+    pitch = board_side / cells
+    is_well_lit = rng.random() < 0.85
+    exposure = rng.uniform(0.6, 1.1) if is_well_lit else rng.uniform(0.2, 0.6)
+    is_held_straight = rng.random() < 0.7
+    # Most faults take two draws: the worst that they may be in this shot, and how much of that they are.
     return Shot(
         size,
         fill,
-        angle=rng.normal(0, 4) if rng.random() < 0.7 else rng.uniform(-45, 45),
+        angle=rng.normal(0, 4) if is_held_straight else rng.uniform(-45, 45),
         tilt=rng.choice([0.05, 0.15, 0.45]) * rng.random(),
-        shift=(0.7 * shift[0], 0.7 * shift[1]),
+        shift=(_PHOTO_SHIFT * shift_x, _PHOTO_SHIFT * shift_y),
         bend=rng.choice([0, 0.015, 0.055]) * rng.random(),
         shadow=rng.choice([0.2, 0.4, 0.8]) * rng.random(),
         glare=rng.choice([0, 0, 0, 0.75]) * rng.random(),
         exposure=exposure,
-        moire=rng.choice([0] * 7 + [0.16]) * rng.random(),
+        moire=rng.choice([0, 0, 0, 0, 0, 0, 0, 0.16]) * rng.random(),
         blur=pitch * rng.choice([0.015, 0.03, 0.06]) * rng.uniform(0.3, 1),
-        shake=pitch * rng.choice([0] * 6 + [0.16]) * rng.random(),
+        shake=pitch * rng.choice([0, 0, 0, 0, 0, 0, 0.16]) * rng.random(),
         noise=exposure * rng.choice([2, 4, 10]) * rng.random(),
         quality=int(rng.integers(35, 96)),
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Pose:
-    """Where each point of a page lands in the picture."""
-
-    matrix: Floats
-    stray: Floats  # in the picture's pixels, on a coarse grid over it
-    size: tuple[int, int]
-
-    def to_picture(self, points: Points) -> Points:
-        landed = flat = transform(self.matrix, points)
-        for _ in range(10):
-            knots = (landed / np.subtract(self.size, 1) * (_KNOTS - 1)).astype(np.float32).reshape(1, -1, 2)
-            stray = cv2.remap(self.stray, knots[..., 0], knots[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-            landed = flat - stray.reshape(flat.shape)
-        return landed
-
-    def project(self, page: Rgb, backdrop: Rgb) -> Rgb:
-        width, height = self.size
-        knots = mesh_from_lines(np.linspace(0, width - 1, _KNOTS), np.linspace(0, height - 1, _KNOTS))
-        coarse = transform(np.linalg.inv(self.matrix), knots + self.stray).astype(np.float32)
-        spread = np.diag([(_KNOTS - 1) / (width - 1), (_KNOTS - 1) / (height - 1), 0])[:2]
-        dense = cv2.warpAffine(coarse, spread, self.size, None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, 1)
-        step = float(np.median(np.linalg.norm(np.diff(coarse, axis=1), axis=-1))) * (_KNOTS - 1) / width
-        if step > 1.2:
-            page = cv2.GaussianBlur(page, (0, 0), 0.4 * step)
-        return cv2.remap(page, dense[..., 0], dense[..., 1], cv2.INTER_LINEAR, backdrop.copy(), cv2.BORDER_TRANSPARENT)
-
-
-def pose_for(corners: Points, shot: Shot, rng: np.random.Generator) -> Pose:
-    """A pose that puts the board with these corners where the shot asks."""
-    side, toward = shot.fill * min(shot.size), rng.uniform(0, 2 * np.pi)
-    square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
-    axis = np.array([np.cos(toward), np.sin(toward)])
-    depth = square @ axis
-    tilted = (square - 0.6 * shot.tilt * depth[:, None] * axis) / (1 + shot.tilt * depth[:, None])
-    turned = transform(np.vstack([cv2.getRotationMatrix2D((0, 0), shot.angle, side), [0, 0, 1]]), tilted)
-    middle = (0.5 + np.array(shot.shift)) * shot.size - 0.5
-    knots = int(np.clip(rng.uniform(2, 3.2) * max(shot.size) / side, 3, 9))
-    stray = np.dstack([smooth_noise(rng, (_KNOTS, _KNOTS), knots) for _ in range(2)]) * np.float32(shot.bend * side)
-    return Pose(homography(corners, turned + middle), stray, shot.size)
-
-
-def photograph(page: Rgb, pose: Pose, shot: Shot, rng: np.random.Generator) -> Rgb:
-    return expose(pose.project(page, texture(rng, shot.size)), shot, rng)
-
-
 def expose(picture: Rgb, shot: Shot, rng: np.random.Generator) -> Rgb:
     """Light the picture and put it through a lens and a sensor."""
     if shot.shadow or shot.glare or shot.moire or shot.exposure != 1:
-        picture = _light(picture, shot, rng)
-    if shot.shake >= 2:
-        kernel = np.zeros((int(shot.shake) | 1,) * 2, np.float32)
-        kernel[len(kernel) // 2] = 1
-        spin = cv2.getRotationMatrix2D((len(kernel) // 2,) * 2, rng.uniform(0, 180), 1)
-        streak = cv2.warpAffine(kernel, spin, kernel.shape[:2])
-        picture = cv2.filter2D(picture, -1, streak / streak.sum())
+        picture = _lit(picture, shot, rng)
+    if shot.shake >= _LEAST_SHAKE:
+        picture = _shaken(picture, shot.shake, rng)
     if shot.blur:
         picture = cv2.GaussianBlur(picture, (0, 0), shot.blur)
     if shot.noise:
-        grain = rng.integers(-32, 33, picture.shape[:2], dtype=np.int8)
-        picture = cv2.addWeighted(picture, 1, cv2.merge([grain] * 3), shot.noise / 19, 0, dtype=cv2.CV_8U)
+        picture = _grainy(picture, shot.noise, rng)
     if shot.quality:
-        _, encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, shot.quality])
-        picture = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
+        picture = _compressed(picture, shot.quality)
     return picture
 
 
-def _light(picture: Rgb, shot: Shot, rng: np.random.Generator) -> Rgb:
-    edge = np.clip(smooth_noise(rng, shot.size, int(rng.integers(2, 6))) * rng.choice([0.6, 3, 30]), -0.5, 0.5) + 0.5
-    gain = shot.exposure * (1 - shot.shadow * edge)
+def _lit(picture: Rgb, shot: Shot, rng: np.random.Generator) -> Rgb:
+    gain = shot.exposure * (1 - shot.shadow * _shadow_map(shot.size, rng))
     if shot.moire:
-        xs, ys = (np.arange(side, dtype=np.float32) * float(rng.uniform(-1.5, 1.5)) for side in shot.size)
-        gain *= 1 + shot.moire * np.sin(xs + ys[:, None] + 14 * smooth_noise(rng, shot.size, 3))
+        gain *= 1 + shot.moire * _stripes(shot.size, rng)
     if shot.glare:
-        wash = cv2.merge([np.clip(smooth_noise(rng, shot.size, 5) - 0.2, 0, 1) * np.float32(shot.glare)] * 3)
-        picture = cv2.add(picture, cv2.multiply(255 - picture, wash, dtype=cv2.CV_8U))
-    tinted = cv2.merge([(gain * tint).astype(np.float32) for tint in rng.normal(1, 0.04, 3).tolist()])
-    return cv2.multiply(picture, tinted, dtype=cv2.CV_8U)
+        picture = _glaring(picture, shot, rng)
+    colour_cast = rng.normal(1, 0.04, 3).tolist()
+    gains = cv2.merge([(gain * factor).astype(np.float32) for factor in colour_cast])
+    return cv2.multiply(picture, gains, dtype=cv2.CV_8U)
+
+
+def _shadow_map(size: tuple[int, int], rng: np.random.Generator) -> Floats:
+    """1 in full shadow and 0 in full light."""
+    field = smooth_noise(rng, size, knots=int(rng.integers(2, 6)))
+    edge_hardness = rng.choice([0.6, 3, 30])
+    shadow: Floats = np.clip(field * edge_hardness, -0.5, 0.5) + 0.5
+    return shadow
+
+
+def _stripes(size: tuple[int, int], rng: np.random.Generator) -> Floats:
+    """Wavy stripes from -1 to 1, as in a photo of a monitor."""
+    width, height = size
+    phase_x = np.arange(width, dtype=np.float32) * rng.uniform(-1.5, 1.5)
+    phase_y = np.arange(height, dtype=np.float32) * rng.uniform(-1.5, 1.5)
+    waviness = 14 * smooth_noise(rng, size, knots=3)
+    stripes: Floats = np.sin(phase_x + phase_y[:, None] + waviness)
+    return stripes
+
+
+def _glaring(picture: Rgb, shot: Shot, rng: np.random.Generator) -> Rgb:
+    """Wash the picture toward white wherever a smooth field is high."""
+    patches = np.clip(smooth_noise(rng, shot.size, knots=5) - 0.2, 0, 1)
+    wash = cv2.merge([patches * np.float32(shot.glare)] * 3)
+    return cv2.add(picture, cv2.multiply(255 - picture, wash, dtype=cv2.CV_8U))
+
+
+def _shaken(picture: Rgb, length: float, rng: np.random.Generator) -> Rgb:
+    """Smear each point into a streak, in any direction."""
+    middle = int(length) // 2
+    side = 2 * middle + 1
+    level_streak = np.zeros((side, side), np.float32)
+    level_streak[middle] = 1
+    rotation = cv2.getRotationMatrix2D((middle, middle), rng.uniform(0, 180), 1)
+    streak = cv2.warpAffine(level_streak, rotation, (side, side))
+    return cv2.filter2D(picture, -1, streak / streak.sum())
+
+
+def _grainy(picture: Rgb, deviation: float, rng: np.random.Generator) -> Rgb:
+    grain = rng.integers(-_GRAIN_LIMIT, _GRAIN_LIMIT + 1, picture.shape[:2], dtype=np.int8)
+    return cv2.addWeighted(picture, 1, cv2.merge([grain] * 3), deviation / _GRAIN_DEVIATION, 0, dtype=cv2.CV_8U)
+
+
+def _compressed(picture: Rgb, quality: int) -> Rgb:
+    _, encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))

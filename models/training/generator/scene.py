@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from models.training.generator.board import draw_board
-from models.training.generator.camera import Shot, photograph, pose_for, random_shot
+from models.training.generator.camera import Shot, expose, random_shot
+from models.training.generator.clutter import texture
 from models.training.generator.fonts import Family
 from models.training.generator.handwriting import Hands
 from models.training.generator.paint import mix
+from models.training.generator.pose import pose_for
 from models.training.generator.sheet import Sheet, random_box, random_sheet
 from models.training.generator.style import Style, random_style
 from models.training.generator.surroundings import cover_an_edge, surround
@@ -141,6 +143,7 @@ def _top_left_part(sheet: Sheet) -> Sheet:
 def _photographed(flat: Scene, shot: Shot, rng: np.random.Generator) -> Scene:
     """The picture that a camera, aimed at the first board, takes of a flat page."""
     pose = pose_for(mesh_corners(flat.meshes[0]), shot, rng)
-    image = photograph(flat.image, pose, shot, rng)
+    backdrop = texture(rng, shot.size)
+    image = expose(pose.project(flat.image, backdrop), shot, rng)
     meshes = tuple(pose.to_picture(mesh) for mesh in flat.meshes)
     return Scene(image, flat.sheets, meshes, flat.style)
