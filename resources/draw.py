@@ -12,7 +12,7 @@ from models.training.generator.board import draw_board
 from models.training.generator.camera import Shot, expose
 from models.training.generator.clips import film, hand_held
 from models.training.generator.fonts import BUILT_IN, glyph
-from models.training.generator.mine_cells import play
+from models.training.generator.minefields import play
 from models.training.generator.paint import fill, smooth_noise, stamp
 from models.training.generator.pose import pose_for
 from models.training.generator.puzzles import make_puzzle

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import pipeline
 from models.training.generator.camera import Shot, expose
 from models.training.generator.clutter import texture
-from models.training.generator.mine_cells import Skin, draw_minefield, play
+from models.training.generator.mine_skins import Skin
+from models.training.generator.minefields import draw_minefield, play
 from pipeline.core.corrections import Correction
 from pipeline.core.geometry import centre
 from pipeline.core.search import search
