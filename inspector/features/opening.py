@@ -13,7 +13,8 @@ from inspector.window.menus import as_menu_text
 from inspector.window.workbench import Workbench
 from pipeline.core.arrays import Rgb
 from pipeline.files.assets import SAMPLES
-from pipeline.files.pictures import MOST_PIXELS, SUFFIXES, as_rgb
+from pipeline.files.pictures import MOST_PIXELS, SUFFIXES
+from pipeline.files.pixels import as_rgb
 from pipeline.live.video import VIDEO_SUFFIXES
 
 _MOST_RECENT = 10

@@ -14,15 +14,19 @@ from pipeline.files.errors import InputError
 MOST_PAGES = 2000
 LONGEST_PAGE_INCHES = 200  # the format's own limit
 _LONG_SIDE = 2400  # pixels; about 200 dpi on A4
+_POINTS_PER_INCH = 72
+_HEAD_BYTES = 1024  # The signature must be within these,
+_BEFORE_SIGNATURE = b"\xef\xbb\xbf \r\n\t"  # and after nothing but a byte order mark and white space.
 _lock = threading.Lock()  # PDFium is not thread-safe.
 
 
 def is_pdf(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return file.read(1024).lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"%PDF-")
+            head = file.read(_HEAD_BYTES)
     except OSError:
         return False
+    return head.lstrip(_BEFORE_SIGNATURE).startswith(b"%PDF-")
 
 
 def count_pages(path: Path) -> int:
@@ -35,16 +39,20 @@ def count_pages(path: Path) -> int:
 
 
 def render_page(path: Path, number: int) -> Rgb:
+    """Pages count from 1."""
     with _document(path) as document:
         page = document[number - 1]
-        if (inches := max(page.get_size()) / 72) > LONGEST_PAGE_INCHES:
+        points = max(page.get_size())
+        inches = points / _POINTS_PER_INCH
+        if inches > LONGEST_PAGE_INCHES:
             raise InputError(f"Page {number} is {inches:.0f} inches long; the limit is {LONGEST_PAGE_INCHES}.")
-        bitmap = page.render(scale=_LONG_SIDE / max(page.get_size()), rev_byteorder=True)
+        bitmap = page.render(scale=_LONG_SIDE / points, rev_byteorder=True)  # as RGB, and not BGR
         return np.array(bitmap.to_numpy()[..., :3], order="C")
 
 
 @contextmanager
 def _document(path: Path) -> Iterator[Any]:
+    """The open PDF, for one thread at a time. PDFium's errors, also those in the block, become InputError."""
     if not is_pdf(path):
         raise InputError("It is not a PDF.")
     import pypdfium2  # noqa: PLC0415 (slow, and rarely needed)
@@ -56,5 +64,6 @@ def _document(path: Path) -> Iterator[Any]:
                     raise InputError(f"The PDF has {len(document)} pages; the limit is {MOST_PAGES}.")
                 yield document
         except pypdfium2.PdfiumError as error:
-            locked = "password" in str(error).lower()
-            raise InputError("The PDF needs a password." if locked else f"The PDF is damaged: {error}") from None
+            if "password" in str(error).lower():
+                raise InputError("The PDF needs a password.") from None
+            raise InputError(f"The PDF is damaged: {error}") from None

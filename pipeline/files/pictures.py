@@ -1,12 +1,12 @@
 """One loader for every kind of picture file."""
 
 import io
+import math
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
@@ -14,20 +14,28 @@ from pipeline.core.arrays import Image as Pixels
 from pipeline.core.arrays import Rgb
 from pipeline.files.errors import InputError, explain
 from pipeline.files.pdf import is_pdf, render_page
+from pipeline.files.pixels import as_rgb, reduction_factor
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".avif", ".heic", ".heif", ".pdf")
-MOST_JPEG_PIXELS = 256_000_000
 MOST_PIXELS = 100_000_000
-MOST_KEPT_PIXELS = 26_000_000  # A larger picture is reduced: no board needs more, and memory is bounded.
-LONGEST_KEPT_SIDE = 16_000  # OpenCV can't resample an image whose side nears 32,767.
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF")  # MPO files open as JPEG.
+MOST_JPEG_PIXELS = 256_000_000  # more, since a JPEG can be decoded at a fraction of its size
+MEGAPIXEL = 1_000_000
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF")
+_JPEG_FORMATS = ("JPEG", "MPO")  # What is opened as a JPEG may turn out to be an MPO, which holds several.
 _END_OF_JPEG = b"\xff\xd9"
+_HEIF_SIGNATURE = b"ftyp"
+_HEIF_SIGNATURE_AT = 4
+_DECODER_ERRORS = (OSError, SyntaxError, ValueError, EOFError, RuntimeError)  # Pillow's plugins raise any of these.
+_WRITTEN_QUALITY = 92  # of lossy formats; thin lines stay sharp
+_PNG_COMPRESSION = 3  # Higher levels take much longer, and save little.
 
 Image.MAX_IMAGE_PIXELS = None  # The limits above take the place of Pillow's.
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
+    """The pixels to read, and how they relate to the file."""
+
     pixels: Rgb
     scale: float = 1  # the file's pixels for each of these
     warning: str = ""
@@ -53,40 +61,41 @@ def as_picture(array: Pixels) -> Picture:
 
 
 def encode_picture(pixels: Pixels, suffix: str = ".png") -> bytes:
+    """In the format that the suffix names, or else as PNG."""
+    kind = Image.registered_extensions().get(suffix.lower())
+    if kind not in _FORMATS:
+        kind = "PNG"
     buffer = io.BytesIO()
-    kind = Image.registered_extensions().get(suffix.lower(), "PNG")
-    Image.fromarray(pixels).save(buffer, kind if kind in _FORMATS else "PNG", quality=92, compress_level=3)
+    Image.fromarray(pixels).save(buffer, kind, quality=_WRITTEN_QUALITY, compress_level=_PNG_COMPRESSION)
     return buffer.getvalue()
 
 
 def _decode(file: BinaryIO, warning: str = "") -> Picture:
     image = _open(file)
-    jpeg, (width, height) = image.format in ("JPEG", "MPO"), image.size
-    limit = MOST_JPEG_PIXELS if jpeg else MOST_PIXELS
-    if width * height > limit:
-        raise InputError(f"The picture has {width * height / 1e6:.0f} MP; the limit is {limit // 10**6} MP.")
-    factor = _reduction(width, height)
+    _refuse_if_too_large(image)
+    longest_in_file = max(image.size)
     try:
-        if factor > 1:
-            halvings = 2 ** int(np.ceil(np.log2(factor)))
-            image.draft(None, (max(width // halvings, 1), max(height // halvings, 1)))
+        _ask_for_smaller_decoding(image)
         ImageOps.exif_transpose(image, in_place=True)
-        pixels = as_rgb(_pixels(image))
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-        if jpeg and not warning and "truncated" in str(error):
+        pixels = as_rgb(_as_array(image))
+    except _DECODER_ERRORS as error:
+        is_cut_jpeg = image.format in _JPEG_FORMATS and "truncated" in str(error)
+        if is_cut_jpeg and not warning:  # With a warning, this is the second try.
             file.seek(0)
-            return _decode(io.BytesIO(file.read() + _END_OF_JPEG), "The file's end is missing, so part may be blank.")
-        raise InputError(f"The picture is damaged: {error}.") from None
-    return Picture(pixels, max(width, height) / max(pixels.shape[:2]), warning)
+            ended = io.BytesIO(file.read() + _END_OF_JPEG)
+            return _decode(ended, "The file's end is missing, so part may be blank.")
+        raise _damaged(error) from None
+    return Picture(pixels, longest_in_file / max(pixels.shape[:2]), warning)
 
 
 def _open(file: BinaryIO) -> Image.Image:
-    head = file.read(16)
+    """This reads only the header."""
+    head = file.read(_HEIF_SIGNATURE_AT + len(_HEIF_SIGNATURE))
     file.seek(0)
     if not head:
         raise InputError("The file is empty.")
     formats: tuple[str, ...] = _FORMATS
-    if head[4:8] == b"ftyp":
+    if head.startswith(_HEIF_SIGNATURE, _HEIF_SIGNATURE_AT):
         import pillow_heif  # noqa: PLC0415 (slow, and rarely needed)
 
         pillow_heif.register_heif_opener()
@@ -95,51 +104,44 @@ def _open(file: BinaryIO) -> Image.Image:
         return Image.open(file, formats=formats)
     except UnidentifiedImageError:
         raise InputError("It is not a JPEG, PNG, WebP, TIFF, BMP, GIF, AVIF or HEIC picture, nor a PDF.") from None
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-        raise InputError(f"The picture is damaged: {error}.") from None
+    except _DECODER_ERRORS as error:
+        raise _damaged(error) from None
 
 
-def _reduction(width: int, height: int) -> int:
-    return int(np.ceil(max((width * height / MOST_KEPT_PIXELS) ** 0.5, max(width, height) / LONGEST_KEPT_SIDE, 1)))
+def _damaged(error: Exception) -> InputError:
+    return InputError(f"The picture is damaged: {error}.")
 
 
-def _pixels(image: Image.Image) -> Pixels:
-    if image.mode.startswith(("I", "F")):  # Pillow's own conversion would clip these to white.
+def _refuse_if_too_large(image: Image.Image) -> None:
+    count = image.width * image.height
+    limit = MOST_JPEG_PIXELS if image.format in _JPEG_FORMATS else MOST_PIXELS
+    if count > limit:
+        raise InputError(f"The picture has {count / MEGAPIXEL:.0f} MP; the limit is {limit // MEGAPIXEL} MP.")
+
+
+def _ask_for_smaller_decoding(image: Image.Image) -> None:
+    """JPEG's decoder can divide the sides by a power of two as it goes, which saves memory and time."""
+    factor = reduction_factor(image.width, image.height)
+    if factor > 1:
+        power_of_two = 2 ** math.ceil(math.log2(factor))
+        image.draft(None, (max(image.width // power_of_two, 1), max(image.height // power_of_two, 1)))
+
+
+def _as_array(image: Image.Image) -> Pixels:
+    """Grey, RGB or RGBA."""
+    if image.mode.startswith(("I", "F")):  # integers or floats, which Pillow's own conversion would clip to white
         return np.asarray(image)
-    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
-    image = image if image.mode == mode else image.convert(mode)
-    factor = _reduction(*image.size)
-    return np.asarray(image.reduce(factor) if factor > 1 else image)
+    mode = _plain_mode(image)
+    if image.mode != mode:
+        image = image.convert(mode)
+    factor = reduction_factor(image.width, image.height)
+    if factor > 1:  # here already, so that the array is never made at full size
+        image = image.reduce(factor)
+    return np.asarray(image)
 
 
-def as_rgb(array: Pixels) -> Rgb:
-    """Any grey, RGB or RGBA array of numbers, as 8-bit RGB of a workable size."""
-    if array.ndim == 3 and array.shape[2] == 1:
-        array = array[..., 0]
-    if not array.size or array.dtype.kind not in "biuf" or not (array.ndim == 2 or array.shape[2:] in ((3,), (4,))):
-        raise InputError(f"An array of {array.dtype} with shape {array.shape} is not a grey, RGB or RGBA picture.")
-    array = np.ascontiguousarray(_eight_bits(array))
-    if (factor := _reduction(array.shape[1], array.shape[0])) > 1:
-        size = max(array.shape[1] // factor, 1), max(array.shape[0] // factor, 1)
-        array = cv2.resize(array, size, interpolation=cv2.INTER_AREA)
-    if array.ndim == 2:
-        return cv2.cvtColor(array, cv2.COLOR_GRAY2RGB)
-    return _flatten(array) if array.shape[2] == 4 else array
-
-
-def _eight_bits(array: Pixels) -> Pixels:
-    if array.dtype == np.uint8:
-        return array
-    values = np.nan_to_num(array.astype(np.float32), copy=False, posinf=0, neginf=0)
-    brightest = float(values.max())
-    values *= 255 / next((top for top in (1, 255, 4095, 65535) if brightest <= top), brightest)
-    return np.clip(values, 0, 255, out=values).round(out=values).astype(np.uint8)
-
-
-def _flatten(rgba: Pixels) -> Rgb:
-    """Lay a picture on white, or on black if what it draws is light ink that white would hide."""
-    colour, alpha = cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB), np.ascontiguousarray(rgba[..., 3])
-    light_ink = alpha.mean() < 128 and np.mean(cv2.mean(colour, alpha)[:3]) > 170
-    cover = cv2.merge([alpha] * 3)
-    ink = cv2.multiply(colour, cover, scale=1 / 255)
-    return ink if light_ink else cv2.add(ink, 255 - cover)
+def _plain_mode(image: Image.Image) -> str:
+    if image.has_transparency_data:
+        return "RGBA"
+    is_gray = image.mode in ("1", "L")
+    return "L" if is_gray else "RGB"

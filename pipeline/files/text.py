@@ -7,7 +7,9 @@ from typing import BinaryIO
 from pipeline.files.errors import InputError, explain
 
 MOST_TEXT_BYTES = 8_000_000
-_MARKS = (
+_MEGABYTE = 1_000_000
+_SAMPLE_BYTES = 200  # enough to tell UTF-16 by
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16's, with which it begins
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -24,9 +26,10 @@ def load_text(path: Path, limit: int = MOST_TEXT_BYTES) -> str:
 
 
 def read_text(file: BinaryIO, limit: int = MOST_TEXT_BYTES) -> str:
+    """In UTF-8, UTF-16, UTF-32 or Windows-1252, whichever it turns out to be."""
     data = file.read(limit + 1)
     if len(data) > limit:
-        raise InputError(f"The file is larger than the limit of {limit / 1e6:g} MB.")
+        raise InputError(f"The file is larger than the limit of {limit / _MEGABYTE:g} MB.")
     try:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:
@@ -37,12 +40,18 @@ def read_text(file: BinaryIO, limit: int = MOST_TEXT_BYTES) -> str:
 
 
 def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
+    for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding
-    even, odd = data[0:200:2], data[1:200:2]
-    if odd.count(0) > len(odd) / 2 and not even.count(0):
+    # Without a mark, UTF-16 shows by its ASCII characters, each of which has a zero as its high byte.
+    even = data[0:_SAMPLE_BYTES:2]
+    odd = data[1:_SAMPLE_BYTES:2]
+    if _is_mostly_zero(odd) and 0 not in even:
         return "utf-16-le"
-    if even.count(0) > len(even) / 2 and not odd.count(0):
+    if _is_mostly_zero(even) and 0 not in odd:
         return "utf-16-be"
     return "utf-8-sig"
+
+
+def _is_mostly_zero(data: bytes) -> bool:
+    return data.count(0) > len(data) / 2

@@ -18,6 +18,8 @@ class NewerVersionError(InputError):
 
 @dataclass(frozen=True)
 class Format:
+    """A kind of file, and the newest version of it that this Gridlens knows."""
+
     name: str
     version: int
 
@@ -37,4 +39,5 @@ class Format:
         return content
 
     def save(self, path: Path, content: dict[str, Any]) -> None:
-        write_atomically(path, json.dumps({"format": self.name, "version": self.version, **content}, indent=2) + "\n")
+        labelled = {"format": self.name, "version": self.version, **content}
+        write_atomically(path, json.dumps(labelled, indent=2) + "\n")
