@@ -16,7 +16,7 @@ from models.training.generator.style import Style
 from pipeline.core.arrays import Rgb
 from pipeline.files.pictures import encode_picture
 from pipeline.games.minesweeper.looks.classic import classic_cell
-from pipeline.live.video import Recorder
+from pipeline.live.recorder import Recorder
 from resources.beacon_tiles import table_with, wood
 from resources.icon import icon
 from resources.lettering import SEMI_BOLD, write

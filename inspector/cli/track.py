@@ -10,8 +10,9 @@ import cv2
 from inspector.cli.common import FINE, NEEDS_A_LOOK, add_reading_options, as_json, chosen_preset, emit, progress
 from pipeline.files.atomic import refuse_to_overwrite
 from pipeline.files.errors import InputError, explain
+from pipeline.live.recorder import Recorder
 from pipeline.live.tracker import Tracker
-from pipeline.live.video import Recorder, Video
+from pipeline.live.video import Video
 from pipeline.render.overlay import draw_overlay
 
 

@@ -22,7 +22,9 @@ from pipeline.core.arrays import Position
 from pipeline.core.parameters import AUTO, Settings
 from pipeline.core.settings import own_settings
 from pipeline.files.errors import InputError
-from pipeline.live.video import VIDEO_SUFFIXES, Recorder, ask_for_camera_permission, list_cameras
+from pipeline.live.cameras import ask_for_camera_permission, list_cameras
+from pipeline.live.recorder import Recorder
+from pipeline.live.video import VIDEO_SUFFIXES
 from pipeline.registry import GAMES
 
 SILENCE_SECONDS = 4.0  # without a frame, before the user is told

@@ -20,7 +20,7 @@ from models.training.generator.clips import film, hand_held, page_with
 from models.training.generator.puzzles import make_puzzle
 from pipeline.core.parameters import Slider
 from pipeline.files.assets import SAMPLE
-from pipeline.live.video import Recorder
+from pipeline.live.recorder import Recorder
 from tests.benchmarks.common import enlarged_sample, timed
 from tests.benchmarks.tracking import SHOT
 

@@ -5,7 +5,7 @@ import threading
 
 from pipeline.core.arrays import Rgb
 from pipeline.files.errors import InputError, explain
-from pipeline.live.video import Recorder
+from pipeline.live.recorder import Recorder
 
 
 class Recording:

@@ -13,7 +13,8 @@ from PySide6.QtCore import Qt
 import pipeline
 from inspector.cli import main
 from pipeline.live import tracker
-from pipeline.live.video import Recorder, Video
+from pipeline.live.recorder import Recorder
+from pipeline.live.video import Video
 from tests.boards import PUZZLE
 from tests.inspector.camera import FakeCamera
 from tests.inspector.waiting import CEILING_SECONDS
