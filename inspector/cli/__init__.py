@@ -1,73 +1,70 @@
-"""The gridlens command. Qt is imported only to open the window."""
+"""The gridlens command, which hands its arguments to one of the commands in this package.
+
+Each command is a module with `add_arguments(parser)`, and with `run(options)`, which returns the exit status.
+Its docstring is its line in the help.
+"""
 
 import argparse
 import io
 import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 # NumPy's matrices here are tiny, and idle BLAS threads would spin on the core that the window needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # A damaged video gets our own message, and no other.
 
-from inspector.cli import evaluate, read, solve, track, tune
-from inspector.cli.common import ERROR, add_reading_options, chosen_preset, complain, describe
-from inspector.cli.display import missing_display
+from inspector.cli import evaluate, read, solve, track, tune, window
+from inspector.cli.output import ERROR, complain
 from pipeline.core.parameters import SettingError
-from pipeline.core.version import VERSION
-from pipeline.files.assets import SAMPLE
 from pipeline.files.errors import InputError
-from pipeline.reader import read_with_traces
 
-_COMMANDS = {"read": read, "solve": solve, "track": track, "evaluate": evaluate, "tune": tune}
-_INTERRUPTED = 130
+_NAMED_COMMANDS = {"read": read, "solve": solve, "track": track, "evaluate": evaluate, "tune": tune}
+_INTERRUPTED = 130  # the status that shells give to Ctrl+C
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:
+        arguments = sys.argv[1:]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A file's name may not fit the terminal's encoding.
     try:
-        if arguments and (command := _COMMANDS.get(arguments[0])):
-            parser = argparse.ArgumentParser(
-                f"gridlens {arguments[0]}", description=command.__doc__, allow_abbrev=False
-            )
-            command.add_arguments(parser)
-            return int(command.run(parser.parse_intermixed_args(arguments[1:])))
-        return _open_window(_window_parser().parse_args(arguments))
+        if arguments and arguments[0] in _NAMED_COMMANDS:
+            return _run_named_command(arguments[0], arguments[1:])
+        return _run_window(arguments)
     except (InputError, SettingError) as error:
         complain(str(error))
+        return ERROR
     except BrokenPipeError:  # The reader has had enough, as `head` does.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_further_output()
+        return ERROR
     except KeyboardInterrupt:
         return _INTERRUPTED
-    return ERROR
 
 
-def _window_parser() -> argparse.ArgumentParser:
-    commands = "\n".join(f"  gridlens {name:10}{command.__doc__}" for name, command in _COMMANDS.items())
+def _run_named_command(name: str, arguments: Sequence[str]) -> int:
+    command = _NAMED_COMMANDS[name]
+    parser = argparse.ArgumentParser(f"gridlens {name}", description=command.__doc__, allow_abbrev=False)
+    command.add_arguments(parser)
+    status: int = command.run(parser.parse_intermixed_args(arguments))
+    return status
+
+
+def _run_window(arguments: Sequence[str]) -> int:
+    """The command that has no name. Its help also lists the others."""
+    others = "\n".join(f"  gridlens {name:10}{command.__doc__}" for name, command in _NAMED_COMMANDS.items())
     parser = argparse.ArgumentParser(
         "gridlens",
-        description="Open the window on a picture, video, text or folder, or on a sample.",
-        epilog=f"other commands, each with its own --help:\n{commands}",
+        description=window.__doc__,
+        epilog=f"other commands, each with its own --help:\n{others}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("path", nargs="?", type=Path, metavar="FILE | FOLDER")
-    parser.add_argument("--camera", type=int, metavar="N", help="start live, with this camera")
-    parser.add_argument("--version", action="version", version=f"gridlens {VERSION}")
-    add_reading_options(parser)
-    return parser
+    window.add_arguments(parser)
+    return window.run(parser.parse_args(arguments))
 
 
-def _open_window(options: argparse.Namespace) -> int:
-    preset = chosen_preset(options)
-    if reason := missing_display():
-        complain(f"There is no window, because {reason}")
-        result, _ = read_with_traces(options.path or SAMPLE, preset)
-        print(describe(result))
-        return ERROR if options.path or options.camera is not None else 0
-    from inspector.window.app import launch  # noqa: PLC0415
-
-    return launch(options.path or SAMPLE, options.camera, preset)
+def _discard_further_output() -> None:
+    """Python flushes standard output as it ends, which would meet the broken pipe again."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, sys.stdout.fileno())

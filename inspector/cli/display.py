@@ -9,24 +9,38 @@ from pathlib import Path
 
 def missing_display() -> str:
     """Why no window can open, to end a sentence; empty if one can."""
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if sys.platform != "linux" or platform not in ("", "xcb") or (not platform and os.environ.get("WAYLAND_DISPLAY")):
+    if not _qt_will_use_x11():
         return ""
-    if not os.environ.get("DISPLAY"):
+    display = os.environ.get("DISPLAY")
+    if not display:
         return "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set."
-    spec = importlib.util.find_spec("PySide6")
-    if spec is None or spec.origin is None:
+    pyside = importlib.util.find_spec("PySide6")
+    if pyside is None or pyside.origin is None:
         return "PySide6 is not installed."
-    plugin = Path(spec.origin).parent / "Qt/plugins/platforms/libqxcb.so"
+    plugin = Path(pyside.origin).parent / "Qt/plugins/platforms/libqxcb.so"
     try:
-        # Qt would blame libxcb-cursor0, whichever library is missing.
         if plugin.exists():
-            ctypes.CDLL(str(plugin))
+            ctypes.CDLL(str(plugin))  # Qt would blame libxcb-cursor0, whichever library is missing.
         xcb = ctypes.CDLL("libxcb.so.1")
     except OSError as error:
         return f"a system library is missing ({error}). `make run` installs it on Debian and Ubuntu."
-    xcb.xcb_connect.restype = ctypes.c_void_p
+    if not _x_server_answers(xcb):
+        return f"the display {display} does not answer."
+    return ""
+
+
+def _qt_will_use_x11() -> bool:
+    if sys.platform != "linux":
+        return False
+    chosen = os.environ.get("QT_QPA_PLATFORM")
+    if chosen:
+        return chosen == "xcb"
+    return not os.environ.get("WAYLAND_DISPLAY")
+
+
+def _x_server_answers(xcb: ctypes.CDLL) -> bool:
+    xcb.xcb_connect.restype = ctypes.c_void_p  # ctypes would cut the pointer down to an int.
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
     failed = xcb.xcb_connection_has_error(connection)
     xcb.xcb_disconnect(connection)
-    return f"the display {os.environ['DISPLAY']} does not answer." if failed else ""
+    return not failed

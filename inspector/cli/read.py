@@ -1,22 +1,13 @@
 """Read the boards in pictures."""
 
 import argparse
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from inspector.cli.common import (
-    ERROR,
-    FINE,
-    NEEDS_A_LOOK,
-    add_jobs_option,
-    add_reading_options,
-    as_json,
-    chosen_preset,
-    complain,
-    describe,
-    emit,
-    progress,
-)
+from inspector.cli.options import add_jobs_option, add_reading_options, chosen_preset
+from inspector.cli.output import ERROR, FINE, NEEDS_A_LOOK, as_json, complain, describe, emit, progress
 from pipeline.files.errors import explain
 from pipeline.files.pdf import count_pages
 from pipeline.presets import Preset
@@ -28,11 +19,38 @@ from pipeline.tuning.processes import mapper
 
 @dataclass(frozen=True)
 class _Job:
+    """One picture or page to read, perhaps in another process, and where to write the pictures of it."""
+
     file: str
     page: int
     preset: Preset
     overlay: Path | None
     stages: Path | None
+
+
+class _Done(NamedTuple):
+    """What came of a job."""
+
+    result: Result
+    write_error: str = ""  # why its pictures could not be written
+
+
+class _OutputNames:
+    """Hands out names that are neither an input's nor another output's."""
+
+    def __init__(self, inputs: Iterable[str]) -> None:
+        files = {Path(file).resolve() for file in inputs}
+        folders = {file.parent for file in files}  # No folder of stages may be one that holds an input.
+        self._taken = files | folders
+
+    def claim(self, folder: Path, stem: str, suffix: str = "") -> Path:
+        path = folder / f"{stem}{suffix}"
+        number = 1
+        while path.resolve() in self._taken:
+            number += 1
+            path = folder / f"{stem}-{number}{suffix}"
+        self._taken.add(path.resolve())
+        return path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,45 +63,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    preset, taken = chosen_preset(options), {Path(file).resolve() for file in options.files}
-    taken |= {path.parent for path in taken}  # No folder of stages is one that holds an input.
-    jobs = []
-    for file in options.files:
-        pages = count_pages(Path(file))
-        for page in range(1, pages + 1):
-            stem = Path(file).stem + f"-page-{page}" * (pages > 1)
-            overlay, stages = (
-                _free_name(options.overlay, stem, ".solved.png", taken),
-                _free_name(options.stages, stem, "", taken),
-            )
-            jobs.append(_Job(file, page, preset, overlay, stages))
+    jobs = _plan_jobs(options)
     worst = FINE
-    with mapper(min(options.jobs, len(jobs))) as each, progress(len(jobs), "picture") as bar:
-        for result, trouble in each(_read, jobs):
-            for note in (result.message if result.status == "error" else None, result.warning, trouble):
-                if note:
-                    complain(f"{result.file}: {note}")
-            if options.json or result.status != "error":
-                emit(as_json(result) if options.json else describe(result))
-            worst = max(worst, ERROR if trouble else {"ok": FINE, "error": ERROR}.get(result.status, NEEDS_A_LOOK))
+    with mapper(min(options.jobs, len(jobs))) as map_each, progress(len(jobs), "picture") as bar:
+        for done in map_each(_read, jobs):
+            _report(done, options.json)
+            worst = max(worst, _exit_status(done))
             bar.update()
     return worst
 
 
-def _free_name(folder: Path | None, stem: str, suffix: str, taken: set[Path]) -> Path | None:
-    """A name for an output that is neither an input's nor another output's."""
-    if folder is None:
-        return None
-    path, number = folder / f"{stem}{suffix}", 1
-    while path.resolve() in taken:
-        number += 1
-        path = folder / f"{stem}-{number}{suffix}"
-    taken.add(path.resolve())
-    return path
+def _plan_jobs(options: argparse.Namespace) -> list[_Job]:
+    preset = chosen_preset(options)
+    names = _OutputNames(options.files)
+    jobs = []
+    for file in options.files:
+        pages = count_pages(Path(file))
+        for page in range(1, pages + 1):
+            stem = Path(file).stem
+            if pages > 1:
+                stem += f"-page-{page}"
+            overlay = names.claim(options.overlay, stem, ".solved.png") if options.overlay else None
+            stages = names.claim(options.stages, stem) if options.stages else None
+            jobs.append(_Job(file, page, preset, overlay, stages))
+    return jobs
 
 
-def _read(job: _Job) -> tuple[Result, str]:
-    """The result, and why its pictures could not be written, if they could not."""
+def _read(job: _Job) -> _Done:
     result, traces = read_with_traces(job.file, job.preset, job.page)
     try:
         if job.overlay and result.boards:
@@ -92,5 +98,27 @@ def _read(job: _Job) -> tuple[Result, str]:
         if job.stages and traces:
             save_stages(job.stages, traces[0])
     except OSError as error:
-        return result, f"Could not write in {Path(error.filename or '.').parent}. {explain(error)}"
-    return result, ""
+        folder = Path(error.filename or ".").parent
+        return _Done(result, f"Could not write in {folder}. {explain(error)}")
+    return _Done(result)
+
+
+def _report(done: _Done, in_json: bool) -> None:
+    result = done.result
+    failed = result.status == "error"
+    if failed:
+        complain(f"{result.file}: {result.message}")
+    if result.warning:
+        complain(f"{result.file}: {result.warning}")
+    if done.write_error:
+        complain(f"{result.file}: {done.write_error}")
+    if in_json:
+        emit(as_json(result))
+    elif not failed:
+        emit(describe(result))
+
+
+def _exit_status(done: _Done) -> int:
+    if done.write_error or done.result.status == "error":
+        return ERROR
+    return FINE if done.result.status == "ok" else NEEDS_A_LOOK

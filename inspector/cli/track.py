@@ -7,11 +7,13 @@ from pathlib import Path
 
 import cv2
 
-from inspector.cli.common import FINE, NEEDS_A_LOOK, add_reading_options, as_json, chosen_preset, emit, progress
+from inspector.cli.options import add_reading_options, chosen_preset
+from inspector.cli.output import FINE, NEEDS_A_LOOK, as_json, emit, progress
+from pipeline.core.reading import Reading
 from pipeline.files.atomic import refuse_to_overwrite
 from pipeline.files.errors import InputError, explain
 from pipeline.live.recorder import Recorder
-from pipeline.live.tracker import Tracker
+from pipeline.live.tracker import Tracked, Tracker
 from pipeline.live.video import Video
 from pipeline.render.overlay import draw_overlay
 
@@ -25,7 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if (options.video is None) == (options.camera is None):
+    has_video = options.video is not None
+    has_camera = options.camera is not None
+    if has_video == has_camera:
         raise InputError("Give either a video or --camera N.")
     tracker = Tracker(chosen_preset(options).settings)
     if options.out and options.video:
@@ -33,36 +37,43 @@ def run(options: argparse.Namespace) -> int:
     cv2.setNumThreads(1)  # Its images are too small to gain from more.
     try:
         return _track(tracker, options)
+    except BrokenPipeError:  # of standard output, and so no fault of the video that is written
+        raise
     except OSError as error:
-        if isinstance(error, BrokenPipeError):
-            raise
         raise InputError(f"Could not write {options.out}. {explain(error)}") from None
 
 
 def _track(tracker: Tracker, options: argparse.Namespace) -> int:
-    status, last = NEEDS_A_LOOK, None
+    """The exit status is that of the last puzzle that was solved."""
+    last_solved: Reading | None = None
     with ExitStack() as stack:
         video = stack.enter_context(Video(options.video or options.camera))
-        recorder = stack.enter_context(closing(Recorder(options.out, video.rate))) if options.out else None
+        recorder = None
+        if options.out:
+            recorder = stack.enter_context(closing(Recorder(options.out, video.rate)))
         bar = stack.enter_context(progress(video.length or None, "frame"))
+
         for index, frame in enumerate(video):
             start = time.perf_counter()
             tracked = tracker.feed(frame)
-            ms, reading = round(1000 * (time.perf_counter() - start), 2), tracked.reading
-            solved = reading if not tracked.hint else None
+            ms = 1000 * (time.perf_counter() - start)
+            reading = tracked.reading
             if options.json:
-                emit(
-                    as_json(
-                        {"frame": index, "ms": ms, "hint": tracked.hint, "boards": [reading.board] if reading else []}
-                    )
-                )
-            elif solved and solved.board.cells != last:
-                emit(f"Frame {index}: {solved.message}\n{solved.board}\n")
-            if solved:
-                status, last = FINE if solved.status == "ok" else NEEDS_A_LOOK, solved.board.cells
+                emit(_frame_as_json(index, ms, tracked))
+            if reading and not tracked.hint:  # A hint says what still stands in the way of a solution.
+                is_new = last_solved is None or reading.board.cells != last_solved.board.cells
+                if is_new and not options.json:
+                    emit(f"Frame {index}: {reading.message}\n{reading.board}\n")
+                last_solved = reading
             if recorder:
                 recorder.write(draw_overlay(frame, reading) if reading else frame)
             bar.update()
-    if last is None and not options.json:
+
+    if last_solved is None and not options.json:
         emit("No puzzle was solved.")
-    return status
+    return FINE if last_solved and last_solved.status == "ok" else NEEDS_A_LOOK
+
+
+def _frame_as_json(index: int, ms: float, tracked: Tracked) -> str:
+    boards = [tracked.reading.board] if tracked.reading else []
+    return as_json({"frame": index, "ms": round(ms, 2), "hint": tracked.hint, "boards": boards})

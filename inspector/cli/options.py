@@ -1,0 +1,39 @@
+"""The options that several commands take."""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+
+from pipeline.core.parameters import AUTO, SettingError
+from pipeline.presets import Preset
+from pipeline.reader import combine
+from pipeline.registry import GAMES
+
+
+def add_reading_options(parser: argparse.ArgumentParser, games: Iterable[str] = GAMES) -> None:
+    parser.add_argument("--game", choices=[AUTO, *games], default=AUTO)
+    parser.add_argument("--preset", type=Path, metavar="FILE", help="settings saved by the window or by `tune`")
+    parser.add_argument("--set", action="append", default=[], metavar="STAGE.NAME=VALUE", help="change one setting")
+
+
+def chosen_preset(options: argparse.Namespace) -> Preset:
+    """The game and the settings that the reading options ask for."""
+    typed = {}
+    for assignment in options.set:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise SettingError(f"--set needs STAGE.NAME=VALUE, not {assignment!r}.")
+        typed[key.strip()] = value.strip()
+    return combine(options.game, options.preset, typed)
+
+
+def add_jobs_option(parser: argparse.ArgumentParser, default: int) -> None:
+    parser.add_argument("--jobs", type=positive, default=default, metavar="N", help=f"processes (default {default})")
+
+
+def positive(text: str) -> int:
+    """An argument's type. argparse quotes this function's name when the text is no number."""
+    number = int(text)
+    if number < 1:
+        raise argparse.ArgumentTypeError(f"must be 1 or more, not {text}")
+    return number

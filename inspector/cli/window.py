@@ -1,0 +1,35 @@
+"""Open the window on a picture, video, text or folder, or on a sample."""
+
+import argparse
+from pathlib import Path
+
+from inspector.cli.display import missing_display
+from inspector.cli.options import add_reading_options, chosen_preset
+from inspector.cli.output import ERROR, FINE, complain, describe
+from pipeline.core.version import VERSION
+from pipeline.files.assets import SAMPLE
+from pipeline.reader import read_with_traces
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", nargs="?", type=Path, metavar="FILE | FOLDER")
+    parser.add_argument("--camera", type=int, metavar="N", help="start live, with this camera")
+    parser.add_argument("--version", action="version", version=f"gridlens {VERSION}")
+    add_reading_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    """Without a display, the picture is read in the terminal instead."""
+    preset = chosen_preset(options)
+    path = options.path or SAMPLE
+    reason = missing_display()
+    if reason:
+        complain(f"There is no window, because {reason}")
+        result, _ = read_with_traces(path, preset)
+        print(describe(result))
+        only_the_sample = options.path is None and options.camera is None
+        return FINE if only_the_sample else ERROR
+
+    from inspector.window.app import launch  # noqa: PLC0415 (no other command needs Qt)
+
+    return launch(path, options.camera, preset)
