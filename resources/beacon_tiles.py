@@ -11,9 +11,8 @@ from models.training.generator.paint import SUBPIXEL_BITS, Colour, as_scalar, sm
 from models.training.generator.pose import pose_for
 from pipeline.core.arrays import Points, Rgb
 from pipeline.core.geometry import UNIT_SQUARE
-from pipeline.games.beacon.stages.arrows import ARROW, ARROW_SHARE, HALO
-from pipeline.games.beacon.stages.lattice import ARROW_PLACES
-from pipeline.games.beacon.stages.tiles import NO_TILE, TURNS
+from pipeline.games.beacon.finding.arrow import ARROW, ARROW_PLACES, ARROW_SHARE, HALO
+from pipeline.games.beacon.rules import NO_TILE, TURNS
 
 _SIDE = 240  # pixels from one tile to the next
 _GAP = 3  # pixels of that are left free, so that tiles can lie a little out of line

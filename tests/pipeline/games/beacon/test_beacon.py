@@ -6,7 +6,7 @@ import pytest
 import pipeline
 from models.training.generator.camera import Shot
 from pipeline.files.assets import SAMPLES
-from pipeline.games.beacon.stages.score import rank_of
+from pipeline.games.beacon.rules import rank_of
 from pipeline.vision.colour import hsv_mask
 from resources.beacon_tiles import table_with, wood
 from resources.draw import TILES

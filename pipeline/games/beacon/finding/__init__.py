@@ -1,0 +1,1 @@
+"""Finding the tiles in a photo, by their arrows and their artwork."""
