@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QLabel, QSlider, QToolBar
 from inspector.jobs.live.feed import Feed
 from inspector.jobs.live.tracking import LiveFrame
 from inspector.panels.live_view import LiveView
+from inspector.session.session import LIVE
 from inspector.state.subject import Subject
 from inspector.window.menus import as_menu_text
-from inspector.window.session import LIVE
 from inspector.window.widgets import guard
 from inspector.window.workbench import Workbench
 from pipeline.core.arrays import Position

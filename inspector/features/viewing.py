@@ -5,8 +5,8 @@ from html import escape
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrowser, QVBoxLayout
 
+from inspector.session.session import OVERVIEW
 from inspector.state.store import data_folder
-from inspector.window.session import OVERVIEW
 from inspector.window.widgets import configured
 from inspector.window.workbench import Workbench
 from pipeline.core.version import VERSION

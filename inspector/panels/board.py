@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPen, QPolygonF
 
 from inspector.panels.grid_widget import GridWidget
-from inspector.window.session import Session
+from inspector.session.session import Session
 from inspector.window.theme import colour
 from pipeline.core.arrays import Position
 from pipeline.core.reading import Cell

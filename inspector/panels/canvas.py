@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from inspector.panels.drawing import Drawing
 from inspector.panels.drawings import Drawings
-from inspector.window.session import Session
+from inspector.session.session import Session
 from pipeline.core.arrays import Point, Points
 from pipeline.core.geometry import as_quad
 from pipeline.core.parameters import Corners

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from inspector.panels.board import blank_word, describe
 from inspector.panels.drawing import to_qimage
-from inspector.window.session import Session
+from inspector.session.session import Session
 from inspector.window.widgets import plain_label
 from pipeline.core.reading import Cell
 

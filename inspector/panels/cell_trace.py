@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from inspector.panels.drawing import to_qimage
-from inspector.window.session import Session
+from inspector.session.session import Session
 from pipeline.core.arrays import Image
 from pipeline.render.cell_patches import trace_cell
 

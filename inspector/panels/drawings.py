@@ -1,7 +1,7 @@
 """The drawings of the run on screen, shared by the panels so that each is made once."""
 
 from inspector.panels.drawing import Drawing, Mipmap
-from inspector.window.session import Session
+from inspector.session.session import Session
 from pipeline.core.arrays import Points
 from pipeline.core.views import View
 from pipeline.render.sheets import flatten

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from inspector.jobs.live.tracking import LiveFrame
 from inspector.panels.drawing import Drawing, Mipmap
-from inspector.window.session import Session
+from inspector.session.session import Session
 from pipeline.core.geometry import cell_at
 from pipeline.render.sheets import Sheet
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from inspector.panels.drawings import Drawings
-from inspector.window.session import Session
+from inspector.session.session import Session
 from inspector.window.theme import colour
 from pipeline.core.runner import Trace
 

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 
 from inspector.panels.canvas import Canvas
 from inspector.panels.drawings import Drawings
-from inspector.window.session import Session
+from inspector.session.session import Session
 from pipeline.core.parameters import Slider
 from pipeline.core.views import Profile, ProjectionView, View
 from pipeline.render.sheets import TONE_COLOURS

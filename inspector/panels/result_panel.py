@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidg
 
 from inspector.panels.board import LEGEND, BoardWidget
 from inspector.panels.controls import ChoiceBox, title_of
-from inspector.window.session import Session
+from inspector.session.session import Session
 from inspector.window.widgets import configured, guard, plain_label
 from pipeline.core.game import Game
 from pipeline.core.geometry import centre

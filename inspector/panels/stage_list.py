@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from inspector.panels.drawing import Drawing
 from inspector.panels.drawings import Drawings
 from inspector.panels.overview import stage_state
-from inspector.window.session import Session
+from inspector.session.session import Session
 
 _THUMBNAIL = 48
 

@@ -11,8 +11,8 @@ from inspector.panels.drawings import Drawings
 from inspector.panels.overview import Overview
 from inspector.panels.projection_canvas import ProjectionCanvas
 from inspector.panels.replay import ReplayPanel
+from inspector.session.session import OVERVIEW, Session
 from inspector.state.runs import Shown
-from inspector.window.session import OVERVIEW, Session
 from inspector.window.widgets import configured, plain_label
 from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, View
 

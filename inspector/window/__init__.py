@@ -1,1 +1,1 @@
-"""The application, its frame, menus and theme, and the state that the panels share."""
+"""The application, its frame, menus and theme."""

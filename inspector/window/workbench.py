@@ -26,12 +26,12 @@ from inspector.panels.result_panel import ResultPanel
 from inspector.panels.settings_panel import SettingsPanel
 from inspector.panels.stage_list import StageList
 from inspector.panels.stage_pane import StagePane
+from inspector.session.labels import Labels
+from inspector.session.session import Session
 from inspector.state.document import Document
 from inspector.state.snapshot import Snapshot
 from inspector.state.store import data_folder
-from inspector.window.labels import Labels
 from inspector.window.menus import Menus
-from inspector.window.session import Session
 from inspector.window.widgets import configured, plain_label
 from pipeline.files.atomic import refuse_to_overwrite
 from pipeline.files.errors import InputError, explain

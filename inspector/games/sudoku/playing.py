@@ -8,9 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from inspector.games.sudoku.play_page import PlayPage
+from inspector.session.session import LIVE
 from inspector.state.document import Document
 from inspector.state.store import Saved, data_folder
-from inspector.window.session import LIVE
 from inspector.window.workbench import Workbench
 from pipeline.core.sentences import count_of
 from pipeline.files.versioned import Format

@@ -1,0 +1,1 @@
+"""The state that the panels share, with a signal for each change. No widgets."""
