@@ -56,10 +56,10 @@ def screenshots(window: Window) -> None:
     save("overview")
     window.open_path(SAMPLES / "speckled.jpg")
     save("walk-1")
-    window.session.show_stage("cells")
+    window.session.selection.show_stage("cells")
     window.pane.tabs.setCurrentIndex(2)
     save("walk-2")
-    window.session.set("cells.median", 3)
+    window.session.editor.set("cells.median", 3)
     save("walk-3")
     window.close()
 

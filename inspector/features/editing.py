@@ -20,9 +20,11 @@ class Editing:
         menus.add("Edit", "&Redo", lambda: bench.history().redo(), keys.Redo, when=lambda: bench.history().can_redo)
         menus["Edit"].addSeparator()
         menus.add("Edit", "&Next Cell to Check", bench.result.board.next_to_check, "F8", when=lambda: session.reading)
-        menus.add("Edit", "Switch &Given and Entry", self._switch_given, "Ctrl+G", when=lambda: session.cell)
-        menus.add("Edit", "&Forget This Correction", self._forget, "Ctrl+Backspace", when=lambda: session.cell)
-        menus.add("Edit", "Forget &All Corrections", self._forget_all, when=lambda: session.document.now.corrections)
+        menus.add("Edit", "Switch &Given and Entry", self._switch_given, "Ctrl+G", when=lambda: session.selection.cell)
+        menus.add(
+            "Edit", "&Forget This Correction", self._forget, "Ctrl+Backspace", when=lambda: session.selection.cell
+        )
+        menus.add("Edit", "Forget &All Corrections", self._forget_all, when=lambda: session.editor.now.corrections)
         menus.add("Edit", "&Turn the Board", self._turn, "Ctrl+R", when=self._can_turn)
         menus.add("Edit", "Next &Board", bench.result.next_board, "Ctrl+B", when=self._several_boards)
 
@@ -36,15 +38,15 @@ class Editing:
         session.ran.connect(self._show_game)
 
     def _switch_given(self) -> None:
-        if (reading := self._session.reading) and (position := self._session.cell):
+        if (reading := self._session.reading) and (position := self._session.selection.cell):
             self._session.correct(position, given=reading.cells[position].entry)
 
     def _forget(self) -> None:
-        if self._session.cell:
-            self._session.correct(self._session.cell)
+        if self._session.selection.cell:
+            self._session.correct(self._session.selection.cell)
 
     def _forget_all(self) -> None:
-        self._session.edit(replace(self._session.document.now, corrections=()))
+        self._session.editor.edit(replace(self._session.editor.now, corrections=()))
 
     def _several_boards(self) -> bool:
         return bool(self._session.shown and len(self._session.shown.boards) > 1)
@@ -54,11 +56,11 @@ class Editing:
 
     def _turn(self) -> None:
         if (shown := self._session.shown) and (key := shown.trace.game.turn):
-            turn = self._session.document.now.settings.get(key, shown.trace.value(key))
-            self._session.set(key, (turn + 90) % 360 if isinstance(turn, int) else 90)
+            turn = self._session.editor.now.settings.get(key, shown.trace.value(key))
+            self._session.editor.set(key, (turn + 90) % 360 if isinstance(turn, int) else 90)
 
     def _choose_game(self, index: int) -> None:
-        self._session.edit(replace(self._session.document.now, game=self.game.itemData(index)))
+        self._session.editor.edit(replace(self._session.editor.now, game=self.game.itemData(index)))
 
     def _show_game(self) -> None:
         shown = self._session.shown

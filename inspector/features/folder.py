@@ -136,7 +136,7 @@ class Folder(QObject):
 
     def _open(self, index: QModelIndex) -> None:
         if index.isValid():
-            self._session.open_file(self.model.entries[index.row()].path, self._session.document.now.carried_to)
+            self._session.loader.open_file(self.model.entries[index.row()].path, self._session.editor.now.carried_to)
 
     def _leave_if_elsewhere(self) -> None:
         subject = self._session.subject
@@ -145,12 +145,12 @@ class Folder(QObject):
 
     def _wanted(self) -> Preset:
         return Preset(
-            self._session.document.now.game,
-            tuning_of(self._session.document.now.game, self._session.document.now.settings),
+            self._session.editor.now.game,
+            tuning_of(self._session.editor.now.game, self._session.editor.now.settings),
         )
 
     def _retune(self) -> None:
-        if self.path and not self._session.dragging and self._wanted() != self._preset:
+        if self.path and not self._session.editor.dragging and self._wanted() != self._preset:
             entries = self.model.entries
             self._before |= {row: bool(entries[row].right) for row in self._read if entries[row].right is not None}
             self._preset, self._read = self._wanted(), set()

@@ -5,7 +5,6 @@ from collections import deque
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QSlider, QToolBar
@@ -13,12 +12,12 @@ from PySide6.QtWidgets import QLabel, QSlider, QToolBar
 from inspector.jobs.live.feed import Feed
 from inspector.jobs.live.tracking import LiveFrame
 from inspector.panels.live_view import LiveView
-from inspector.session.session import LIVE
+from inspector.session.selection import LIVE
+from inspector.state.cell_change import CellChange
 from inspector.state.subject import Subject
 from inspector.window.menus import as_menu_text
 from inspector.window.widgets import guard
 from inspector.window.workbench import Workbench
-from pipeline.core.arrays import Position
 from pipeline.core.parameters import AUTO, Settings
 from pipeline.core.settings import own_settings
 from pipeline.files.errors import InputError
@@ -105,14 +104,14 @@ class Live(QObject):
     def freeze(self) -> None:
         """Keep the sharpest recent frame as an ordinary picture, with the settings and corrections so far."""
         if frame := self.feed and self.feed.tracking.sharpest():
-            kept = replace(self._session.document.now, game=AUTO, corrections=frame.corrections)
+            kept = replace(self._session.editor.now, game=AUTO, corrections=frame.corrections)
             self._leave()
-            self._session.open_image(frame.captured.image, "Frozen frame", lambda _: kept)
+            self._session.loader.open_image(frame.captured.image, "Frozen frame", lambda _: kept)
 
     def stop(self) -> None:
         """Go back to the picture that was open before."""
         self._leave()
-        self._session.resume()
+        self._session.leave_live()
 
     def _leave(self, wait: bool = False) -> None:
         if feed := self.feed:
@@ -155,7 +154,11 @@ class Live(QObject):
             self.scrubber.setMaximum(max(feed.capture.length - 1, 0))
             self.scrubber.setValue(frame.captured.index)
             self.scrubber.blockSignals(False)
-        if self._session.stage != LIVE or feed.capture.paused or now - self._inspected > _IN_THE_BACKGROUND_SECONDS:
+        if (
+            self._session.selection.stage != LIVE
+            or feed.capture.paused
+            or now - self._inspected > _IN_THE_BACKGROUND_SECONDS
+        ):
             self._inspected = now
             name = (
                 feed.capture.target.name if isinstance(feed.capture.target, Path) else f"Camera {feed.capture.target}"
@@ -179,7 +182,7 @@ class Live(QObject):
             )
 
     def _settings(self) -> Settings:
-        return own_settings(GAMES["sudoku"], self._session.document.now.settings)
+        return own_settings(GAMES["sudoku"], self._session.editor.now.settings)
 
     def _retune(self) -> None:
         settings = self._settings()
@@ -187,9 +190,9 @@ class Live(QObject):
             self.feed.tracking.concealed = self._session.concealed
             self.feed.tracking.change(lambda tracker: tracker.configure(settings))
 
-    def _correct(self, position: Position, change: dict[str, Any]) -> None:
+    def _correct(self, change: CellChange) -> None:
         if self.feed:
-            self.feed.tracking.change(lambda tracker: tracker.correct(position, **change))
+            self.feed.tracking.change(lambda tracker: tracker.correct(change.position, **change.said))
             self._inspected = time.monotonic() - _IN_THE_BACKGROUND_SECONDS + 0.08  # Show it as soon as it is in.
 
     def _list_cameras(self) -> None:

@@ -56,7 +56,7 @@ class Opening:
     def _turn_page(self, way: int) -> None:
         subject = self._bench.session.subject
         if subject and subject.turn_to and (page := self._page_after(way)):
-            self._bench.session.open(partial(subject.turn_to, page), f"page {page}")
+            self._bench.session.loader.open(partial(subject.turn_to, page), f"page {page}")
 
     def _paste(self) -> None:
         self._take(QApplication.clipboard().mimeData() or QMimeData())
@@ -70,7 +70,7 @@ class Opening:
         elif image.width() * image.height() > MOST_PIXELS:
             self._bench.notice.say(f"The picture is over the limit of {MOST_PIXELS // 10**6} MP.")
         elif not image.isNull():
-            self._bench.session.open_image(_pixels(image), "Pasted picture")
+            self._bench.session.loader.open_image(_pixels(image), "Pasted picture")
         elif data.hasUrls():
             self._bench.notice.say("That is a link, and Gridlens makes no network connection. Copy the picture itself.")
         elif data.text().strip():

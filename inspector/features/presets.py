@@ -36,7 +36,7 @@ class Presets(QObject):
             [
                 menus.add("Tune", "&Load Preset…", self._load),
                 menus.add("Tune", "&Save Preset…", self._save),
-                menus.add("Tune", "&Reset All Settings", self._reset, when=lambda: self._session.document.now.settings),
+                menus.add("Tune", "&Reset All Settings", self._reset, when=lambda: self._session.editor.now.settings),
                 menus.add("Tune", "&Auto-Tune This Picture", self._tune_picture, "Ctrl+T", when=self._picture),
                 menus.add("Tune", "Auto-Tune the Confirmed Pic&tures", self._tune_folder, when=self._confirmed),
             ]
@@ -54,10 +54,10 @@ class Presets(QObject):
             except InputError as error:
                 self._bench.notice.say(str(error))
             else:
-                self._session.edit(replace(self._session.document.now, game=preset.game, settings=preset.settings))
+                self._session.editor.edit(replace(self._session.editor.now, game=preset.game, settings=preset.settings))
 
     def _save(self) -> None:
-        now = self._session.document.now
+        now = self._session.editor.now
 
         def write(path: Path) -> None:
             save_preset(path, Preset(now.game, now.settings))
@@ -69,7 +69,7 @@ class Presets(QObject):
         self._bench.ask_to_save("Save Preset", "preset.json", _KINDS, write)
 
     def _reset(self) -> None:
-        self._session.edit(replace(self._session.document.now, settings={}))
+        self._session.editor.edit(replace(self._session.editor.now, settings={}))
 
     def _picture(self) -> Shown | None:
         shown = self._session.shown
@@ -91,7 +91,7 @@ class Presets(QObject):
 
     def _tune_folder(self) -> None:
         if folder := self._confirmed():
-            now, cases = self._session.document.now, self._bench.labels.cases_in(folder)
+            now, cases = self._session.editor.now, self._bench.labels.cases_in(folder)
             trials = [Trial(folder / name, now.game, case=case) for name, case in cases.items()]
             self._begin(len(trials))
             self.background.start(
@@ -136,8 +136,8 @@ class Presets(QObject):
             self._bench.tell("Auto-tune stopped, because another picture was opened.")
 
     def _apply(self, tuned: Tuned) -> None:
-        now = self._session.document.now
-        self._session.edit(
+        now = self._session.editor.now
+        self._session.editor.edit(
             replace(now, settings={**now.settings, **{key: new for key, (_, new) in tuned.changes.items()}})
         )
         self._bench.notice.say(f"Auto-tune: {tuned}" + " Undo takes it back." * bool(tuned.changes))

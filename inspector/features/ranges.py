@@ -43,13 +43,13 @@ class Ranges(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._survey)
         self.background.yielded.connect(self._learn)
-        for signal in (bench.session.ran, bench.session.staged, bench.labels.changed):
+        for signal in (bench.session.ran, bench.session.selection.stage_changed, bench.labels.changed):
             signal.connect(self._outdate)
         bench.closing.connect(self._timer.stop)
         bench.closing.connect(self.background.close)
 
     def _controls(self) -> dict[str, SliderControl]:
-        stage = f"{self._session.stage}."
+        stage = f"{self._session.selection.stage}."
         return {
             k: c
             for k, c in self._bench.settings.controls.items()
@@ -72,7 +72,7 @@ class Ranges(QObject):
 
     def _survey(self) -> None:
         shown = self._session.shown
-        if shown is None or self._session.dragging or shown.subject.live:
+        if shown is None or self._session.editor.dragging or shown.subject.live:
             return
         parameters = shown.trace.game.parameters
         wanted = [(key, value) for key in self._controls() for value in series(parameters[key], _MARKS)]
@@ -134,7 +134,7 @@ class Sweep(QDialog):
             return
         self._key, self._values = key, series(shown.trace.game.parameters[key], _SWEPT)
         stage, values = key.partition(".")[0], self._values
-        view = max(self._bench.pane.tabs.currentIndex(), 0) if self._bench.session.stage == stage else 0
+        view = max(self._bench.pane.tabs.currentIndex(), 0) if self._bench.session.selection.stage == stage else 0
         preview = Preview(stage, view, round(_PREVIEW * self.devicePixelRatioF()))
         self.setWindowTitle(f"Sweep: {stage}, {title_of(key).lower()}")
         self.tiles.clear()
@@ -157,5 +157,5 @@ class Sweep(QDialog):
             item.setIcon(QIcon(QPixmap.fromImage(to_qimage(tried.preview))))
 
     def _take(self, item: QListWidgetItem) -> None:
-        self._bench.session.set(self._key, self._values[self.tiles.row(item)])
+        self._bench.session.editor.set(self._key, self._values[self.tiles.row(item)])
         self.accept()

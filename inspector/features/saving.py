@@ -88,5 +88,5 @@ class Saving:
 
     def _save_view(self) -> None:
         if (shown := self._session.shown) and (view := self._bench.pane.view):
-            name = f"{Path(shown.subject.name).stem}.{self._session.stage}.png"
+            name = f"{Path(shown.subject.name).stem}.{self._session.selection.stage}.png"
             self._bench.ask_to_save("Save", name, _PICTURES, lambda path: save_picture(path, rasterize(flatten(view))))

@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrowser, QVBoxLayout
 
-from inspector.session.session import OVERVIEW
+from inspector.session.selection import OVERVIEW
 from inspector.state.store import data_folder
 from inspector.window.widgets import configured
 from inspector.window.workbench import Workbench
@@ -26,7 +26,7 @@ class Viewing:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         menus, keys = bench.menus, QKeySequence.StandardKey
-        menus.add("View", "&Overview", lambda: bench.session.show_stage(OVERVIEW), "Ctrl+Home")
+        menus.add("View", "&Overview", lambda: bench.session.selection.show_stage(OVERVIEW), "Ctrl+Home")
         menus.add("View", "&Next Stage", lambda: bench.stages.step(1), "Ctrl+Down")
         menus.add("View", "&Previous Stage", lambda: bench.stages.step(-1), "Ctrl+Up")
         menus.add("View", "Go to the &Board", bench.result.board.setFocus, "F6")

@@ -39,14 +39,14 @@ class BoardWidget(GridWidget):
         self._session = session
         self._marked: frozenset[Position] = frozenset()
         session.ran.connect(self._refresh)
-        session.selected.connect(self._refresh)
+        session.selection.cell_changed.connect(self._refresh)
 
     def mark(self, positions: Iterable[Position]) -> None:
         self._marked = frozenset(positions)
         self.update()
 
     def choose(self, position: Position) -> None:
-        self._session.select(position)
+        self._session.selection.select(position)
 
     def enter(self, position: Position, token: str, gesture: Hashable) -> None:
         self._session.correct(position, gesture, token=token)
@@ -69,7 +69,7 @@ class BoardWidget(GridWidget):
         return (tab and self.next_to_check()) or super().event(event)
 
     def _refresh(self) -> None:
-        reading, self.current = self._session.reading, self._session.cell
+        reading, self.current = self._session.reading, self._session.selection.cell
         self.shape, self.box, self.tokens = (
             (reading.shape, reading.looks.box, reading.tokens) if reading else ((0, 0), None, ())
         )

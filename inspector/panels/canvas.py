@@ -157,12 +157,12 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def _drag_to(self, setting: str, value: Any) -> None:
         if not self._dragging:
             self._dragging = True
-            self._session.begin_drag()
-        self._session.set(setting, value)
+            self._session.editor.begin_drag()
+        self._session.editor.set(setting, value)
 
     def _end_drag(self, *_: Any) -> None:
         self._dragging = False
-        self._session.end_drag()
+        self._session.editor.end_drag()
         self._place_corners()
 
     def _in_sheet(self, scene_position: QPointF) -> Point | None:
@@ -186,10 +186,10 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         if event.double():
             self.fit()
         elif point and self.picking and self._pick:
-            now = self._session.document.now
-            self._session.edit(replace(now, settings={**now.settings, **self._pick.settings_at(point)}))
+            now = self._session.editor.now
+            self._session.editor.edit(replace(now, settings={**now.settings, **self._pick.settings_at(point)}))
         elif point and shown and self.item.drawing:
             sheet = self.item.drawing.sheet
             place = sheet.to_source(point)
             if not (place and self._session.focus_board(place)):
-                self._session.select(sheet.cell_at(point, shown.outlines))
+                self._session.selection.select(sheet.cell_at(point, shown.outlines))

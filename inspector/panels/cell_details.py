@@ -54,10 +54,10 @@ class CellDetails(QWidget):
         layout.addWidget(self.bars)
         layout.addStretch()
         session.ran.connect(self._refresh)
-        session.selected.connect(self._refresh)
+        session.selection.cell_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        reading, position = self._session.reading, self._session.cell
+        reading, position = self._session.reading, self._session.selection.cell
         self.bars.cell = reading.cells[position] if reading and position else None
         if reading and position:
             self.bars.blank = reading.tokens[0]

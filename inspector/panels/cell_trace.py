@@ -21,10 +21,10 @@ class CellTrace(QWidget):
         self._session = session
         self.patches: dict[str, Image] = {}
         session.ran.connect(self._refresh)
-        session.selected.connect(self._refresh)
+        session.selection.cell_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        shown, cell = self._session.shown, self._session.cell
+        shown, cell = self._session.shown, self._session.selection.cell
         self.patches = trace_cell(shown.views, shown.reading, cell) if shown and shown.reading and cell else {}
         self.update()
 

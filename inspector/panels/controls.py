@@ -40,7 +40,7 @@ class Control(QWidget):
         self._name, self._automatic = configured(QLabel(title_of(key)), toolTip=key), plain_label(small=True)
         self.reset = configured(QToolButton(autoRaise=True), text="Reset", accessibleName=f"Reset {title_of(key)}")
         self.reset.setToolTip(f"Back to {AUTO if parameter.default is None else parameter.default}")
-        self.reset.clicked.connect(lambda: session.set(key, None))
+        self.reset.clicked.connect(lambda: session.editor.set(key, None))
         self._heading = QHBoxLayout()
         self._heading.addWidget(self._name, 1)
         self._heading.addWidget(self._automatic)
@@ -58,7 +58,7 @@ class Control(QWidget):
             self.sweep.hide()
 
     def refresh(self) -> None:
-        pinned, shown = self._session.document.now.settings.get(self.key), self._session.shown
+        pinned, shown = self._session.editor.now.settings.get(self.key), self._session.shown
         value = self.parameter.default if pinned is None else pinned
         if value is None and shown and self.key in shown.trace.game.parameters:
             value = shown.trace.value(self.key)
@@ -91,8 +91,8 @@ class SliderControl(Control):
         self.strip = RangeStrip()
         self._column.insertWidget(1, self.slider)
         self._column.insertWidget(2, self.strip)
-        self.slider.sliderPressed.connect(session.begin_drag)
-        self.slider.sliderReleased.connect(session.end_drag)
+        self.slider.sliderPressed.connect(session.editor.begin_drag)
+        self.slider.sliderReleased.connect(session.editor.end_drag)
         self.slider.valueChanged.connect(lambda index: self._set(parameter.low + index * parameter.step))
         self.number.valueChanged.connect(self._set)
 
@@ -101,7 +101,7 @@ class SliderControl(Control):
         return (value - self._range.low) / (self._range.high - self._range.low)
 
     def _set(self, number: float) -> None:
-        self._session.set(self.key, self._range.nearest(number))
+        self._session.editor.set(self.key, self._range.nearest(number))
         self.refresh()
 
     def _display(self, value: Value | None, pinned: bool) -> None:
@@ -125,7 +125,7 @@ class ChoiceBox(QComboBox):
         for option in parameter.options:
             self.addItem(f"{option}{parameter.unit}", option)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.activated.connect(lambda index: session.set(key, self.itemData(index)))
+        self.activated.connect(lambda index: session.editor.set(key, self.itemData(index)))
 
     def display(self, value: Value | None, pinned: bool) -> None:
         automatic = self.parameter.default is None
@@ -162,12 +162,12 @@ class RangeControl(Control):
             guard(number, f"{title_of(key)} {end}")
             number.setKeyboardTracking(False)
             number.valueChanged.connect(lambda: self._set([number.value() for number in self.numbers]))
-        self.slider.sliderPressed.connect(session.begin_drag)
-        self.slider.sliderReleased.connect(session.end_drag)
+        self.slider.sliderPressed.connect(session.editor.begin_drag)
+        self.slider.sliderReleased.connect(session.editor.end_drag)
         self.slider.valueChanged.connect(self._set)
 
     def _set(self, ends: Any) -> None:
-        self._session.set(self.key, self.parameter.parse(sorted(ends)))
+        self._session.editor.set(self.key, self.parameter.parse(sorted(ends)))
 
     def _display(self, value: Any, pinned: bool) -> None:
         widgets: list[Any] = [self.slider, *self.numbers]
@@ -188,8 +188,8 @@ class CornersControl(Control):
 
     def _set(self) -> None:
         try:
-            self._session.edit(
-                self._session.document.now.with_setting(self.key, self.parameter.parse(self.text.text()))
+            self._session.editor.edit(
+                self._session.editor.now.with_setting(self.key, self.parameter.parse(self.text.text()))
             )
         except ValueError:
             self._session.noticed.emit(f"{title_of(self.key)} must be {self.parameter.allowed}.")
@@ -208,7 +208,7 @@ class FileControl(Control):
 
     def _ask(self) -> None:
         if name := QFileDialog.getOpenFileName(self, title_of(self.key))[0]:
-            self._session.set(self.key, name)
+            self._session.editor.set(self.key, name)
 
     def _display(self, value: Value | None, pinned: bool) -> None:
         self._chosen.setText(Path(str(value)).name)

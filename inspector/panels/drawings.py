@@ -24,7 +24,7 @@ class Drawings:
         return self.of(views[0]) if views else None
 
     def selection_in(self, drawing: Drawing) -> Points | None:
-        cell, shown = self._session.cell, self._session.shown
+        cell, shown = self._session.selection.cell, self._session.shown
         return drawing.sheet.outline_of(cell, shown.outlines) if cell and shown else None
 
     def _draw(self, view: View) -> Drawing:

@@ -32,7 +32,7 @@ class LiveView(QWidget):
                 flip = QTransform(-1, 0, 0, 1, self.width(), 0) if self.mirrored else QTransform()
                 drawing = Drawing(Sheet(self.frame.overlaid), Mipmap(self.frame.overlaid))
                 self._transform = drawing.fitted(QRectF(self.rect())) * flip
-                reading, cell = self.frame.tracked.reading, self._session.cell
+                reading, cell = self.frame.tracked.reading, self._session.selection.cell
                 painter.setWorldTransform(self._transform)
                 drawing.paint(painter, reading.outlines[cell] if reading and cell and cell in reading.cells else None)
                 painter.resetTransform()
@@ -46,4 +46,4 @@ class LiveView(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.frame and (reading := self.frame.tracked.reading):
             point = self._transform.inverted()[0].map(event.position())
-            self._session.select(cell_at(reading.outlines, (point.x(), point.y())))
+            self._session.selection.select(cell_at(reading.outlines, (point.x(), point.y())))

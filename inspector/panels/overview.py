@@ -60,4 +60,4 @@ class Overview(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for name, tile in self.tiles().items():
             if tile.contains(event.position()):
-                self._session.show_stage(name)
+                self._session.selection.show_stage(name)

@@ -22,7 +22,7 @@ class SettingsPanel(QScrollArea):
         self._game: Game | None = None
         self._groups: dict[str, QWidget] = {}
         self.controls: dict[str, Control] = {}
-        for signal in (session.ran, session.edited, session.staged):
+        for signal in (session.ran, session.edited, session.selection.stage_changed):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -31,8 +31,8 @@ class SettingsPanel(QScrollArea):
         if (game := self._session.shown.trace.game) is not self._game:
             self._build(game)
         for stage in game.stages:
-            wanted = self._session.stage == stage.name or (
-                self._session.stage not in self._groups and bool(stage.params)
+            wanted = self._session.selection.stage == stage.name or (
+                self._session.selection.stage not in self._groups and bool(stage.params)
             )
             self._groups[stage.name].setVisible(wanted)
             for key in stage.parameters if wanted else ():

@@ -37,7 +37,7 @@ class StageList(QListWidget):
         self._drawn: dict[str, Drawing | None] = {}
         self.currentRowChanged.connect(self._choose)
         session.ran.connect(self._refresh)
-        session.staged.connect(self._refresh)
+        session.selection.stage_changed.connect(self._refresh)
 
     def step(self, rows: int) -> None:
         if self._names:
@@ -61,9 +61,9 @@ class StageList(QListWidget):
             if stage.name not in self._drawn or drawing is not self._drawn[stage.name]:
                 item.setIcon(thumbnail(drawing, _THUMBNAIL, self.devicePixelRatioF()))
                 self._drawn[stage.name] = drawing
-        if self._session.stage in names:
-            self.setCurrentRow(names.index(self._session.stage))
+        if self._session.selection.stage in names:
+            self.setCurrentRow(names.index(self._session.selection.stage))
 
     def _choose(self, row: int) -> None:
-        if 0 <= row < len(self._names) and self._names[row] != self._session.stage:
-            self._session.show_stage(self._names[row])
+        if 0 <= row < len(self._names) and self._names[row] != self._session.selection.stage:
+            self._session.selection.show_stage(self._names[row])

@@ -11,7 +11,8 @@ from inspector.panels.drawings import Drawings
 from inspector.panels.overview import Overview
 from inspector.panels.projection_canvas import ProjectionCanvas
 from inspector.panels.replay import ReplayPanel
-from inspector.session.session import OVERVIEW, Session
+from inspector.session.selection import OVERVIEW
+from inspector.session.session import Session
 from inspector.state.runs import Shown
 from inspector.window.widgets import configured, plain_label
 from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, View
@@ -60,9 +61,9 @@ class StagePane(QWidget):
         self.tabs.currentChanged.connect(self._choose)
         for canvas in (self.canvas, self.projections):
             canvas.pointed.connect(self.pointed)
-        for signal in (session.ran, session.staged, session.selected):
+        for signal in (session.ran, session.selection.stage_changed, session.selection.cell_changed):
             signal.connect(self._refresh)
-        session.previewed.connect(self._display)
+        session.runner.previewed.connect(self._display)
 
     def add_page(self, name: str, page: QWidget) -> None:
         self._pages[name] = page
@@ -82,15 +83,15 @@ class StagePane(QWidget):
             canvas.zoom(factor) if factor else canvas.fit()
 
     def _choose(self, index: int) -> None:
-        self._chosen[self._session.stage] = index
+        self._chosen[self._session.selection.stage] = index
         self._refresh()
 
     def _refresh(self) -> None:
-        shown, stage = self._session.shown, self._session.stage
+        shown, stage = self._session.shown, self._session.selection.stage
         self._display(stage, shown.views.get(stage, ()) if shown else ())
 
     def _display(self, stage: str, views: Sequence[View]) -> None:
-        if stage != self._session.stage:
+        if stage != self._session.selection.stage:
             return
         shown = self._session.shown
         index = min(self._chosen.get(stage, 0), len(views) - 1)
@@ -112,7 +113,8 @@ class StagePane(QWidget):
         self._legend.setVisible(bool(view and view.legend))
         self.eyedropper.setVisible(isinstance(view, ImageView) and view.pick is not None)
         self.trace.setVisible(
-            isinstance(self._stack.currentWidget(), Canvas) or (stage == OVERVIEW and self._session.cell is not None)
+            isinstance(self._stack.currentWidget(), Canvas)
+            or (stage == OVERVIEW and self._session.selection.cell is not None)
         )
 
     def _show_tabs(self, titles: list[str], index: int) -> None:

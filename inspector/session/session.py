@@ -1,222 +1,138 @@
-"""The window's state: the picture, the user's changes, the latest run and the selection."""
+"""The round from an edit to the screen."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.jobs.worker import Worker
-from inspector.state.document import Document
-from inspector.state.runs import Request, Shown, compute
+from inspector.session.editor import Editor
+from inspector.session.loader import Loaded, Loader
+from inspector.session.modes import LiveMode, Mode, PictureMode
+from inspector.session.runner import Runner
+from inspector.session.selection import LIVE, Selection
+from inspector.state.cell_change import CellChange
+from inspector.state.runs import Request, Shown
 from inspector.state.snapshot import Snapshot
-from inspector.state.store import Saved
-from inspector.state.subject import Subject, file_subject, fingerprint
-from inspector.state.work import saved_work
-from pipeline.core.arrays import Point, Position, Rgb
-from pipeline.core.corrections import Correction
-from pipeline.core.geometry import cell_at, centre, contains
-from pipeline.core.parameters import AUTO, Value
+from inspector.state.subject import Subject
+from pipeline.core.arrays import Point, Position
 from pipeline.core.reading import Reading
 from pipeline.files.assets import SAMPLE
-from pipeline.files.errors import InputError
-
-OVERVIEW, LIVE = "overview", "live"  # pages that are listed with the stages
-Corrector = Callable[[Position, dict[str, Any]], None]
 
 
 class Session(QObject):
-    opened = Signal()
-    edited = Signal()
-    ran = Signal()
-    previewed = Signal(str, object)  # a stage and its views, from the worker, before the run ends
-    selected = Signal()  # the cell
-    staged = Signal()  # the stage
-    noticed = Signal(str)
-    remarked = Signal(str)
+    """Joins the parts: whatever the loader loads or the editor changes is run, and the run becomes `shown`."""
 
-    def __init__(self, parent: QObject, start: Snapshot) -> None:
+    opened = Signal()
+    edited = Signal()  # The next run will differ.
+    ran = Signal()  # `shown` is new.
+    noticed = Signal(str)  # a message that stays
+    remarked = Signal(str)  # a passing one
+
+    def __init__(self, parent: QObject, from_command_line: Snapshot) -> None:
         super().__init__(parent)
-        self.subject: Subject | None = None
+        self.loader = Loader(self)
+        self.editor = Editor(self, from_command_line)
+        self.runner = Runner(self)
+        self.selection = Selection(self)
         self.shown: Shown | None = None
-        self.document = Document(start, self._changed)
-        self.stage = OVERVIEW
         self.concealed = False  # whether solutions are kept from view
-        self.cell: Position | None = None
-        self._start = start
-        self._place: Point | None = None  # The selection stays at its place through a turn.
-        self._saved: Saved[Snapshot] | None = None
-        self._drags, self.dragging = 0, False
-        self._corrector: Corrector | None = None  # While it is live, corrections go to the tracker.
-        self._suspended: Subject | None = None  # the picture that live mode interrupted
-        self._latest: Shown | None = None  # the worker's own, which may be newer than `shown`
-        self._runner, self._loader = Worker(self), Worker(self)
-        self._runner.done.connect(self._show)
-        self._loader.done.connect(self._loaded)
+        self._mode: Mode = PictureMode(None, self.editor)
+        self.loader.loaded.connect(self._open)
+        self.loader.failed.connect(self.noticed)
+        self.editor.changed.connect(self._announce_and_rerun)
+        self.editor.noticed.connect(self.noticed)
+        self.runner.done.connect(self._show)
 
     @property
-    def busy(self) -> bool:
-        return self._runner.busy or self._loader.busy
+    def subject(self) -> Subject | None:
+        """What is open. Until its run ends, `shown` is still that of the subject before."""
+        return self._mode.subject
 
     @property
     def reading(self) -> Reading | None:
         return self.shown.reading if self.shown else None
 
     @property
+    def busy(self) -> bool:
+        return self.loader.busy or self.runner.busy
+
+    @property
     def pages(self) -> list[str]:
+        """All that can be selected as the stage."""
         stages = self.shown.trace.game.stages if self.shown else ()
-        return [*([LIVE] if self._corrector else []), OVERVIEW, *(stage.name for stage in stages)]
+        return [*self._mode.pages, *(stage.name for stage in stages)]
 
-    def go_live(self, corrector: Corrector) -> None:
-        """The tuning carries over, but not what mends one picture."""
-        if self._corrector is None:
-            self.end_drag()
-            self._suspended, self._saved, self.subject = self.subject, None, None
-            self.document = Document(self.document.now.carried_to(Snapshot()), self._changed)
-        self._corrector = corrector
-        self.select(None)
-        self.show_stage(LIVE)
-
-    def show_frame(self, subject: Subject) -> None:
-        self.subject = subject
-        self._rerun()
-
-    def resume(self) -> None:
-        self._loaded((self._suspended, None)) if self._suspended else self.open_file(SAMPLE)
-
-    def close(self) -> None:
-        self.end_drag()
-        self._loader.stop()
-        self._runner.stop()
-
-    def open_file(self, path: Path, adapt: Callable[[Snapshot], Snapshot] | None = None) -> None:
-        self.open(lambda: file_subject(path), path.name, adapt)
-
-    def open_image(self, image: Rgb, name: str, adapt: Callable[[Snapshot], Snapshot] | None = None) -> None:
-        self.open(lambda: Subject(name, image, fingerprint(image)), name, adapt)
-
-    def open(self, load: Callable[[], Subject], name: str, adapt: Callable[[Snapshot], Snapshot] | None = None) -> None:
-        """Load in the background. If that fails, what is on screen stays. `adapt` alters the saved work."""
-
-        def job() -> Any:
-            try:
-                return load(), adapt
-            except InputError as error:
-                return f"Could not open {name}. {error}"
-
-        self._loader.submit(job)
-
-    def _loaded(self, result: Any) -> None:
-        if isinstance(result, str):
-            self.noticed.emit(result)
-            return
-        subject, adapt = result
-        self.end_drag()
-        self._corrector = self._suspended = None
-        self._saved = saved_work(subject.key)
-        snapshot, notice = self._saved.load()
-        snapshot = snapshot or Snapshot()
-        # What the command line asked for overrules what was saved.
-        game = snapshot.game if self._start.game == AUTO else self._start.game
-        snapshot = replace(snapshot, game=game, settings={**snapshot.settings, **self._start.settings})
-        self.subject, self.document = subject, Document(adapt(snapshot) if adapt else snapshot, self._changed)
-        self.select(None)
-        self.opened.emit()
-        self.edited.emit()
-        if notice or subject.warning:
-            self.noticed.emit(notice or subject.warning)
-        self._rerun()
-
-    def edit(self, snapshot: Snapshot, gesture: Hashable = None) -> None:
-        self.document.edit(snapshot, ("drag", self._drags) if self.dragging else gesture)
-
-    def set(self, key: str, value: Value | None) -> None:
-        self.edit(self.document.now.with_setting(key, value))
-
-    def begin_drag(self) -> None:
-        self._drags, self.dragging = self._drags + 1, True
-
-    def end_drag(self) -> None:
-        if self.dragging:
-            self.dragging = False
-            self._changed()
-
-    def correct(self, position: Position, gesture: Hashable = None, **change: Any) -> None:
-        """Set a cell's `token` or `given`. With neither, forget what was said of it."""
-        if self._corrector:
-            self._corrector(position, change)
-        if self._corrector or self.shown is None or (reading := self.reading) is None:
-            return
-        now = self.document.now
-        here = [
-            c for c in now.corrections if c not in reading.set_aside and cell_at(reading.outlines, c.place) == position
-        ]
-        fresh = Correction(centre(reading.outlines[position]), reading.shape, game=self.shown.trace.game.name)
-        new = [replace(here[-1] if here else fresh, **change)] if change else []
-        self.edit(replace(now, corrections=(*(c for c in now.corrections if c not in here), *new)), gesture)
+    def correct(
+        self, position: Position, gesture: Hashable = None, *, token: str | None = None, given: bool | None = None
+    ) -> None:
+        """Set a cell's token, or whether it is a given. With neither, forget what was said of it."""
+        self._mode.correct(CellChange(position, token, given), self.shown, gesture)
 
     def focus_board(self, place: Point) -> bool:
-        """Switch to another board at this place in the source, if there is one."""
-        others = [t.reading for t in self.shown.boards if t is not self.shown.trace] if self.shown else []
-        if any(other and contains(other.board.corners, place) for other in others):
-            self.select(None)
-            self.edit(replace(self.document.now, focus=place))
-            return True
-        return False
+        """Switch to another board at this place in the source. Returns whether there is one."""
+        if self.shown is None or not self.shown.has_other_board_at(place):
+            return False
+        self.selection.select(None)
+        self.editor.edit(replace(self.editor.now, focus=place))
+        return True
 
-    def select(self, position: Position | None) -> None:
-        reading = self.reading
-        self.cell = position if reading and position in reading.cells else None
-        self._place = centre(reading.outlines[self.cell]) if reading and self.cell else None
-        self.selected.emit()
+    def conceal(self, concealed: bool) -> None:
+        if concealed != self.concealed:
+            self.concealed = concealed
+            self._announce_and_rerun()
 
-    def conceal(self, on: bool) -> None:
-        if on != self.concealed:
-            self.concealed = on
-            self.edited.emit()
-            self._rerun()
+    def go_live(self, tell_tracker: Callable[[CellChange], None]) -> None:
+        if not isinstance(self._mode, LiveMode):
+            self.editor.open_unsaved()
+            self._mode = LiveMode(tell_tracker, interrupted=self.subject)
+        self.selection.select(None)
+        self.selection.show_stage(LIVE)
 
-    def show_stage(self, name: str) -> None:
-        self.stage = name
-        self.staged.emit()
+    def show_frame(self, frame: Subject) -> None:
+        self._mode.subject = frame
+        self._rerun()
 
-    def _changed(self) -> None:
-        if self._saved and not self.dragging and (notice := self._saved.save(self.document.now)):
+    def leave_live(self) -> None:
+        """Go back to the picture that was open before, or else to the sample."""
+        if isinstance(self._mode, LiveMode) and self._mode.interrupted:
+            self._open(Loaded(self._mode.interrupted))
+        else:
+            self.loader.open_file(SAMPLE)
+
+    def close(self) -> None:
+        self.editor.end_drag()
+        self.loader.stop()
+        self.runner.stop()
+
+    def _open(self, loaded: Loaded) -> None:
+        notice = self.editor.open_saved(loaded) or loaded.subject.warning
+        self._mode = PictureMode(loaded.subject, self.editor)
+        self.selection.select(None)
+        self.opened.emit()
+        if notice:
             self.noticed.emit(notice)
+        self._announce_and_rerun()
+
+    def _announce_and_rerun(self) -> None:
         self.edited.emit()
         self._rerun()
 
     def _rerun(self) -> None:
-        subject, snapshot, conceal = self.subject, self.document.now, self.concealed
-        if subject is None:
+        if self.subject:
+            request = Request(self.subject, self.editor.now, self.selection.stage, self.editor.dragging, self.concealed)
+            self.runner.run(request)
+
+    def _show(self, run: Shown) -> None:
+        if not self._mode.wants(run):
             return
+        self._remark_on_new_guesses(run)
+        self.shown = run
+        self.selection.follow(run, self.pages)
+        self.ran.emit()
 
-        request = Request(subject, snapshot, self.stage, self.dragging, conceal)
-
-        def job() -> Shown:
-            self._latest = compute(request, self._latest, self.previewed.emit)
-            return self._latest
-
-        self._runner.submit(job)
-
-    def _remark_on_guesses(self, shown: Shown) -> None:
+    def _remark_on_new_guesses(self, run: Shown) -> None:
         """A setting can seem to do nothing because an automatic choice has stepped around it."""
-        if (before := self.shown) and before.subject is shown.subject and before.trace.game is shown.trace.game:
-            changed = [
-                f"{key} is now {value}" for key, value in shown.guessed.items() if before.guessed.get(key) != value
-            ]
-            if changed:
-                self.remarked.emit(f"Chosen automatically: {', '.join(changed)}. Set it yourself to hold it still.")
-
-    def _show(self, shown: Shown) -> None:
-        if shown.subject is self.subject or (shown.subject.live and self._corrector):
-            self._remark_on_guesses(shown)
-            self.shown, reading = shown, shown.reading
-            if shown.subject.live:
-                self.cell = self.cell if reading and self.cell in reading.cells else None
-            else:
-                self.cell = cell_at(reading.outlines, self._place) if reading and self._place else None
-            if self.stage not in self.pages:
-                self.stage = OVERVIEW
-            self.ran.emit()
+        guesses = run.guessed_since(self.shown)
+        if guesses:
+            listed = ", ".join(f"{key} is now {value}" for key, value in guesses.items())
+            self.remarked.emit(f"Chosen automatically: {listed}. Set it yourself to hold it still.")

@@ -53,6 +53,12 @@ class Shown:
         """The settings that the search chose, and not the user."""
         return {key: value for key, value in self.trace.settings.items() if key not in self.snapshot.settings}
 
+    def guessed_since(self, before: "Shown | None") -> Settings:
+        """The guesses that are new since an earlier run, if that was of the same subject and game."""
+        if before is None or before.subject is not self.subject or before.trace.game is not self.trace.game:
+            return {}
+        return {key: value for key, value in self.guessed.items() if before.guessed.get(key) != value}
+
     def has_other_board_at(self, place: Point) -> bool:
         others = [trace for trace in self.boards if trace is not self.trace]
         return _board_at(place, others) is not None

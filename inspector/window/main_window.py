@@ -46,7 +46,7 @@ class Window(Workbench):
         elif path.suffix.lower() in TEXT_SUFFIXES:
             self.typing_in.open_file(path)
         else:
-            self.session.open_file(path)
+            self.session.loader.open_file(path)
 
     def _fill_toolbar(self) -> None:
         bar, actions = QToolBar("Toolbar", movable=False), self.menus.actions

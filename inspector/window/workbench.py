@@ -84,9 +84,11 @@ class Workbench(QMainWindow):
         self.labels.noticed.connect(self.notice.say)
         session.remarked.connect(self.tell)
         session.ran.connect(self._ran)
-        session.staged.connect(lambda: self.tabs.setCurrentWidget(self.settings))
-        session.selected.connect(lambda: self.tabs.setCurrentWidget(self.details if session.cell else self.settings))
-        for signal in (session.edited, session.ran, session.selected, session.staged):
+        session.selection.stage_changed.connect(lambda: self.tabs.setCurrentWidget(self.settings))
+        session.selection.cell_changed.connect(
+            lambda: self.tabs.setCurrentWidget(self.details if session.selection.cell else self.settings)
+        )
+        for signal in (session.edited, session.ran, session.selection.cell_changed, session.selection.stage_changed):
             signal.connect(self.menus.refresh)
         self.pane.pointed.connect(self.readout.setText)
 
@@ -125,7 +127,7 @@ class Workbench(QMainWindow):
 
     def history(self) -> Document[Any]:
         """What Undo and Redo act on."""
-        return self.other_history or self.session.document
+        return self.other_history or self.session.editor.document
 
     def tell(self, text: str) -> None:
         """A passing word that something was done."""

@@ -71,7 +71,7 @@ def sliders(window: Window) -> None:
     def move(key: str, value: float) -> tuple[float, float]:
         """Milliseconds until the stage is repainted, and until the whole window is."""
         view, start, times = window.pane.view, time.perf_counter(), []
-        session.set(key, value)
+        session.editor.set(key, value)
         for done in (lambda: window.pane.view is not view or not session.busy, lambda: not session.busy):
             spin(done)
             QApplication.processEvents()  # the repaint
@@ -80,13 +80,13 @@ def sliders(window: Window) -> None:
 
     for key, parameter in session.shown.trace.game.parameters.items():
         if isinstance(parameter, Slider):
-            session.show_stage(key.partition(".")[0])
+            session.selection.show_stage(key.partition(".")[0])
             start = float(str(session.shown.trace.value(key)))
             values = [parameter.nearest(start + steps * parameter.step) for steps in (1, 2, 1, 0, -1, -2, -1, 0, 1)]
-            session.begin_drag()
+            session.editor.begin_drag()
             medians[key] = np.median([move(key, value) for value in values], axis=0)
-            session.set(key, None)
-            session.end_drag()
+            session.editor.set(key, None)
+            session.editor.end_drag()
             spin(lambda: not session.busy)
     for index, part in enumerate(("stage", "whole window")):
         ms, slowest = max((times[index], key) for key, times in medians.items())

@@ -71,7 +71,7 @@ def open_window(qtbot, no_deadlines):
         if isinstance(what, Path):
             window.open_path(what)
         elif what is not None:
-            window.session.open_image(what, "picture")
+            window.session.loader.open_image(what, "picture")
         window.settle()
         return window
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from inspector.games.sudoku.play_page import PlayPage
-from inspector.session.session import LIVE
+from inspector.session.selection import LIVE
 from inspector.state.document import Document
 from inspector.state.store import Saved, data_folder
 from inspector.window.workbench import Workbench
@@ -39,7 +39,7 @@ class Playing(QObject):
         self.page.board.typed.connect(self._enter)
         self._session.opened.connect(self._opened)
         self._session.ran.connect(self._ran)
-        self._session.staged.connect(self._make_way_for_live_video)
+        self._session.selection.stage_changed.connect(self._make_way_for_live_video)
         self._session.conceal(self._by_default.isChecked())
 
     def _add_actions(self) -> None:
@@ -118,7 +118,7 @@ class Playing(QObject):
         self._bench.preferences.setValue("play/last", str(path))
         self._bench.preferences.sync()
         self._session.conceal(True)
-        self._session.select(None)
+        self._session.selection.select(None)
         self.page.offer(play.alphabet)
         self._bench.modes.setCurrentWidget(self.page)
         self.page.board.setFocus()
@@ -128,7 +128,7 @@ class Playing(QObject):
             self._bench.notice.say(notice)
 
     def _make_way_for_live_video(self) -> None:
-        if self._session.stage == LIVE:
+        if self._session.selection.stage == LIVE:
             self.leave()
 
     def leave(self) -> None:

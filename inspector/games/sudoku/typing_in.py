@@ -50,4 +50,4 @@ class TypingIn:
                 title, image, key, path, game=game, page=page, pages=len(puzzles), turn_to=partial(subject, puzzles)
             )
 
-        self._session.open(lambda: subject(load(), 1), name)
+        self._session.loader.open(lambda: subject(load(), 1), name)

@@ -57,7 +57,7 @@ def wait_for_solution(qtbot, window):
 def test_stages_and_sliders_work_while_live_and_space_freezes_with_corrections(qtbot, window, camera):
     window.menus.actions["Camera"].trigger()
     wait_for_solution(qtbot, window)
-    window.session.show_stage("threshold")
+    window.session.selection.show_stage("threshold")
     window.settings.controls["threshold.offset"].slider.setValue(8)
     qtbot.waitUntil(lambda: window.session.shown.trace.value("threshold.offset") == 8)
     wait_for_solution(qtbot, window)

@@ -15,11 +15,11 @@ from tests.inspector.mouse import LEFT, on_canvas, pixels_of
 def test_the_strip_marks_where_the_picture_still_reads(qtbot, window, monkeypatch):
     with monkeypatch.context() as for_this_once:
         for_this_once.setattr("inspector.features.ranges.QUIET_MS", 0)
-        window.session.show_stage("cells")
+        window.session.selection.show_stage("cells")
     strip = window.settings.controls["cells.least_ink"].strip
     qtbot.waitUntil(lambda: bool(strip.marks) and None not in strip.marks.values())
     assert (strip.marks[0], strip.marks[0.5], strip.marks[1]) == (True, True, False)
-    window.session.set("cells.least_ink", 0.2)
+    window.session.editor.set("cells.least_ink", 0.2)
     window.settle()
     assert strip.marks and not window.settings.controls["cells.margin"].strip.marks
 
@@ -30,17 +30,17 @@ def test_a_sweep_shows_a_series_and_a_click_takes_one(qtbot, window):
     tiles = window.sweep.tiles
     assert not any(tiles.item(row).icon().isNull() for row in range(tiles.count()))
     qtbot.mouseClick(tiles.viewport(), LEFT, pos=tiles.visualItemRect(tiles.item(7)).center())
-    assert window.session.document.now.settings == {"blur.kernel": 21}
+    assert window.session.editor.now.settings == {"blur.kernel": 21}
 
 
 def test_compare_wipes_between_two_runs_and_names_what_changed(window):
-    window.session.show_stage("solve")
+    window.session.selection.show_stage("solve")
     window.menus.actions["Pin to Compare"].trigger()
     window.session.correct(PUZZLE.blanks[0], token=PUZZLE.solution[PUZZLE.blanks[0][0]][PUZZLE.blanks[0][1]])
     window.settle()
     assert "first differ at solve. 1 cell changed" in window.comparing.summary.text()
-    window.session.show_stage("blur")
-    window.session.set("blur.kernel", 21)
+    window.session.selection.show_stage("blur")
+    window.session.editor.set("blur.kernel", 21)
     window.settle()
     assert "first differ at blur" in window.comparing.summary.text()
     canvas, darkest = window.pane.canvas, []
@@ -52,7 +52,7 @@ def test_compare_wipes_between_two_runs_and_names_what_changed(window):
 
 
 def test_a_cell_is_traced_from_the_photo_to_the_models_input(window):
-    window.session.select((0, 0))
+    window.session.selection.select((0, 0))
     patches = window.pane.trace.patches
     assert list(patches) == [
         "source",
@@ -92,11 +92,11 @@ def test_a_folder_is_read_confirmed_and_tests_every_change(qtbot, open_window, t
     kept, added = map(json.loads, (path / "truth.jsonl").read_text().splitlines())
     assert (added, kept["licence"], kept["boards"][0]["marks"]) == (cases[0], "ours", [])
 
-    window.session.set("cells.least_ink", 1.0)
+    window.session.editor.set("cells.least_ink", 1.0)
     qtbot.waitUntil(lambda: folder.change.text() == "mended 0, broke 2")
     folder.change.click()
     window.settle()
-    assert (window.session.subject.name, window.session.document.now.settings) == ("0.png", {"cells.least_ink": 1.0})
+    assert (window.session.subject.name, window.session.editor.now.settings) == ("0.png", {"cells.least_ink": 1.0})
     actions["Reset All Settings"].trigger()
     qtbot.waitUntil(lambda: folder.change.text() == "mended 2, broke 0")
 
@@ -110,7 +110,7 @@ def test_a_folder_of_2000_can_be_cancelled(open_window, picture):
 
 
 def test_auto_tune_is_one_undo_step(qtbot, window):
-    window.session.set("cells.least_ink", 1.0)
+    window.session.editor.set("cells.least_ink", 1.0)
     window.settle()
     assert window.session.reading is None or window.session.reading.status == "check"
     window.menus.actions["Auto-Tune This Picture"].trigger()
@@ -118,14 +118,14 @@ def test_auto_tune_is_one_undo_step(qtbot, window):
     window.settle()
     assert window.session.reading.board.cells == PUZZLE.givens
     assert "cells.least_ink 1.0 →" in window.notice.label.text()
-    assert 0.2 < window.session.document.now.settings["cells.least_ink"] < 0.7  # the middle of what works
-    window.session.document.undo()
-    assert window.session.document.now.settings == {"cells.least_ink": 1.0}
+    assert 0.2 < window.session.editor.now.settings["cells.least_ink"] < 0.7  # the middle of what works
+    window.session.editor.document.undo()
+    assert window.session.editor.now.settings == {"cells.least_ink": 1.0}
 
 
 def test_a_preset_gives_the_library_exactly_the_windows_result(window, answer_dialogs, picture, tmp_path):
     for key, value in {"cells.margin": 0.2, "threshold.method": "learned"}.items():
-        window.session.set(key, value)
+        window.session.editor.set(key, value)
     window.settle()
     answer_dialogs(tmp_path / "preset.json")
     window.menus.actions["Save Preset"].trigger()
@@ -133,11 +133,11 @@ def test_a_preset_gives_the_library_exactly_the_windows_result(window, answer_di
     assert pipeline.read(picture).boards[0] != window.session.reading.board
     for action in ("Reset All Settings", "Load Preset"):
         window.menus.actions[action].trigger()
-    assert window.session.document.now.settings["cells.margin"] == pytest.approx(0.2)
+    assert window.session.editor.now.settings["cells.margin"] == pytest.approx(0.2)
 
 
 def test_the_report_is_self_contained_and_a_name_stays_text(window, answer_dialogs, tmp_path):
-    window.session.open_image(plain(), "<script>alert(1)</script>.jpg")
+    window.session.loader.open_image(plain(), "<script>alert(1)</script>.jpg")
     window.settle()
     answer_dialogs(tmp_path / "report.html")
     window.menus.actions["Export Report"].trigger()

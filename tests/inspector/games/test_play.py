@@ -91,7 +91,7 @@ def test_by_a_setting_the_solution_is_never_shown(open_window, picture):
 
 
 def test_the_search_can_be_stepped_scrubbed_and_played(qtbot, window):
-    window.session.show_stage("solve")
+    window.session.selection.show_stage("solve")
     window.pane.tabs.setCurrentIndex(1)
     replay = window.pane.replay
     replay.step.click()

@@ -16,9 +16,9 @@ def test_every_stage_of_the_other_games_is_shown_and_the_window_says_which_game(
     for sample, game in (("minesweeper.png", "minesweeper"), ("beacon-patrol.jpg", "beacon")):
         window = open_window(SAMPLES / sample)
         assert game in window.editing.game.currentText()
-        window.session.select((1, 1))
+        window.session.selection.select((1, 1))
         for stage, views in window.session.shown.views.items():
-            window.session.show_stage(stage)
+            window.session.selection.show_stage(stage)
             assert window.pane.view is views[0] and not window.grab().isNull()
 
 
@@ -37,7 +37,7 @@ def test_a_tile_is_corrected_by_typing_and_undone(qtbot, open_window):
 
 def test_range_sliders_and_the_eyedropper(qtbot, open_window):
     window = open_window(SAMPLES / "beacon-patrol.jpg")
-    window.session.show_stage("water")
+    window.session.selection.show_stage("water")
     water = window.session.reading.outlines[0, 1].T @ (0.85, 0.05, 0.05, 0.05)
     window.settings.controls["water.hue"].slider.setValue((90, 120))
     window.settle()

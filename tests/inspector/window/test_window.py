@@ -18,7 +18,7 @@ from tests.pipeline.games.sudoku.test_reading import page_of
 
 def test_every_view_of_every_stage_is_shown(window):
     for stage, views in window.session.shown.views.items():
-        window.session.show_stage(stage)
+        window.session.selection.show_stage(stage)
         for index, view in enumerate(views):
             window.pane.tabs.setCurrentIndex(index)
             assert window.pane.view is view
@@ -26,7 +26,7 @@ def test_every_view_of_every_stage_is_shown(window):
 
 
 def test_a_slider_changes_the_threshold_image_throughout_a_drag_and_undoes_in_one_step(window):
-    window.session.show_stage("threshold")
+    window.session.selection.show_stage("threshold")
     slider, seen = window.settings.controls["threshold.offset"].slider, [window.pane.view.image]
     slider.setSliderDown(True)
     for position in (0, 20, 39):
@@ -44,7 +44,7 @@ def test_a_slider_changes_the_threshold_image_throughout_a_drag_and_undoes_in_on
 
 
 def test_the_stage_on_screen_follows_a_drag_before_the_later_stages_have_run(qtbot, window, gate, monkeypatch):
-    window.session.show_stage("threshold")
+    window.session.selection.show_stage("threshold")
     before = window.pane.view.image
     monkeypatch.setattr(read, "classify", gate.behind(read.classify))
     slider = window.settings.controls["threshold.offset"].slider
@@ -66,7 +66,7 @@ def test_a_value_can_be_typed_and_reset(qtbot, window):
     window.settle()
     assert window.session.shown.trace.value("blur.kernel") == 9
     qtbot.mouseClick(control.reset, LEFT)
-    assert (control.number.value(), window.session.document.now.settings) == (3, {})
+    assert (control.number.value(), window.session.editor.now.settings) == (3, {})
 
 
 def test_the_wheel_edits_nothing(window):
@@ -75,7 +75,7 @@ def test_the_wheel_edits_nothing(window):
         wheel = QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton,
                             Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)  # fmt: skip
         QApplication.sendEvent(widget, wheel)
-    assert window.session.document.now.settings == {}
+    assert window.session.editor.now.settings == {}
 
 
 def test_one_keystroke_mends_a_clash_and_undo_restores_it(qtbot, open_window):
@@ -83,7 +83,7 @@ def test_one_keystroke_mends_a_clash_and_undo_restores_it(qtbot, open_window):
     window = open_window(image)
     assert "clashes" in window.session.reading.cells[row, column].problem
     for _ in range(4):
-        if window.session.cell != (row, column):
+        if window.session.selection.cell != (row, column):
             qtbot.keyClick(window.result.board, Qt.Key.Key_Tab)
     qtbot.keyClicks(window.result.board, PUZZLE.givens[row][column])
     window.settle()
@@ -100,24 +100,24 @@ def test_arrows_move_delete_clears_and_two_digits_are_one_step(qtbot, open_windo
     click_cell(qtbot, board, (1, 1))
     qtbot.keyClick(board, Qt.Key.Key_Right)
     qtbot.keyClicks(board, "12")
-    assert [c.token for c in window.session.document.now.corrections] == ["12"]
+    assert [c.token for c in window.session.editor.now.corrections] == ["12"]
     qtbot.keyClick(board, Qt.Key.Key_Delete)
     window.settle()
     assert window.session.reading.cells[1, 2].token == "."
     for _ in range(2):
-        window.session.document.undo()
-    assert not window.session.document.can_undo
+        window.session.editor.document.undo()
+    assert not window.session.editor.document.can_undo
 
 
 def test_corrections_come_back_with_the_picture_and_an_undo_holds(open_window, picture):
     window = open_window(picture)
     window.session.correct((0, 0), token="7")
-    window.session.set("projections.size", 9)
+    window.session.editor.set("projections.size", 9)
     window.session.correct((8, 8), token="1")
-    window.session.document.undo()
+    window.session.editor.document.undo()
     again = open_window(picture.rename(picture.with_name("moved.png"))).session
     assert [position for position, cell in again.reading.cells.items() if cell.origin == "corrected"] == [(0, 0)]
-    assert again.document.now.settings == {"projections.size": 9}
+    assert again.editor.now.settings == {"projections.size": 9}
 
 
 def test_a_correction_follows_its_cell_through_a_turn_and_is_set_aside_at_another_size(window):
@@ -125,16 +125,16 @@ def test_a_correction_follows_its_cell_through_a_turn_and_is_set_aside_at_anothe
     window.menus.actions["Turn the Board"].trigger()
     window.settle()
     assert window.session.reading.cells[1, 8].origin == "corrected"
-    window.session.set("outline.corners", window.session.reading.board.corners)
-    window.session.set("projections.size", 6)
+    window.session.editor.set("outline.corners", window.session.reading.board.corners)
+    window.session.editor.set("projections.size", 6)
     window.settle()
     assert "Set aside" in window.result.message.text()
-    assert len(window.session.document.now.corrections) == 1
+    assert len(window.session.editor.now.corrections) == 1
 
 
 def test_a_given_can_be_switched_to_an_entry(window):
     position = next(p for p, cell in window.session.reading.cells.items() if cell.token != ".")
-    window.session.select(position)
+    window.session.selection.select(position)
     window.menus.actions["Switch Given and Entry"].trigger()
     window.settle()
     assert window.session.reading.cells[position].entry
@@ -142,14 +142,14 @@ def test_a_given_can_be_switched_to_an_entry(window):
 
 
 def test_dragging_a_corner_places_the_outline(qtbot, window):
-    window.session.show_stage("outline")
+    window.session.selection.show_stage("outline")
     canvas, corner = window.pane.canvas, window.pane.view.handle.corners[0]
     lay_out(canvas)
     drag(qtbot, canvas.viewport(), on_canvas(canvas, corner), on_canvas(canvas, corner - 20))
     window.settle()
-    assert window.session.document.now.settings["outline.corners"][0] == pytest.approx(corner - 20, abs=3)
-    window.session.document.undo()
-    assert not window.session.document.can_undo
+    assert window.session.editor.now.settings["outline.corners"][0] == pytest.approx(corner - 20, abs=3)
+    window.session.editor.document.undo()
+    assert not window.session.editor.document.can_undo
 
 
 def test_corners_can_be_typed_too(qtbot, window):
@@ -158,11 +158,11 @@ def test_corners_can_be_typed_too(qtbot, window):
         text.selectAll()
         qtbot.keyClicks(text, typed + "\r")
     assert "must be the four corners" in window.notice.label.text()
-    assert window.session.document.now.settings["outline.corners"][2] == (580, 580)
+    assert window.session.editor.now.settings["outline.corners"][2] == (580, 580)
 
 
 def test_dragging_the_plots_line_sets_the_threshold(qtbot, window):
-    window.session.show_stage("projections")
+    window.session.selection.show_stage("projections")
     canvas = window.pane.projections
     lay_out(canvas)
     start, end = (canvas.mapFromScene(canvas.columns.plot.vb.mapViewToScene(QPointF(190, y))) for y in (0.35, 0.8))
@@ -176,11 +176,11 @@ def test_dragging_the_plots_line_sets_the_threshold(qtbot, window):
 
 def test_a_click_on_any_stage_selects_the_cell_that_is_highlighted_there(qtbot, window):
     for index, stage in enumerate(("source", "threshold", "warp", "read", "solve")):
-        window.session.show_stage(stage)
+        window.session.selection.show_stage(stage)
         canvas, position = window.pane.canvas, (index, 7 - index)
         outline = canvas.item.drawing.sheet.outline_of(position, window.session.reading.outlines)
         qtbot.mouseClick(canvas.viewport(), LEFT, pos=on_canvas(canvas, outline.mean(axis=0)))
-        assert window.session.cell == position
+        assert window.session.selection.cell == position
         assert np.allclose(canvas.item.highlight, outline)
         assert window.details.bars.cell.scores[0][0] == PUZZLE.givens[index][7 - index]
 
@@ -188,20 +188,20 @@ def test_a_click_on_any_stage_selects_the_cell_that_is_highlighted_there(qtbot, 
 def test_a_click_switches_between_boards(qtbot, open_window):
     other = make_puzzle(7)
     window = open_window(page_of((PUZZLE.sheet(), (40, 40), 60), (other.sheet(), (700, 300), 50)))
-    window.session.show_stage("source")
+    window.session.selection.show_stage("source")
     qtbot.mouseClick(window.pane.canvas.viewport(), LEFT, pos=on_canvas(window.pane.canvas, (900, 500)))
     window.settle()
     assert window.session.reading.board.cells == other.givens
 
 
 def test_zoom_survives_a_rerun_and_a_change_of_stage(window):
-    window.session.show_stage("source")
+    window.session.selection.show_stage("source")
     window.pane.zoom(4)
     region = window.pane.canvas.box.viewRect()
-    window.session.set("blur.kernel", 7)
+    window.session.editor.set("blur.kernel", 7)
     window.settle()
     for stage in ("warp", "source"):
-        window.session.show_stage(stage)
+        window.session.selection.show_stage(stage)
     assert window.pane.canvas.box.viewRect().getRect() == pytest.approx(region.getRect(), abs=1)
 
 
@@ -209,7 +209,7 @@ def test_a_picture_keeps_its_colour_and_its_way_up_and_the_readout_names_the_pix
     letter = np.full((101, 333, 3), 255, np.uint8)
     letter[:, :40] = letter[:20] = letter[45:60, :200] = 200, 0, 0
     window = open_window(letter)
-    window.session.show_stage("source")
+    window.session.selection.show_stage("source")
     canvas = window.pane.canvas
     for point, colour in (((300, 10), (200, 0, 0)), ((300, 90), (255, 255, 255)), ((20, 90), (200, 0, 0))):
         place = on_canvas(canvas, point)
@@ -222,14 +222,14 @@ def test_thin_lines_survive_being_zoomed_out(open_window):
     mask = np.zeros((4000, 4000, 3), np.uint8)
     mask[:, 101::311] = 255
     window = open_window(mask)
-    window.session.show_stage("source")
+    window.session.selection.show_stage("source")
     canvas = window.pane.canvas
     row = pixels_of(canvas.viewport())[canvas.height() // 2, :, 0]
     assert all(row[x - 2 : x + 3].max() > 8 for x in (on_canvas(canvas, (x, 0)).x() for x in range(101, 4000, 311)))
 
 
 def test_a_failed_stage_leaves_the_earlier_ones_and_says_what_to_try(window):
-    window.session.set("outline.least_grid", 1.0)
+    window.session.editor.set("outline.least_grid", 1.0)
     window.settle()
     assert list(window.session.shown.views) == ["source", "blur", "threshold", "outline"]
     assert "drag the corners" in window.result.message.text()
@@ -267,7 +267,7 @@ def test_copy_and_save(window, answer_dialogs, picture, tmp_path):
     answer_dialogs(tmp_path / "solved.png")
     window.menus.actions["Save Solved Picture"].trigger()
     assert pipeline.read(tmp_path / "solved.png").boards[0].cells == PUZZLE.solution
-    window.session.show_stage("warp")
+    window.session.selection.show_stage("warp")
     answer_dialogs(tmp_path / "view")
     window.menus.actions["Save This View"].trigger()
     assert pipeline.read(tmp_path / "view.png").boards[0].cells == PUZZLE.givens
@@ -282,6 +282,6 @@ def test_an_unexpected_exception_is_shown_with_details_and_the_window_carries_on
     reporter(ValueError, ValueError("<i>odd"), None)
     reporter.copy.click()
     assert "ValueError: <i>odd" in QApplication.clipboard().text()
-    window.session.set("blur.kernel", 5)
+    window.session.editor.set("blur.kernel", 5)
     window.settle()
     assert window.session.reading.status == "ok"

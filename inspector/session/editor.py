@@ -1,0 +1,73 @@
+"""Changing the user's work on the open picture, and saving every change."""
+
+from collections.abc import Hashable
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.session.loader import Loaded
+from inspector.state.document import Document
+from inspector.state.snapshot import Snapshot
+from inspector.state.store import Saved
+from inspector.state.work import saved_work
+from pipeline.core.parameters import Value
+
+
+class Editor(QObject):
+    """Holds the document. All the edits of one drag are one step, which is saved when the drag ends."""
+
+    changed = Signal()
+    noticed = Signal(str)
+
+    def __init__(self, parent: QObject, from_command_line: Snapshot) -> None:
+        super().__init__(parent)
+        self.document = Document(from_command_line, self._save_and_announce)
+        self._from_command_line = from_command_line
+        self._saved: Saved[Snapshot] | None = None
+        self._drag: Hashable = None  # the gesture of the drag in progress
+
+    @property
+    def now(self) -> Snapshot:
+        return self.document.now
+
+    @property
+    def dragging(self) -> bool:
+        return self._drag is not None
+
+    def open_saved(self, loaded: Loaded) -> str:
+        """Take up the work that was saved for a subject. Returns a notice for the user, if there is one."""
+        self.end_drag()
+        self._saved = saved_work(loaded.subject.key)
+        stored, notice = self._saved.load()
+        snapshot = (stored or Snapshot()).overruled_by(self._from_command_line)
+        if loaded.adapt:
+            snapshot = loaded.adapt(snapshot)
+        self.document = Document(snapshot, self._save_and_announce)
+        return notice
+
+    def open_unsaved(self) -> None:
+        """Begin work that is saved nowhere. The tuning carries over, but not what mends one picture."""
+        self.end_drag()
+        self._saved = None
+        self.document = Document(self.now.carried_to(Snapshot()), self._save_and_announce)
+
+    def edit(self, snapshot: Snapshot, gesture: Hashable = None) -> None:
+        self.document.edit(snapshot, self._drag or gesture)
+
+    def set(self, key: str, value: Value | None) -> None:
+        """None returns a setting to its default."""
+        self.edit(self.now.with_setting(key, value))
+
+    def begin_drag(self) -> None:
+        self._drag = object()  # unlike any gesture before
+
+    def end_drag(self) -> None:
+        if self.dragging:
+            self._drag = None
+            self._save_and_announce()
+
+    def _save_and_announce(self) -> None:
+        if self._saved and not self.dragging:
+            notice = self._saved.save(self.now)
+            if notice:
+                self.noticed.emit(notice)
+        self.changed.emit()
