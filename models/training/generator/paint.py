@@ -1,6 +1,7 @@
 """Putting ink on a page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from models.training.generator.fonts import DIGIT_HEIGHT
 from pipeline.core.arrays import Floats, Gray, Rgb
 
+Choice = TypeVar("Choice")
 Colour = Sequence[float] | Floats
 BLACK = (0, 0, 0)
 GREY = (120, 120, 120)
@@ -52,6 +54,20 @@ def fill(page: Rgb, left: float, top: float, right: float, bottom: float, colour
     """Paint as much of a rectangle as lies on the page."""
     region = _region(page, round(left), round(top), round(right), round(bottom))
     region[:] = np.clip(colour, 0, 255)
+
+
+def ink_in(page: Rgb, mask: Gray, colour: Colour, opacity: float = 1) -> None:
+    """Paint through a mask that has the page's size."""
+    inked = np.nonzero(mask)
+    coverage = mask[inked][:, None] * np.float32(opacity / 255)
+    below = page[inked]
+    page[inked] = below + (np.clip(colour, 0, 255) - below) * coverage
+
+
+def pick(weights: Mapping[Choice, float], rng: np.random.Generator) -> Choice:
+    """One of the keys, as often as its weight says."""
+    chances = np.array(list(weights.values())) / sum(weights.values())
+    return list(weights)[rng.choice(len(weights), p=chances)]
 
 
 def mix(start: Colour, end: Colour, share: float) -> Floats:

@@ -1,6 +1,6 @@
 """Whole pictures with known answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -82,7 +82,7 @@ def random_scene(rng: np.random.Generator, fonts: tuple[Family, ...], hands: Han
     main_sheet = random_sheet(rng, box, printed=rng.uniform(0.2, 0.5), written=rng.choice([0, 0, 0.2, 0.7]))
     free_places = surround(page, at, cells, style, is_crowded, rng)
     neighbours = [random_sheet(rng, box, printed=0.35, written=0) for _ in free_places]
-    sheets = (main_sheet, *neighbours)
+    sheets = tuple(_with_boxes(sheet) for sheet in (main_sheet, *neighbours))
     meshes = []
     for place, sheet in zip([at, *free_places], sheets, strict=True):
         meshes.append(draw_board(page, place, sheet, style, rng, hands))
@@ -100,7 +100,7 @@ def close_up(rng: np.random.Generator, fonts: tuple[Family, ...], hands: Hands) 
     box = (5, 5) if is_largest else random_box(rng)
     style = random_style(fonts, rng, cell=int(rng.integers(36, 56)))
     filling = _CLOSE_UP_FILLINGS[rng.integers(len(_CLOSE_UP_FILLINGS))]
-    sheet = _top_left_part(random_sheet(rng, box, filling.printed, filling.written))
+    sheet = random_sheet(rng, box, filling.printed, filling.written, _CLOSE_UP_CELLS)
     page, at = blank_page(sheet.size, style, margin=1)
     mesh = draw_board(page, at, sheet, style, rng, hands)
 
@@ -135,9 +135,9 @@ def _random_page(
     return page, at
 
 
-def _top_left_part(sheet: Sheet) -> Sheet:
-    cells = tuple(row[:_CLOSE_UP_CELLS] for row in sheet.cells[:_CLOSE_UP_CELLS])
-    return Sheet(cells, sheet.box, sheet.entries)
+def _with_boxes(sheet: Sheet) -> Sheet:
+    """The line finder learns where the box lines are, so they must be drawn."""
+    return replace(sheet, variant=replace(sheet.variant, regions=None))
 
 
 def _photographed(flat: Scene, shot: Shot, rng: np.random.Generator) -> Scene:

@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from models.training.generator.paint import pick
+from models.training.generator.variants import CLASSIC, Variant, random_variant
 from pipeline.core.arrays import Position, positions_where
 from pipeline.core.board import Rows
-from pipeline.games.sudoku.rules.units import Box
+from pipeline.games.sudoku.rules.units import LARGEST, Box
 
 EMPTY = "."
+_KILLERS_WITHOUT_GIVENS = 0.4
 
 # How often each shape of box is drawn, relative to the others.
 _BOX_WEIGHTS: dict[Box, int] = {
@@ -37,6 +40,7 @@ class Sheet:
     cells: Rows
     box: Box
     entries: frozenset[Position] = field(default_factory=frozenset)  # the cells that a player filled in
+    variant: Variant = CLASSIC
 
     @property
     def size(self) -> int:
@@ -45,24 +49,27 @@ class Sheet:
 
 
 def random_box(rng: np.random.Generator) -> Box:
-    boxes = list(_BOX_WEIGHTS)
-    weights = np.array(list(_BOX_WEIGHTS.values()))
-    return boxes[rng.choice(len(boxes), p=weights / weights.sum())]
+    return pick(_BOX_WEIGHTS, rng)
 
 
-def random_sheet(rng: np.random.Generator, box: Box, printed: float, written: float) -> Sheet:
+def random_sheet(rng: np.random.Generator, box: Box, printed: float, written: float, most_rows: int = LARGEST) -> Sheet:
     """Symbols in no order, so that a model can learn nothing but their shapes.
 
     `printed` and `written` are the shares of the cells that hold givens and a player's entries.
+    Of a board with more than `most_rows`, only the top left part is made.
     """
-    size = box[0] * box[1]
-    alphabet = _random_alphabet(size, rng)
+    alphabet = _random_alphabet(box[0] * box[1], rng)
+    size = min(len(alphabet), most_rows)
     rolls = rng.random((size, size))
+    symbols = rng.choice(alphabet, (size, size))
+    variant = random_variant(size, rng)
+    if variant.cages and rng.random() < _KILLERS_WITHOUT_GIVENS:
+        printed = 0
     is_filled = rolls < printed + written
     is_entry = is_filled & (rolls >= printed)
-    cells = np.where(is_filled, rng.choice(alphabet, (size, size)), EMPTY)
+    cells = np.where(is_filled, symbols, EMPTY)
     rows = tuple(tuple(row) for row in cells.tolist())
-    return Sheet(rows, box, entries=frozenset(positions_where(is_entry)))
+    return Sheet(rows, box, frozenset(positions_where(is_entry)), variant)
 
 
 def _random_alphabet(size: int, rng: np.random.Generator) -> list[str]:

@@ -1,12 +1,28 @@
 """How a board is printed or shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
 from models.training.generator.fonts import BUILT_IN, Family, pick_font
-from models.training.generator.paint import BLACK, GREY, WHITE, Colour, mix
+from models.training.generator.paint import BLACK, GREY, WHITE, Colour, mix, pick
+from models.training.generator.variant_style import VariantStyle, random_variant_style
 from pipeline.core.arrays import Floats
+
+Zero = Literal["plain", "slashed", "dotted"]
+_ZEROS: dict[Zero, float] = {"plain": 5, "slashed": 3, "dotted": 2}
+_RED_PEN = (200, 40, 50)
+
+
+@dataclass(frozen=True, eq=False)
+class Plates:
+    """The discs or squares that an app puts behind its givens."""
+
+    side: float = 0.85  # as a share of a cell
+    roundness: float = 1  # from 0 for a square to 1 for a disc
+    reversed_symbols: tuple[str, ...] = ()  # These have the paper's colour, on a plate of the strong one.
+    strong: Colour = (45, 110, 210)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +49,15 @@ class Style:
     smudges: float = 0
     show_through: float = 0
     shaky_lines: bool = False
+    rings: float = 0  # the share of entries that the player circled
+    stray_marks: float = 0  # the share of cells that have one
+    weight: float = 0  # added to the width of a given's strokes, as a share of its height
+    entry_weight: float = 0  # the same for typed entries
+    zero: Zero = "plain"
+    plates: Plates | None = None
+    tiles: bool = False  # cells look like buttons
+    selection: bool = False  # a cell's units and the cells with its symbol are marked
+    variant: VariantStyle = field(default_factory=VariantStyle)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +77,7 @@ def random_style(fonts: tuple[Family, ...], rng: np.random.Generator, cell: int)
     palette = _random_palette(is_dark, rng)
     line_width = float(rng.choice([0, 0.02, 0.03, 0.045, 0.08], p=[0.02, 0.45, 0.3, 0.18, 0.05]))
     box_width = _random_box_width(line_width, rng)
-    return Style(
+    style = Style(
         cell=cell,
         paper=palette.paper,
         ink=palette.ink,
@@ -73,7 +98,41 @@ def random_style(fonts: tuple[Family, ...], rng: np.random.Generator, cell: int)
         smudges=0 if is_screen else rng.choice([0, 0.05, 0.25]),
         show_through=0 if is_screen else rng.choice([0, 0, 0.7]),
         shaky_lines=not is_screen and rng.random() < 0.06,
+        weight=_random_weight(rng),
+        entry_weight=_random_weight(rng),
+        zero=pick(_ZEROS, rng),
+        variant=random_variant_style(palette.paper, palette.ink, rng),
     )
+    return _with_app_marks(style, rng) if is_screen else _with_pen_marks(style, rng)
+
+
+def _with_app_marks(style: Style, rng: np.random.Generator) -> Style:
+    has_plates = rng.random() < 0.16
+    return replace(
+        style,
+        plates=_random_plates(style, rng) if has_plates else None,
+        tiles=not has_plates and rng.random() < 0.15,
+        selection=rng.random() < 0.25,
+    )
+
+
+def _with_pen_marks(style: Style, rng: np.random.Generator) -> Style:
+    return replace(style, rings=rng.choice([0, 0.1, 0.9], p=[0.8, 0.1, 0.1]), stray_marks=rng.choice([0, 0.05, 0.3]))
+
+
+def _random_plates(style: Style, rng: np.random.Generator) -> Plates:
+    reversed_count = rng.choice([0, 2, 9])
+    return Plates(
+        side=rng.uniform(min(style.height + 0.22, 0.95), 0.98),
+        roundness=rng.choice([1, 1, rng.random()]),
+        reversed_symbols=tuple(rng.permutation(list("123456789"))[:reversed_count].tolist()),
+        strong=mix(style.ink, rng.uniform(0, 255, 3), rng.uniform(0.1, 0.6)),
+    )
+
+
+def _random_weight(rng: np.random.Generator) -> float:
+    is_as_designed = rng.random() < 0.7
+    return 0 if is_as_designed else rng.uniform(-0.05, 0.06)
 
 
 def _random_palette(is_dark: bool, rng: np.random.Generator) -> _Palette:
@@ -89,11 +148,19 @@ def _random_palette(is_dark: bool, rng: np.random.Generator) -> _Palette:
     least_ink = 0.3 if is_dark else 0  # A colour needs some of the light ink to show on a dark ground.
     accent = mix(_random_vivid_colour(rng), ink, least_ink)
     pen = mix(accent, WHITE, 0.35) if is_dark else accent
-    pencil = mix(paper, ink, rng.uniform(0.22, 0.9))
+    is_red_pen = not is_dark and rng.random() < 0.15
+    if is_red_pen:
+        pen = mix(_RED_PEN, paper, rng.uniform(0, 0.4))
+    pencil = mix(paper, ink, rng.uniform(0.2, 0.9))
 
     is_printed_in_colour = rng.random() < 0.08
     if is_printed_in_colour:
         ink = mix(accent, ink, rng.uniform(least_ink, 0.6))
+    is_on_coloured_paper = not is_dark and rng.random() < 0.06
+    if is_on_coloured_paper:
+        paper = mix(255 - accent, WHITE, rng.uniform(0, 0.5))  # Its complement may be just as bright as the ink.
+        ink = accent
+        pencil = mix(paper, BLACK, rng.uniform(0.3, 0.9))
     return _Palette(paper, ink, pen, pencil, lines=_random_line_colour(ink, accent, is_dark, rng))
 
 
