@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks BOARDS PUZZLES [NAME...]"""
+"""Run the benchmarks, or only those named: python -m tests.benchmarks BOARDS PUZZLES [NAME...]"""
 
 import os
 import subprocess
@@ -6,9 +6,15 @@ import sys
 
 NAMES = ("speed", "solver", "tracking", "window", "robustness", "tuning")
 
-boards, puzzles, *wanted = sys.argv[1:]
-for name in wanted or NAMES:
-    print(f"\n== {name}", flush=True)
-    # A process each, so that one's memory and threads do not colour the next.
-    command = [sys.executable, "-m", f"tests.benchmarks.{name}", puzzles if name == "solver" else boards]
-    subprocess.run(command, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}, check=True)
+
+def main(boards: str, puzzles: str, *wanted: str) -> None:
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    for name in wanted or NAMES:
+        print(f"\n== {name}", flush=True)
+        folder = puzzles if name == "solver" else boards
+        # A process each, so that one's memory and threads do not colour the next.
+        subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}", folder], env=environment, check=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -4,30 +4,56 @@ import runpy
 import shlex
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
-# For each set: figures that may not fall, and figures that may not rise.
-FLOORS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
-    "sudoku-newspaper": ({"right": 160}, {"silent": 0, "flagged": 4}),
-    "sudoku-creased": ({"right": 26}, {"silent": 0, "flagged": 2}),
-    "sudoku-wild": ({"right": 46}, {"silent": 0, "flagged": 8}),
-    "sudoku-filled": ({"right": 157}, {"silent": 0, "flagged": 30}),
-    "sudoku-handwritten": ({"right": 80}, {"silent": 0, "flagged": 4}),
-    "sudoku-video": ({"right_percent": 99}, {"wrong_frames": 0, "misplaced": 0}),
-    "minesweeper": ({"right": 26}, {"silent": 0, "flagged": 5}),
-    "beacon": ({"right": 7}, {"silent": 0, "flagged": 3}),
+Figures = dict[str, float]  # by the names that score.py gives them
+
+
+class Limits(NamedTuple):
+    """The figures of a set that may not fall, and those that may not rise."""
+
+    least: Figures
+    most: Figures
+
+
+FLOORS = {
+    "sudoku-newspaper": Limits(least={"right": 160}, most={"silent": 0, "flagged": 4}),
+    "sudoku-creased": Limits(least={"right": 26}, most={"silent": 0, "flagged": 2}),
+    "sudoku-wild": Limits(least={"right": 46}, most={"silent": 0, "flagged": 8}),
+    "sudoku-filled": Limits(least={"right": 157}, most={"silent": 0, "flagged": 30}),
+    "sudoku-handwritten": Limits(least={"right": 80}, most={"silent": 0, "flagged": 4}),
+    "sudoku-video": Limits(least={"right_percent": 99}, most={"wrong_frames": 0, "misplaced": 0}),
+    "minesweeper": Limits(least={"right": 26}, most={"silent": 0, "flagged": 5}),
+    "beacon": Limits(least={"right": 7}, most={"silent": 0, "flagged": 3}),
 }
 
 
+def broken_limits(set_name: str, figures: Figures, limits: Limits) -> list[str]:
+    """A line for each figure that is out of bounds."""
+    lines = []
+    for name, least in limits.least.items():
+        if figures[name] < least:
+            lines.append(f"{set_name}: {name} is under {least}")
+    for name, most in limits.most.items():
+        if figures[name] > most:
+            lines.append(f"{set_name}: {name} is over {most}")
+    return lines
+
+
 def main(shared: Path) -> int:
-    scorer, faults = runpy.run_path(str(shared / "score.py")), []
+    """Returns the exit status."""
+    scorer = runpy.run_path(str(shared / "score.py"))
     command = shlex.join([sys.executable, "main.py"])
-    for name, (least, most) in FLOORS.items():
-        figures = scorer["score"](shared / "boards" / name, command, "auto")
-        print(f"{name}: {scorer['summary'](figures)}", flush=True)
-        faults += [f"{name}: {key} is under {limit}" for key, limit in least.items() if figures[key] < limit]
-        faults += [f"{name}: {key} is over {limit}" for key, limit in most.items() if figures[key] > limit]
-    print("\n".join(faults) or "Every floor holds.")
-    return bool(faults)
+    faults = []
+    for set_name, limits in FLOORS.items():
+        figures = scorer["score"](shared / "boards" / set_name, command, "auto")
+        print(f"{set_name}: {scorer['summary'](figures)}", flush=True)
+        faults += broken_limits(set_name, figures, limits)
+    if faults:
+        print("\n".join(faults))
+        return 1
+    print("Every floor holds.")
+    return 0
 
 
 if __name__ == "__main__":

@@ -1,133 +1,160 @@
 """Accuracy beyond the sets as they come: altered pictures, what training left out, and others' drawings."""
 
 import sys
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
 
 import pipeline
 from models.training.generator import fonts
 from models.training.generator.camera import Shot
-from models.training.generator.puzzles import make_puzzle
+from models.training.generator.puzzles import MadePuzzle, make_puzzle
 from models.training.generator.scene import plain_scene
 from models.training.generator.style import Style, random_style
 from models.training.photos import COPIES, held_out
-from pipeline.core.arrays import Rgb
+from pipeline.core.arrays import Position
 from pipeline.files.labels import Case, read_cases
 from pipeline.files.pictures import load_picture
 from pipeline.games.sudoku.rules.alphabets import spell, usual_alphabets
+from pipeline.games.sudoku.rules.units import box_name, size_of
 from pipeline.tuning.evaluation import Judgement, judge, summarize
 from pipeline.tuning.processes import mapper, usable_cores
 from tests.benchmarks import sgt
-from tests.benchmarks.common import present, saved_again
+from tests.benchmarks.alterations import ALTERATIONS, UNALTERED
+from tests.benchmarks.common import present
 
-
-def turned(degrees: float, image: Rgb) -> Rgb:
-    return np.asarray(Image.fromarray(image).rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="gray"))
-
-
-def zoomed(factor: float, image: Rgb) -> Rgb:
-    return np.asarray(Image.fromarray(image).resize((round(image.shape[1] * factor), round(image.shape[0] * factor))))
-
-
-def lit(gains: tuple[float, float, float], image: Rgb) -> Rgb:
-    return cv2.transform(image, np.diag(gains))
-
-
-CHANGES: dict[str, Callable[[Rgb], Rgb]] = {
-    "as it is": np.asarray,
-    "quarter turn": partial(turned, 90),
-    "20 degrees": partial(turned, 20),
-    "12 degrees": partial(turned, 12),
-    "JPEG 75": saved_again,
-    "warmer": partial(lit, (1.1, 1, 0.8)),
-    "dimmer": partial(lit, (0.5, 0.5, 0.5)),
-    **{f"{factor:.0%}": partial(zoomed, factor) for factor in (0.5, 0.75, 1.25, 1.5, 2)},
+_ALTERATIONS_BY_GAME = {
+    "sudoku": (UNALTERED, "quarter turn", "20 degrees", "JPEG 75"),
+    "minesweeper": (UNALTERED, "75%", "125%", "150%", "200%"),
+    "beacon": (UNALTERED, "50%", "quarter turn", "12 degrees", "warmer", "dimmer"),
 }
-_PLAN = {
-    "sudoku": ("as it is", "quarter turn", "20 degrees", "JPEG 75"),
-    "minesweeper": ("as it is", "75%", "125%", "150%", "200%"),
-    "beacon": ("as it is", "50%", "quarter turn", "12 degrees", "warmer", "dimmer"),
-}
+_CLASSIC_SKINS = {"skin:classic", "skin:minesweeper-online"}  # the tags of the screenshots that are zoomed
 
+_BOARDS_PER_FONT_SET = 100
+_BOXES_AND_ALPHABETS = (((3, 3), "numbers"), ((3, 3), "numbers"), ((2, 3), "numbers"), ((4, 4), "from-0"))  # in turn
 
-def _judge(folder: Path, change: str, case: Case) -> Judgement:
-    image = CHANGES[change](load_picture(folder / case["file"]).pixels)
-    return judge(case, pipeline.read(image, game=folder.name.split("-")[0]))
+_BOARDS_WITH_MISTAKES = 120
+_BALLPOINT = (40, 60, 150)
+_PENCIL = (110, 110, 110)
 
-
-def _line(judgements: list[Judgement]) -> str:
-    figures = summarize(judgements)
-    return f"{figures.right}/{figures.files} right, {figures.silent} silent, {figures.flagged} flagged"
+_SGT_BOXES = ((2, 2), (2, 3), (3, 2), (2, 4), (4, 2), (3, 3), (2, 5), (3, 4), (4, 3), (3, 5), (4, 4), (4, 5), (5, 5))
+_SGT_PUZZLES_PER_BOX = 2
 
 
 def altered(boards: Path) -> None:
-    with mapper(usable_cores()) as each:
-        for folder in sorted(folder for folder in boards.iterdir() if "video" not in folder.name):
+    """Each labelled set of still pictures, under the alterations that suit its game."""
+    folders = sorted(folder for folder in boards.iterdir() if "video" not in folder.name)
+    with mapper(usable_cores()) as parallel_map:
+        for folder in folders:
             cases = read_cases(folder)
             if folder.name == "minesweeper":
-                cases = [case for case in cases if {"skin:classic", "skin:minesweeper-online"} & set(case["tags"])]
-            for change in _PLAN[folder.name.split("-")[0]]:
-                judgements = list(each(partial(_judge, folder, change), cases))
-                print(f"{folder.name}, {change}: {_line(judgements)}", flush=True)
-                if folder.name in COPIES and change == "as it is":
-                    unseen = [j for j, case in zip(judgements, cases, strict=True) if held_out(folder.name, case)]
-                    print(f"{folder.name}, puzzles left out of training: {_line(unseen)}")
+                cases = [case for case in cases if _CLASSIC_SKINS.intersection(case["tags"])]
+            for alteration in _ALTERATIONS_BY_GAME[_game_of(folder)]:
+                judgements = list(parallel_map(partial(_judge_altered, folder, alteration), cases))
+                print(f"{folder.name}, {alteration}: {_figures(judgements)}", flush=True)
+                was_trained_on = folder.name in COPIES
+                if was_trained_on and alteration == UNALTERED:
+                    _report_held_out(folder.name, cases, judgements)
 
 
-def in_fonts(which: str, patterns: tuple[str, ...]) -> None:
-    families, judgements = fonts.families(patterns), []
-    for seed in range(100):
+def _game_of(folder: Path) -> str:
+    """A set is named for its game, as in sudoku-wild."""
+    return folder.name.split("-")[0]
+
+
+def _judge_altered(folder: Path, alteration: str, case: Case) -> Judgement:
+    alter = ALTERATIONS[alteration]
+    image = alter(load_picture(folder / case["file"]).pixels)
+    return judge(case, pipeline.read(image, game=_game_of(folder)))
+
+
+def _report_held_out(set_name: str, cases: list[Case], judgements: list[Judgement]) -> None:
+    left_out = [judgement for case, judgement in zip(cases, judgements, strict=True) if held_out(set_name, case)]
+    print(f"{set_name}, puzzles left out of training: {_figures(left_out)}")
+
+
+def in_fonts(description: str, patterns: tuple[str, ...]) -> None:
+    """Generated boards in random styles. The same boards are drawn whatever the fonts."""
+    families = fonts.families(patterns)
+    judgements = []
+    for seed in range(_BOARDS_PER_FONT_SET):
         rng = np.random.default_rng(seed)
-        made = make_puzzle(
-            seed, *[((3, 3), "numbers"), ((3, 3), "numbers"), ((2, 3), "numbers"), ((4, 4), "from-0")][seed % 4], 0.5
-        )
-        shot = Shot((900, 800), 0.75, rng.normal(0, 8), 0.2 * rng.random(), shadow=0.4, blur=0.9, noise=3, quality=80)
-        image = plain_scene(made.sheet(), random_style(families, rng, 48), shot, seed).image
-        judgements.append(
-            judge({"file": "", "boards": [{"box": made.box, "cells": made.givens}]}, pipeline.read(image))
-        )
-    print(f"generated boards in fonts {which}: {_line(judgements)}")
+        box, alphabet = _BOXES_AND_ALPHABETS[seed % len(_BOXES_AND_ALPHABETS)]
+        puzzle = make_puzzle(seed, box, alphabet, given=0.5)
+        angle = rng.normal(0, 8)
+        tilt = 0.2 * rng.random()
+        shot = Shot((900, 800), fill=0.75, angle=angle, tilt=tilt, shadow=0.4, blur=0.9, noise=3, quality=80)
+        scene = plain_scene(puzzle.sheet(), random_style(families, rng, cell=48), shot, seed)
+        case = {"file": "", "boards": [{"box": puzzle.box, "cells": puzzle.givens}]}
+        judgements.append(judge(case, pipeline.read(scene.image)))
+    print(f"generated boards in fonts {description}: {_figures(judgements)}")
 
 
 def planted_mistakes() -> None:
-    rng, planted, kept = np.random.default_rng(1), 0, 0
-    for seed in range(120):
-        made = make_puzzle(seed)
-        cells = [made.blanks[index] for index in rng.permutation(len(made.blanks))[: rng.integers(10, 49)]]
-        wrong = {
-            (r, c): str((int(made.solution[r][c]) + rng.integers(8)) % 9 + 1) for r, c in cells[: rng.integers(1, 4)]
-        }
-        sheet = made.sheet({(r, c): made.solution[r][c] for r, c in cells} | wrong)
-        style = replace(Style(), entry_ink=[(40, 60, 150), (110, 110, 110)][seed % 2])
-        result = pipeline.read(
-            plain_scene(sheet, style, Shot(angle=4, tilt=0.1, shadow=0.3, blur=0.8, noise=3), seed).image
-        )
-        planted += len(wrong)
-        kept += sum(board.cells[r][c] == token for board in result.boards[:1] for (r, c), token in wrong.items())
-    print(f"wrong entries planted in generated boards: {kept} of {planted} reported as written")
+    """A player's wrong entries must be read as written, and not mended by the rules."""
+    rng = np.random.default_rng(1)
+    shot = Shot(angle=4, tilt=0.1, shadow=0.3, blur=0.8, noise=3)
+    planted = 0
+    reported = 0
+    for seed in range(_BOARDS_WITH_MISTAKES):
+        puzzle = make_puzzle(seed)
+        entries = _random_entries(puzzle, rng)
+        mistakes = _random_mistakes(entries, rng)
+        style = Style(entry_ink=_BALLPOINT if seed % 2 == 0 else _PENCIL)
+        result = pipeline.read(plain_scene(puzzle.sheet(entries | mistakes), style, shot, seed).image)
+        planted += len(mistakes)
+        for (row, column), token in mistakes.items():
+            if result.boards and result.boards[0].cells[row][column] == token:
+                reported += 1
+    print(f"wrong entries planted in generated boards: {reported} of {planted} reported as written")
+
+
+def _random_entries(puzzle: MadePuzzle, rng: np.random.Generator) -> dict[Position, str]:
+    """The right symbols for some of the blanks, in random order."""
+    blanks = rng.permutation(puzzle.blanks).tolist()
+    count = rng.integers(10, 49)
+    return {(row, column): puzzle.solution[row][column] for row, column in blanks[:count]}
+
+
+def _random_mistakes(entries: dict[Position, str], rng: np.random.Generator) -> dict[Position, str]:
+    """Other digits for the first few of the entries."""
+    count = rng.integers(1, 4)
+    mistakes = {}
+    for position in list(entries)[:count]:
+        right_value = int(entries[position])
+        wrong_value = (right_value + rng.integers(8)) % 9 + 1  # 1 to 8 further on, going round from 9 to 1
+        mistakes[position] = str(wrong_value)
+    return mistakes
 
 
 def drawn_by_sgt() -> None:
     judgements = []
-    for box in ((2, 2), (2, 3), (3, 2), (2, 4), (4, 2), (3, 3), (2, 5), (3, 4), (4, 3), (3, 5), (4, 4), (4, 5), (5, 5)):
-        for name, grid in sgt.generate(box, 2).items():
-            label = {"box": box, "cells": spell(grid, usual_alphabets(box[0] * box[1])["from-1"])}
-            judgements.append(judge({"file": name[:3], "boards": [label]}, pipeline.read(sgt.printed(name))))
-    print(f"printed by sgt-solo, 4x4 to 25x25: {_line(judgements)}", *(j.file for j in judgements if not j.right))
+    for box in _SGT_BOXES:
+        symbols = usual_alphabets(size_of(box))["from-1"]
+        for game_id, grid in sgt.generate(box, _SGT_PUZZLES_PER_BOX).items():
+            case = {"file": box_name(box), "boards": [{"box": box, "cells": spell(grid, symbols)}]}
+            judgements.append(judge(case, pipeline.read(sgt.printed(game_id))))
+    missed_boxes = [judgement.file for judgement in judgements if not judgement.right]
+    print(f"printed by sgt-solo, 4x4 to 25x25: {_figures(judgements)}", *missed_boxes)
 
 
-if __name__ == "__main__":
+def _figures(judgements: list[Judgement]) -> str:
+    summary = summarize(judgements)
+    return f"{summary.right}/{summary.files} right, {summary.silent} silent, {summary.flagged} flagged"
+
+
+def main(boards: Path) -> None:
     cv2.setNumThreads(1)
     in_fonts("left out of training", fonts.HELD_OUT)
     in_fonts("trained on", tuple(pattern for pattern in fonts.PRINT if "liberation" in pattern))
     planted_mistakes()
     if sgt.SOLO:
         drawn_by_sgt()
-    if present(Path(sys.argv[1])):
-        altered(Path(sys.argv[1]))
+    if present(boards):
+        altered(boards)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

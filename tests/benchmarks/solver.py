@@ -1,7 +1,9 @@
 """Our solver beside PyPI's dlx and the compiled exact-cover. Each builds its matrix and looks for two solutions."""
 
+import statistics
 import sys
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,64 +13,90 @@ import exact_cover
 import numpy as np
 
 from pipeline.games.sudoku.rules.candidates import candidates, values_in
-from pipeline.games.sudoku.rules.units import Box, Grid, units, units_of
+from pipeline.games.sudoku.rules.units import Box, Grid, size_of, units, units_of
 from pipeline.games.sudoku.solving.solver import solve_grid
 from pipeline.games.sudoku.text.parse import parse
 from tests.benchmarks import sgt
 from tests.benchmarks.common import present, timed
 
+Solver = Callable[[Grid, Box], None]
+
+_LISTS = ("top95", "seventeen-clue-1000", "hardest-100", "16x16")
+_LISTS_FOR_OURS_ALONE = ("16x16-hard-top44", "25x25")  # The rivals have no budget, and might never end.
+_CONSTRAINTS_PER_CELL = 4  # one for the cell, and one each for a value in a row, a column and a box
+
 
 def _options(grid: Grid, box: Box) -> list[list[int]]:
-    """The rivals are given only the options that the givens leave open, as ours is."""
-    size, open_values = box[0] * box[1], candidates(grid, box)
-    return [
-        [cell, *(size * size + unit * size + value - 1 for unit in units_of(box)[cell])]
-        for cell in range(len(grid))
-        for value in ([grid[cell]] if grid[cell] else values_in(open_values[cell]))
-    ]
+    """For each value that a cell may have, the constraints that it meets.
+
+    The rivals are given only the options that the givens leave open, as ours is.
+    """
+    size = size_of(box)
+    open_values = candidates(grid, box)
+    options = []
+    for cell, given in enumerate(grid):
+        values = [given] if given else values_in(open_values[cell])
+        for value in values:
+            unit_constraints = [len(grid) + unit * size + value - 1 for unit in units_of(box)[cell]]
+            options.append([cell, *unit_constraints])
+    return options
 
 
 def with_dlx(grid: Grid, box: Box) -> None:
-    links = dlx.DLX([(column, dlx.DLX.PRIMARY) for column in range(4 * len(grid))])
+    constraints = range(_CONSTRAINTS_PER_CELL * len(grid))
+    links = dlx.DLX([(constraint, dlx.DLX.PRIMARY) for constraint in constraints])
     links.appendRows(_options(grid, box))
-    assert len(list(islice(links.solve(), 2))) == 1
+    first_two_solutions = list(islice(links.solve(), 2))
+    assert len(first_two_solutions) == 1
 
 
 def with_exact_cover(grid: Grid, box: Box) -> None:
     options = np.array(_options(grid, box))
-    matrix = np.zeros((len(options), 4 * len(grid)), bool)
+    matrix = np.zeros((len(options), _CONSTRAINTS_PER_CELL * len(grid)), bool)
     np.put_along_axis(matrix, options, True, axis=1)
     assert exact_cover.get_solution_count(matrix) == 1
 
 
-def with_ours(verdicts: Counter[str], grid: Grid, box: Box) -> None:
+def with_ours(grid: Grid, box: Box, verdicts: Counter[str]) -> None:
+    """Solve, count the verdict, and check each solution against the rules and the givens."""
     solved = solve_grid(grid, box)
     verdicts[solved.verdict] += 1
     for solution in solved.solutions:
-        assert all(len({solution[cell] for cell in unit}) == len(unit) for unit in units(box))
+        for unit in units(box):
+            assert len({solution[cell] for cell in unit}) == len(unit)
         assert all(given in (0, value) for given, value in zip(grid, solution, strict=True))
 
 
-def report(name: str, puzzles: list[tuple[Grid, Box]], rivals: bool) -> None:
+def report(name: str, puzzles: list[tuple[Grid, Box]], with_rivals: bool) -> None:
     verdicts: Counter[str] = Counter()
-    solvers = {"ours": partial(with_ours, verdicts)} | (
-        {"dlx": partial(with_dlx), "exact-cover": partial(with_exact_cover)} if rivals else {}
-    )
-    times = np.array([[timed(solver, *puzzle) for solver in solvers.values()] for puzzle in puzzles]).T
-    figures = "; ".join(
-        f"{solver} {ms.mean():.2f} (worst {ms.max():.1f})" for solver, ms in zip(solvers, times, strict=True)
-    )
-    print(f"{name}, ms: {figures}; {dict(verdicts)}", flush=True)
+    solvers: dict[str, Solver] = {"ours": partial(with_ours, verdicts=verdicts)}
+    if with_rivals:
+        solvers["dlx"] = with_dlx
+        solvers["exact-cover"] = with_exact_cover
+
+    times: dict[str, list[float]] = {solver_name: [] for solver_name in solvers}
+    for grid, box in puzzles:  # The solvers take turns, so that a busy moment slows them alike.
+        for solver_name, solver in solvers.items():
+            times[solver_name].append(timed(solver, grid, box))
+    figures = [f"{solver_name} {statistics.mean(ms):.2f} (worst {max(ms):.1f})" for solver_name, ms in times.items()]
+    print(f"{name}, ms: {'; '.join(figures)}; {dict(verdicts)}", flush=True)
+
+
+def _load(path: Path) -> list[tuple[Grid, Box]]:
+    return [(puzzle.grid, puzzle.box) for puzzle in parse(path.read_text())]
 
 
 def main(folder: Path) -> None:
     if sgt.SOLO:
-        report("25x25 from sgt-solo", [(grid, (5, 5)) for grid in sgt.generate((5, 5), 3).values()], rivals=True)
-    for name in (
-        ("top95", "seventeen-clue-1000", "hardest-100", "16x16", "16x16-hard-top44", "25x25") if present(folder) else ()
-    ):
-        puzzles = [(puzzle.grid, puzzle.box) for puzzle in parse((folder / f"{name}.txt").read_text())]
-        report(name, puzzles, rivals=name not in ("16x16-hard-top44", "25x25"))  # They have no budget.
+        box = (5, 5)
+        grids = sgt.generate(box, count=3).values()
+        report("25x25 from sgt-solo", [(grid, box) for grid in grids], with_rivals=True)
+    if not present(folder):
+        return
+    for name in _LISTS:
+        report(name, _load(folder / f"{name}.txt"), with_rivals=True)
+    for name in _LISTS_FOR_OURS_ALONE:
+        report(name, _load(folder / f"{name}.txt"), with_rivals=False)
 
 
 if __name__ == "__main__":

@@ -1,50 +1,90 @@
 """The tracker on generated 1280x720 clips with known corners, beside reading every frame afresh."""
 
+import time
+
 import cv2
 import numpy as np
 
 import pipeline
 from models.training.generator.camera import Shot
 from models.training.generator.clips import film, hand_held, page_with
-from models.training.generator.puzzles import make_puzzle
-from pipeline.core.arrays import Rgb
-from pipeline.live.tracker import Tracked, Tracker
-from tests.benchmarks.common import timed
+from models.training.generator.puzzles import MadePuzzle, make_puzzle
+from pipeline.core.arrays import Quad, Rgb
+from pipeline.core.board import Rows
+from pipeline.live.tracker import Tracker
 
-SHOT = Shot((1280, 720), 0.7, tilt=0.1, blur=0.8, noise=6)
+SHOT = Shot((1280, 720), fill=0.7, tilt=0.1, blur=0.8, noise=6)
+_MOVING_FRAMES = 240
+_STILL_FRAMES = 60
+_FRAMES_READ_AFRESH = 20  # of each clip
+_SWAPS = 10
+_FRAMES_PER_SWAP = 10
+
+
+def moving(puzzle: MadePuzzle) -> None:
+    page, corners = page_with(puzzle.sheet())
+    clip = list(film(page, corners, hand_held(SHOT, _MOVING_FRAMES)))
+    tracker = Tracker()
+    times = []
+    errors = []
+    for frame in clip:
+        start = time.perf_counter()
+        reading = tracker.feed(frame.image).reading
+        times.append(1000 * (time.perf_counter() - start))
+        if reading:
+            errors.append(np.abs(reading.board.corners - frame.corners).max())
+    some_frames = clip[:: _MOVING_FRAMES // _FRAMES_READ_AFRESH]
+    afresh = np.median([pipeline.read(frame.image).ms for frame in some_frames])
+    print(f"moving: median {np.median(times):.1f} ms, p95 {np.percentile(times, 95):.1f}; afresh {afresh:.1f}")
+    print(f"moving: shown on {len(errors)} of {len(clip)} frames, worst corner {max(errors):.1f} px off")
+
+
+def still(tracker: Tracker, puzzle: MadePuzzle) -> None:
+    frames = _still_frames(puzzle, _STILL_FRAMES)
+    readings = [tracker.feed(frame).reading for frame in frames]
+    tracked = [reading.board.corners for reading in readings if reading]
+    afresh = [pipeline.read(frame).boards[0].corners for frame in frames[:_FRAMES_READ_AFRESH]]
+    print(f"still: jitter {_jitter(tracked):.2f} px; afresh {_jitter(afresh):.2f} px")
+
+
+def swapped(tracker: Tracker, puzzles: list[MadePuzzle]) -> None:
+    """Each puzzle takes the very place of the one before, which `tracker` is following."""
+    stale_frames = 0
+    longest_wait = 0
+    for puzzle in puzzles:
+        shown = [_shown_solution(tracker, frame) for frame in _still_frames(puzzle, _FRAMES_PER_SWAP)]
+        stale = [solution for solution in shown if solution is not None and solution != puzzle.solution]
+        stale_frames += len(stale)
+        longest_wait = max(longest_wait, shown.index(puzzle.solution) + 1)
+    print(
+        f"swapped in place {len(puzzles)} times: {stale_frames} stale frames; "
+        f"the new solution within {longest_wait} frames"
+    )
+
+
+def _still_frames(puzzle: MadePuzzle, count: int) -> list[Rgb]:
+    page, corners = page_with(puzzle.sheet())
+    return [frame.image for frame in film(page, corners, [SHOT] * count)]
+
+
+def _shown_solution(tracker: Tracker, frame: Rgb) -> Rows | None:
+    reading = tracker.feed(frame).reading
+    return getattr(reading.board, "solution", None) if reading else None
+
+
+def _jitter(outlines: list[Quad]) -> float:
+    """The standard deviation of the least steady corner, in pixels."""
+    deviations = np.std(outlines, axis=0)
+    return float(np.linalg.norm(deviations, axis=1).max())
 
 
 def main() -> None:
     cv2.setNumThreads(1)
-    tracker, puzzles = Tracker(), [make_puzzle(seed) for seed in range(11)]
-    seen: list[Tracked] = []
-
-    def feed(frame: Rgb) -> float:
-        return timed(lambda: seen.append(tracker.feed(frame)))
-
-    clip = list(film(*page_with(puzzles[0].sheet()), hand_held(SHOT, 240)))
-    times = [feed(frame) for frame, _ in clip]
-    errors = [
-        np.abs(t.reading.board.corners - true).max() for t, (_, true) in zip(seen, clip, strict=True) if t.reading
-    ]
-    afresh = np.median([pipeline.read(frame).ms for frame, _ in clip[::12]])
-    print(f"moving: median {np.median(times):.1f} ms, p95 {np.percentile(times, 95):.1f}; afresh {afresh:.1f}")
-    print(f"moving: shown on {len(errors)} of {len(clip)} frames, worst corner {max(errors):.1f} px off")
-
-    still = [frame for frame, _ in film(*page_with(puzzles[0].sheet()), [SHOT] * 60)]
+    first, *others = [make_puzzle(seed) for seed in range(1 + _SWAPS)]
+    moving(first)
     tracker = Tracker()
-    corners = [reading.board.corners for frame in still if (reading := tracker.feed(frame).reading)]
-    fresh = [pipeline.read(frame).boards[0].corners for frame in still[:20]]
-    jitter, baseline = (np.linalg.norm(np.std(c, axis=0), axis=1).max() for c in (corners, fresh))
-    print(f"still: jitter {jitter:.2f} px; afresh {baseline:.2f} px")
-
-    stale, waits = 0, []
-    for puzzle in puzzles[1:]:
-        readings = [tracker.feed(frame).reading for frame, _ in film(*page_with(puzzle.sheet()), [SHOT] * 10)]
-        shown = [getattr(reading.board, "solution", None) if reading else None for reading in readings]
-        stale += sum(solution not in (None, puzzle.solution) for solution in shown)
-        waits.append(shown.index(puzzle.solution))
-    print(f"swapped in place {len(waits)} times: {stale} stale frames; the new solution within {max(waits) + 1} frames")
+    still(tracker, first)
+    swapped(tracker, others)
 
 
 if __name__ == "__main__":
