@@ -1,0 +1,118 @@
+"""For the read stage: the alphabet that a board is written in, and each cell's chances of its symbols."""
+
+import string
+
+import numpy as np
+
+from pipeline.core.arrays import Bools, Floats
+from pipeline.games.sudoku.rules.alphabets import Alphabet, usual_alphabets
+from pipeline.games.sudoku.stages.cells import Cells
+from pipeline.vision.symbols import EMPTY, SYMBOLS, Scores
+
+_WORD = "word"  # any letters, as in a puzzle that spells a word
+# The rarer an alphabet, the better it must fit: by this much, in log likelihood. A word can be made to fit any letters.
+ALPHABET_COSTS = {"numbers": 0, "from-1": 0.1, "from-0": 0.2, "letters": 2, "numbers-from-0": 3, _WORD: 25}
+_MISREAD = 1e-3  # The chance left to a cell that fits an alphabet not at all, so that one cell can't rule it out.
+_LEGIBLE = 0.4  # A symbol is legible if one of the alphabet has more than this chance.
+
+_TWO_DIGITS = tuple(symbol for symbol in SYMBOLS if len(symbol) == 2)
+_STRAY_SHARE = 0.02  # What is read as a symbol outside the alphabet could, this faintly, be any one inside it.
+_LEAST_CHANCE = 1e-12  # Keeps logarithms finite.
+_HIDDEN_BLANK = 0.6  # The chance that a cell outside the picture is empty.
+
+_FEWEST_ENTRIES = 4  # It takes this many handwritten symbols to show how faint the pencil is.
+_GHOSTLY = 0.33  # A symbol with under this share of the usual ink may be a ghost.
+_GHOST_STEEPNESS = 6  # Its chance then falls with this power of its ink,
+_FAINTEST_GHOST = 0.3  # down to that at this share of the limit, so that the rules may still call on it.
+
+
+def alphabets_for(scores: Scores, size: int) -> dict[str, Alphabet]:
+    """The alphabets that a board may have, by name."""
+    return {**usual_alphabets(size), _WORD: _commonest_letters(scores, size)}
+
+
+def likeliest_alphabet(scores: Scores, alphabets: dict[str, Alphabet]) -> str:
+    """The name of the one that explains the cells best, given how rare it is."""
+
+    def cost(name: str) -> float:
+        explained = _scores_of(scores, alphabets[name]).sum(axis=1)
+        return ALPHABET_COSTS[name] - float(np.log(explained + _MISREAD).sum())
+
+    return min(alphabets, key=cost)
+
+
+def _commonest_letters(scores: Scores, size: int) -> Alphabet:
+    letters = tuple(string.ascii_uppercase)
+    totals = _scores_of(scores, letters)[:, 1:].sum(axis=0)
+    commonest = np.argsort(-totals)[:size]
+    return tuple(sorted(letters[index] for index in commonest))
+
+
+def in_the_boards_case(alphabet: Alphabet, scores: Scores) -> Alphabet:
+    """The alphabet in lower case, if the board's letters mostly are."""
+    is_letter = np.array([token.isalpha() for token in (EMPTY, *alphabet)])
+    holds_a_letter = is_letter[_scores_of(scores, alphabet).argmax(axis=1)]
+    if holds_a_letter.any() and scores.lower_case[holds_a_letter].mean() > 0.5:
+        return tuple(symbol.lower() for symbol in alphabet)
+    return alphabet
+
+
+def seems_filled(scores: Scores) -> Bools:
+    """Whether each cell more likely holds a symbol than not."""
+    filled: Bools = scores.symbols[:, SYMBOLS.index(EMPTY)] < 0.5
+    return filled
+
+
+def legible_share(scores: Scores, alphabet: Alphabet) -> float:
+    """The share of the board's symbols that belong to the alphabet and are clear."""
+    filled = seems_filled(scores)
+    if not filled.any():
+        return 0.0
+    best = _scores_of(scores, alphabet)[filled, 1:].max(axis=1)
+    return float((best > _LEGIBLE).mean())
+
+
+def cell_chances(scores: Scores, alphabet: Alphabet, cells: Cells) -> Floats:
+    """Each cell's chance of being blank, and then of each symbol of the alphabet. A row sums to 1."""
+    chances = _scores_of(scores, alphabet)
+    if all(len(symbol) == 1 for symbol in alphabet):  # Here two digits side by side can only be pencil marks.
+        chances[:, 0] += _scores_of(scores, _TWO_DIGITS)[:, 1:].sum(axis=1)
+    # In many fonts l and I are the same stroke. The board's case says which it is.
+    _move_chance(chances, alphabet, "i", "l", share=1 - scores.lower_case)
+    _move_chance(chances, alphabet, "L", "I", share=scores.lower_case)
+
+    outside_alphabet = np.maximum(1 - chances.sum(axis=1, keepdims=True), 0)
+    chances = chances + _STRAY_SHARE * outside_alphabet / cells.size + _LEAST_CHANCE
+    chances[:, 1:] *= _solidity(scores, cells)[:, None]
+    chances[cells.hidden, 0] = _HIDDEN_BLANK
+    chances[cells.hidden, 1:] = (1 - _HIDDEN_BLANK) / cells.size
+    chances /= chances.sum(axis=1, keepdims=True)
+    return chances
+
+
+def _scores_of(scores: Scores, alphabet: Alphabet) -> Floats:
+    """A copy of the classifier's columns for the blank and for these symbols."""
+    columns = [SYMBOLS.index(token.upper()) for token in (EMPTY, *alphabet)]
+    return scores.symbols[:, columns]
+
+
+def _move_chance(chances: Floats, alphabet: Alphabet, seen: str, meant: str, share: Floats) -> None:
+    """Give a share of each cell's chance of one symbol to another, if the alphabet has both."""
+    if seen in alphabet and meant in alphabet:
+        seen_value = alphabet.index(seen) + 1
+        meant_value = alphabet.index(meant) + 1
+        moved = chances[:, seen_value] * share
+        chances[:, meant_value] += moved
+        chances[:, seen_value] -= moved
+
+
+def _solidity(scores: Scores, cells: Cells) -> Floats:
+    """From 0 to 1. A symbol far fainter than a board's other handwriting, or its print, is erased or shows through."""
+    ink = cells.cleaned.ink
+    entries = seems_filled(scores) & (scores.handwritten > 0.5)
+    usual_ink = 1.0  # that of print
+    if entries.sum() >= _FEWEST_ENTRIES:
+        usual_ink = min(float(np.median(ink[entries])), usual_ink)
+    limit = max(_GHOSTLY * usual_ink, 1e-6)
+    solidity: Floats = np.clip(ink / limit, _FAINTEST_GHOST, 1) ** _GHOST_STEEPNESS
+    return solidity

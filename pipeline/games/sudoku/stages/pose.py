@@ -1,0 +1,66 @@
+"""For the read stage: which way up the board lies, and whether it is mirrored. Its symbols vote on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pipeline.core.arrays import Bools, Point
+from pipeline.core.stage import Guess
+from pipeline.games.sudoku.stages.cells import Cells
+from pipeline.games.sudoku.stages.chances import seems_filled
+from pipeline.vision.symbols import TURNS, Scores
+
+_UPRIGHT = 0  # the classifier's first pose
+_BOLD = 0.7  # A cell with more than this share of a symbol's ink has something in it, read or not.
+_LEAST_CHANCE = 0.01  # Added to each chance of a pose, so that no one cell can rule a pose out.
+_MIRROR_COST = 6.0  # Mirrors are rare, so they need this much more evidence, in log likelihood.
+_PLAINLY_UPRIGHT = -0.5  # a mean log chance. The model leans to upright, so under this the next pose is tried too.
+
+# The costs of the guesses, which set the order in which the search tries them.
+_WINNER_COST = 0.01
+_RUNNER_UP_COST = 1.2
+
+
+@dataclass(frozen=True)
+class PoseVote:
+    """The two poses that the symbols most likely have, as the classifier numbers them."""
+
+    winner: int
+    runner_up: int
+    plainly_upright: bool
+
+    @property
+    def upright(self) -> bool:
+        return self.winner == _UPRIGHT
+
+    def guesses(self, here: Point) -> list[Guess]:
+        """The other ways to stand the board that are worth a try."""
+        if self.plainly_upright:
+            return []
+        runner_up = Guess(_undoing(self.runner_up), _RUNNER_UP_COST, here)
+        if self.upright:
+            return [runner_up]
+        return [Guess(_undoing(self.winner), _WINNER_COST, here), runner_up]
+
+
+def vote_on_pose(scores: Scores, cells: Cells, turn_is_set: bool) -> PoseVote:
+    voters = _voters(scores, cells, turn_is_set)
+    votes = np.log(scores.poses[voters] + _LEAST_CHANCE).sum(axis=0)
+    votes[TURNS:] -= _MIRROR_COST
+    winner, runner_up = np.argsort(-votes, kind="stable")[:2].tolist()
+    plainly_upright = winner == _UPRIGHT and bool(votes[_UPRIGHT] >= _PLAINLY_UPRIGHT * voters.sum())
+    return PoseVote(winner, runner_up, plainly_upright)
+
+
+def _voters(scores: Scores, cells: Cells, turn_is_set: bool) -> Bools:
+    filled = seems_filled(scores)
+    if turn_is_set or filled.sum() >= cells.size:
+        return filled
+    # Symbols that lie on their side can all pass for scribbles, though the model still knows their pose.
+    return filled | (cells.cleaned.ink > _BOLD)
+
+
+def _undoing(pose: int) -> dict[str, int | str]:
+    """The settings that stand a board in this pose upright."""
+    mirrored, quarter_turns = divmod(pose, TURNS)
+    return {"warp.turn": 90 * quarter_turns, "warp.mirror": "yes" if mirrored else "no"}
