@@ -1,4 +1,4 @@
-"""Sudoku's line of stages."""
+"""Sudoku as a game: its stages, in the order in which they run."""
 
 from pipeline.core.game import Game
 from pipeline.games.sudoku.stages.blur import BLUR

@@ -3,43 +3,56 @@
 from dataclasses import replace
 from functools import cache, partial
 
+from pipeline.core.arrays import Points
+from pipeline.core.geometry import mesh_corners
 from pipeline.core.reading import Reading
 from pipeline.core.views import ImageView, ReplayView, Shape, View
 from pipeline.games.sudoku.board import SudokuBoard
+from pipeline.games.sudoku.rules.units import Box, Grid
 from pipeline.games.sudoku.solving.blame import blame
 from pipeline.games.sudoku.solving.replay import record_search
 from pipeline.render.overlay import overlay_view
 from pipeline.vision.source import Source
 
+_MOST_LABELLED = 24  # More labels than this would hide the picture.
+
+
+def refusal_views(mesh: Points, source: Source) -> list[View]:
+    refused = Shape(mesh_corners(mesh)[None], "rejected", closed=True, label="no Sudoku")
+    return [ImageView("On the picture", source.image, shapes=(refused,))]
+
 
 def reading_views(reading: Reading, source: Source) -> list[View]:
-    board, overlay = reading.board, overlay_view(reading, source)
+    board = reading.board
     assert isinstance(board, SudokuBoard)
-    size, outlines = len(board.cells), overlay.frame.from_source(reading.outlines)
     givens = tuple(reading.tokens.index(token) for row in board.givens for token in row)
-    views: list[View] = [overlay]
-    if board.verdict == "none":
-        blamed = [outlines[divmod(cell, size)] for cell in blame(givens, board.box)]
-        shapes = tuple(Shape(quad[None], "rejected", closed=True) for quad in blamed)
-        views = [replace(overlay, shapes=shapes, legend=f"The {len(blamed)} marked givens can't all be right.")]
+
+    overlay = overlay_view(reading, source)
     if reading.looks.rivals:
-        views = [_rivals_view(reading, overlay)]
-    if board.verdict != "conflict" and not reading.looks.concealed:
-        record = cache(partial(record_search, givens, board.box, reading.tokens[1:]))
-        views.append(ReplayView("The solver at work", board.givens, board.box, record))
-    return views
+        overlay = _with_rivals(overlay, reading)
+    elif board.verdict == "none":
+        overlay = _with_blame(overlay, reading, givens, board.box)
+
+    if board.verdict == "conflict" or reading.looks.concealed:  # There is no search, or it would give the answer away.
+        return [overlay]
+    record = cache(partial(record_search, givens, board.box, reading.tokens[1:]))
+    return [overlay, ReplayView("The solver at work", board.givens, board.box, record)]
 
 
-def _rivals_view(reading: Reading, overlay: ImageView) -> ImageView:
-    outlines, few = overlay.frame.from_source(reading.outlines), len(reading.looks.rivals) <= 24
-    shapes = tuple(
-        Shape(
-            outlines[position][None],
-            "added",
-            closed=True,
-            label="/".join(tokens) * (few and not reading.looks.concealed),
-        )
-        for position, tokens in reading.looks.rivals.items()
-    )
+def _with_blame(overlay: ImageView, reading: Reading, givens: Grid, box: Box) -> ImageView:
+    """Marks a set of givens that leave no solution."""
+    outlines = overlay.frame.from_source(reading.outlines).reshape(-1, 4, 2)
+    shapes = tuple(Shape(outlines[cell][None], "rejected", closed=True) for cell in blame(givens, box))
+    return replace(overlay, shapes=shapes, legend=f"The {len(shapes)} marked givens can't all be right.")
+
+
+def _with_rivals(overlay: ImageView, reading: Reading) -> ImageView:
+    """Marks the cells in which two solutions differ."""
+    outlines = overlay.frame.from_source(reading.outlines)
+    labelled = len(reading.looks.rivals) <= _MOST_LABELLED and not reading.looks.concealed
+    shapes = []
+    for position, tokens in reading.looks.rivals.items():
+        label = "/".join(tokens) if labelled else ""
+        shapes.append(Shape(outlines[position][None], "added", closed=True, label=label))
     legend = "Two of its solutions differ in the marked cells. A missed given is probably among them."
-    return replace(overlay, shapes=shapes, legend=legend)
+    return replace(overlay, shapes=tuple(shapes), legend=legend)

@@ -1,0 +1,67 @@
+"""For the solve stage: reasons to say that a grid is no Sudoku. Each is part of a sentence, or empty if there is none.
+
+A grid without box lines could be any table, so it must look the more like a Sudoku.
+"""
+
+import numpy as np
+
+from pipeline.core.arrays import Ints
+from pipeline.core.sentences import count_of
+from pipeline.games.sudoku.board import SudokuBoard
+from pipeline.games.sudoku.rules.units import Box, clashes
+from pipeline.games.sudoku.stages.cells import Cells
+from pipeline.games.sudoku.stages.projections import Layout
+from pipeline.games.sudoku.stages.read import Symbols
+
+_MOST_HIDDEN = 0.12  # A board with more of its cells outside the picture is a cut-off neighbour.
+_CELLS_PER_SYMBOL = 12  # A grid with more cells than this for each symbol is as good as empty,
+_CELLS_PER_SYMBOL_UNBOXED = 5  # and one without box lines must be as full as the sparsest puzzles.
+_LEAST_LEGIBLE = 0.6  # With less, the cells are cut in the wrong places or hold something else.
+_CLASHES_UNBOXED = 0.5  # The share of the allowed clashes that is left to a grid without box lines.
+_USUAL_SIZE = 9  # A smaller table of numbers may well be free of clashes by chance.
+
+
+def objection_to_symbols(symbols: Symbols, cells: Cells, layout: Layout, most_clashes: float) -> str:
+    """What speaks against a grid before it is solved."""
+    objection = _first_objection(symbols, cells, layout, most_clashes)
+    if objection and not symbols.upright:  # Then that is the likelier cause.
+        return "its symbols are not upright. Check the turn"
+    return objection
+
+
+def objection_to_board(board: SudokuBoard, layout: Layout) -> str:
+    """What speaks against a grid once the solver has had its turn."""
+    if board.solution or layout.boxed or len(board.cells) >= _USUAL_SIZE:
+        return ""
+    return "it has neither box lines nor one solution. Check the size"
+
+
+def clash_share(values: Ints, box: Box) -> float:
+    """The share of a grid's symbols that clash with another."""
+    symbol_count = int(np.count_nonzero(values))
+    return len(clashes(values.tolist(), box)) / max(symbol_count, 1)
+
+
+def _first_objection(symbols: Symbols, cells: Cells, layout: Layout, most_clashes: float) -> str:
+    if cells.hidden.mean() > _MOST_HIDDEN:
+        return "too much of it lies outside the picture"
+
+    values = symbols.chances.argmax(axis=1)
+    symbol_count = int(np.count_nonzero(values))
+    if symbol_count < _fewest_symbols(cells.size, layout.boxed):
+        return f"it holds {count_of(symbol_count, 'symbol')}. Lower the cells' least ink"
+
+    if symbols.legible < _LEAST_LEGIBLE:
+        return f"only {symbols.legible:.0%} of its symbols are legible. Check the size"
+
+    clashing = clash_share(values, layout.box)
+    allowed = most_clashes if layout.boxed else most_clashes * _CLASHES_UNBOXED
+    if clashing > allowed:
+        return f"{clashing:.0%} of its symbols clash. Check the size and the box shape"
+    return ""
+
+
+def _fewest_symbols(size: int, boxed: bool) -> int:
+    """Never under size - 1: two symbols that no given shows could be swapped in any solution."""
+    cells_per_symbol = _CELLS_PER_SYMBOL if boxed else _CELLS_PER_SYMBOL_UNBOXED
+    return max(size - 1, size * size // cells_per_symbol)
