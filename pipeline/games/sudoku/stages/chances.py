@@ -82,7 +82,8 @@ def cell_chances(scores: Scores, alphabet: Alphabet, cells: Cells) -> Floats:
     _move_chance(chances, alphabet, "L", "I", share=scores.lower_case)
 
     outside_alphabet = np.maximum(1 - chances.sum(axis=1, keepdims=True), 0)
-    chances = chances + _STRAY_SHARE * outside_alphabet / cells.size + _LEAST_CHANCE
+    chances += _STRAY_SHARE * outside_alphabet / cells.size
+    chances += _LEAST_CHANCE
     chances[:, 1:] *= _solidity(scores, cells)[:, None]
     chances[cells.hidden, 0] = _HIDDEN_BLANK
     chances[cells.hidden, 1:] = (1 - _HIDDEN_BLANK) / cells.size
