@@ -206,4 +206,8 @@ def test_the_bundled_samples_read_exactly():
     assert_reads(SAMPLES / "newspaper.jpg", draw.PUZZLE)
     assert_reads(SAMPLES / "sixteen-curved.jpg", draw.LARGE)
     board = pipeline.read(SAMPLES / "started-by-hand.jpg").boards[0]
-    assert (board.cells, board.givens, len(board.mistakes)) == (draw.started().cells, draw.PUZZLE.givens, 1)
+    entries = {(row, column): draw.PUZZLE.solution[row][column] for row, column in draw.PUZZLE.blanks[:40:2]}
+    row, column = draw.PUZZLE.blanks[21]
+    entries[row, column] = str((int(draw.PUZZLE.solution[row][column]) + 2) % 9 + 1)
+    started = draw.PUZZLE.sheet(entries)
+    assert (board.cells, board.givens, len(board.mistakes)) == (started.cells, draw.PUZZLE.givens, 1)
