@@ -82,3 +82,11 @@ def test_a_faint_entry_is_taken_only_on_a_board_that_is_otherwise_full():
 def test_a_clear_blank_or_mistake_stands_on_a_board_that_is_otherwise_full_and_right():
     assert played({0: 0.999, SOLUTION[BLANK]: 0.001}).values[BLANK] == 0
     assert played({WRONG: 1}).mistakes == [BLANK]
+
+
+def test_a_persons_word_that_a_cell_is_an_entry_holds_when_nothing_solves():
+    chances = np.eye(10)[[5, 5] + [0] * 79]
+    entry = np.zeros(81)
+    entry[1] = 1
+    decision = decide(chances, entry, (3, 3), plausible=0.002)
+    assert (decision.values[:2], decision.givens[:2], decision.solved.verdict) == ((5, 5), (5, 0), "several")

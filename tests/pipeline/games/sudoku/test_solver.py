@@ -9,14 +9,18 @@ from pipeline.games.sudoku.rules.units import BOXES
 from pipeline.games.sudoku.solving.solver import solve_grid
 from tests.boards import is_solution
 
-PERMUTATIONS = list(itertools.permutations(range(1, 5)))
-EVERY_4X4 = [
-    grid
-    for rows in itertools.product(PERMUTATIONS, repeat=3)
-    if all(len(set(column)) == 3 for column in zip(*rows, strict=True))
-    for grid in [(*sum(rows, ()), *(10 - sum(column) for column in zip(*rows, strict=True)))]
-    if is_solution(grid, grid, (2, 2))
-]
+
+def every_4x4():
+    for three_rows in itertools.product(itertools.permutations(range(1, 5)), repeat=3):
+        columns = list(zip(*three_rows, strict=True))
+        if all(len(set(column)) == 3 for column in columns):
+            last_row = [1 + 2 + 3 + 4 - sum(column) for column in columns]
+            grid = tuple(itertools.chain(*three_rows, last_row))
+            if is_solution(grid, grid, (2, 2)):
+                yield grid
+
+
+EVERY_4X4 = list(every_4x4())
 
 
 def values(rows):
@@ -26,7 +30,9 @@ def values(rows):
 @given(st.dictionaries(st.integers(0, 15), st.integers(1, 4), max_size=7), st.sampled_from(EVERY_4X4), st.booleans())
 def test_verdicts_agree_with_a_list_of_every_4x4(givens, solution, keep_sound):
     assert len(EVERY_4X4) == 288
-    grid = [(solution[cell] if keep_sound else givens[cell]) if cell in givens else 0 for cell in range(16)]
+    grid = [0] * 16
+    for cell, value in givens.items():
+        grid[cell] = solution[cell] if keep_sound else value
     fitting = [full for full in EVERY_4X4 if is_solution(full, grid, (2, 2))]
     solved = solve_grid(grid, (2, 2))
     assert solved.verdict in {0: ("none", "conflict"), 1: ("unique",)}.get(len(fitting), ("several",))

@@ -1,0 +1,95 @@
+"""The search for proper readings and the weighing of them, on a 4x4 with no given to spare."""
+
+import numpy as np
+import pytest
+
+from pipeline.games.sudoku.rules.units import with_value
+from pipeline.games.sudoku.solving.decide import decide
+from pipeline.games.sudoku.solving.metered import MeteredSolver
+from pipeline.games.sudoku.solving.repair import proper_readings
+from tests.pipeline.games.sudoku.test_solver import values
+
+BOX = (2, 2)
+GIVENS = tuple(values(["1...", "..2.", ".3..", "...4"]))
+SOLUTION = tuple(values(["1243", "3421", "4312", "2134"]))
+
+
+def chances_with(changes, grid=GIVENS):
+    chances = np.eye(5)[list(grid)] + 1e-9
+    for cell, scores in changes.items():
+        chances[cell] = [scores.get(value, 1e-9) for value in range(5)]
+    return chances
+
+
+class Watched(MeteredSolver):
+    """Lists the grids that it is asked about."""
+
+    def __init__(self):
+        super().__init__(BOX)
+        self.asked = []
+
+    def solve(self, grid):
+        self.asked.append(grid)
+        return super().solve(grid)
+
+
+def searched(changes, grid=GIVENS):
+    """The proper readings' givens, and the grids that were tried for them."""
+    solver = Watched()
+    readings = proper_readings(chances_with(changes, grid), solver, plausible=1e-8)
+    return [reading.givens for reading in readings], solver.asked
+
+
+def test_a_missed_given_is_restored_and_no_other_is_taken_away():
+    found, tried = searched({0: {0: 0.8, 1: 0.2}, 6: {2: 0.6, 0: 0.4}})
+    assert found == [GIVENS]
+    assert tried == [with_value(GIVENS, 0, 0), GIVENS]
+
+
+def test_a_grid_with_no_solution_gets_no_further_given():
+    misread = with_value(GIVENS, 1, 4)
+    found, tried = searched({1: {4: 0.8, 0: 0.2}, 12: {0: 0.6, 2: 0.4}})
+    assert found == [GIVENS]
+    assert tried == [misread, GIVENS]
+
+
+def test_only_clashing_cells_are_changed_to_mend_a_clash():
+    found, tried = searched({1: {1: 0.8, 0: 0.2}, 6: {2: 0.6, 0: 0.4}, 7: {1: 0.6, 0: 0.4}})
+    assert found[0] == with_value(GIVENS, 7, 1)
+    assert len(tried) == 2
+
+
+def test_changes_that_are_each_plausible_are_too_dear_together():
+    smudges = {1: {1: 0.9999, 0: 0.0001}, 7: {2: 0.9999, 0: 0.0001}}
+    assert searched({1: smudges[1]})[0] == [GIVENS]
+    assert searched(smudges)[0] == []
+
+
+def test_a_far_less_likely_rival_is_not_looked_for():
+    assert len(searched({1: {1: 0.6, 0: 0.3, 2: 0.1}})[0]) == 2
+    assert searched({1: {1: 0.6, 0: 0.399, 2: 0.001}})[0] == [GIVENS]
+
+
+def test_a_given_stays_unsure_if_its_runner_up_also_makes_a_puzzle():
+    def confidence(runner_up):
+        decision = decide(chances_with({0: {1: 0.6, runner_up: 0.4}}), np.zeros(16), BOX, plausible=0.002)
+        assert decision.solution == SOLUTION
+        return decision.confidence[0]
+
+    assert confidence(3) == pytest.approx(0.6, abs=0.01)
+    assert confidence(4) > 0.99  # With a 4 there, the grid has no solution.
+
+
+def test_a_repair_shares_its_confidence_with_a_rival_that_has_another_solution():
+    # Two 1s clash. Either the second is a smudge, or the first is a 2, which makes another puzzle.
+    chances = chances_with({0: {1: 0.7, 2: 0.3}, 1: {1: 0.6, 0: 0.4}})
+    decision = decide(chances, np.zeros(16), BOX, plausible=0.002)
+    assert decision.givens == GIVENS
+    assert decision.confidence[0] < 0.7
+
+
+def test_a_grid_too_sparse_to_be_a_puzzle_gets_few_steps():
+    sparse = [0] * 625
+    sparse[:25] = range(1, 26)
+    solved = MeteredSolver((5, 5)).solve(tuple(sparse))
+    assert solved.steps <= 3 * 625 + 1
