@@ -56,6 +56,36 @@ def test_solve(tmp_path, capsys, extra, verdicts, status):
     assert [line["verdict"] for line in lines(capsys)] == verdicts
 
 
+def test_solve_numbers_several_puzzles_and_says_what_is_wrong_with_each(tmp_path, capsys):
+    (tmp_path / "p.txt").write_text(f"11{'.' * 79}\n{'.' * 81}")
+    main(["solve", str(tmp_path / "p.txt")])
+    assert capsys.readouterr().out == (
+        "Puzzle 1\nGivens clash at row 1, col 1; row 1, col 2.\n\nPuzzle 2\nIt has several solutions.\n\n"
+    )
+
+
+def test_the_stages_are_not_written_into_a_folder_that_holds_an_input(picture, tmp_path):
+    (tmp_path / "a").mkdir()
+    moved = picture.rename(tmp_path / "a" / "a.png")
+    main(["read", str(moved), "--stages", str(tmp_path), "--set", "outline.least_grid=1", "--game", "sudoku"])
+    assert list((tmp_path / "a").iterdir()) == [moved]
+    assert any((tmp_path / "a-2").iterdir())
+
+
+def test_an_overlay_that_cannot_be_written_is_an_error_after_the_result(picture, capsys):
+    assert main(["read", str(picture), "--overlay", str(picture / "below-a-file")]) == 2
+    printed = capsys.readouterr()
+    assert ("Solved" in printed.out, "Could not write" in printed.err) == (True, True)
+
+
+def test_with_no_display_a_picture_that_was_named_is_read_but_the_status_is_an_error(picture, monkeypatch, capsys):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(sys, "platform", "linux")
+    assert main([str(picture)]) == 2
+    assert "Solved" in capsys.readouterr().out
+
+
 def test_with_no_display_the_sample_is_solved_in_the_terminal():
     bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
     done = subprocess.run([sys.executable, MAIN], env=bare, capture_output=True, text=True)

@@ -81,7 +81,8 @@ def test_a_full_or_read_only_disk_keeps_the_old_file_and_says_so(monkeypatch, co
     saved.save(CHANGED)
 
     def refuse(path, content):
-        path.write_text(content[:5].decode()) if code == errno.ENOSPC else None
+        if code == errno.ENOSPC:
+            path.write_text(content[:5].decode())
         raise OSError(code, words)
 
     monkeypatch.setattr(Path, "write_bytes", refuse)
