@@ -17,7 +17,7 @@ class Comparing(QObject):
         self._bench, self._session = bench, bench.session
         self.summary = plain_label()
         self.summary.hide()
-        bench.column.insertWidget(1, self.summary)
+        bench.add_above_pages(self.summary)
         self._pin = bench.menus.add("Tune", "&Pin to Compare", self._toggle, "Ctrl+D", when=self._still, checkable=True)
         bench.session.ran.connect(self._refresh)
 

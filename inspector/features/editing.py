@@ -16,8 +16,12 @@ class Editing:
     def __init__(self, bench: Workbench) -> None:
         self._session = session = bench.session
         menus, keys = bench.menus, QKeySequence.StandardKey
-        menus.add("Edit", "&Undo", lambda: bench.history().undo(), keys.Undo, when=lambda: bench.history().can_undo)
-        menus.add("Edit", "&Redo", lambda: bench.history().redo(), keys.Redo, when=lambda: bench.history().can_redo)
+        menus.add(
+            "Edit", "&Undo", lambda: bench.pages.history.undo(), keys.Undo, when=lambda: bench.pages.history.can_undo
+        )
+        menus.add(
+            "Edit", "&Redo", lambda: bench.pages.history.redo(), keys.Redo, when=lambda: bench.pages.history.can_redo
+        )
         menus["Edit"].addSeparator()
         menus.add("Edit", "&Next Cell to Check", bench.result.board.next_to_check, "F8", when=lambda: session.reading)
         menus.add("Edit", "Switch &Given and Entry", self._switch_given, "Ctrl+G", when=lambda: session.selection.cell)

@@ -62,7 +62,7 @@ class Folder(QObject):
         layout.setSpacing(2)
         layout.addLayout(top)
         layout.addWidget(self.strip)
-        self._bench.column.addWidget(self.bar)
+        self._bench.add_below_pages(self.bar)
         self.bar.hide()
         self.strip.selectionModel().currentChanged.connect(self._open)
         self.only_doubtful.toggled.connect(self._filter)
@@ -127,7 +127,7 @@ class Folder(QObject):
         except (OSError, InputError) as error:
             self._bench.notice.say(f"Could not confirm it. {explain(error) if isinstance(error, OSError) else error}")
             return
-        self._bench.tell(f"Confirmed {'the board' if shown.reading else 'that there is no board'} in {TRUTH}.")
+        self._bench.status.tell(f"Confirmed {'the board' if shown.reading else 'that there is no board'} in {TRUTH}.")
         self._bench.menus.refresh()
         if self.path:
             self._read.discard(row := self.strip.currentIndex().row())

@@ -80,7 +80,7 @@ class Live(QObject):
         self.bar.addWidget(self.figures)
         self.bar.hide()
         self.scrubber.valueChanged.connect(lambda index: self.feed.capture.seek(index) if self.feed else None)
-        self._bench.column.addWidget(self.bar)
+        self._bench.add_below_pages(self.bar)
 
     def start(self, target: Path | int) -> None:
         if isinstance(target, int):
@@ -93,7 +93,7 @@ class Live(QObject):
         self._heard, self._stalled = time.monotonic(), False
         self.delays.clear()
         self.view.display(None, "Opening… Esc cancels")
-        self._bench.notice.say("")
+        self._bench.notice.clear()
         self._pause.setChecked(False)
         self._record.setChecked(False)
         self._scrubbing.setVisible(isinstance(target, Path))
@@ -145,7 +145,7 @@ class Live(QObject):
         self._heard = now = time.monotonic()
         if self._stalled:
             self._stalled = False
-            self._bench.notice.say("")
+            self._bench.notice.clear()
         self.view.display(frame, frame.tracked.hint)
         if not feed.capture.paused:
             self.delays.append((now, now - frame.captured.time))
@@ -201,7 +201,7 @@ class Live(QObject):
             self.cameras.addAction(as_menu_text(name), partial(self.start, number))
 
     def _ask(self) -> None:
-        if path := self._bench.ask_to_open("Open Video", f"Videos (*{' *'.join(VIDEO_SUFFIXES)})"):
+        if path := self._bench.dialogs.ask_to_open("Open Video", f"Videos (*{' *'.join(VIDEO_SUFFIXES)})"):
             self.start(path)
 
     def _toggle_pause(self) -> None:
@@ -223,16 +223,16 @@ class Live(QObject):
         if (feed := self.feed) is None:
             return
         if feed.capture.recording.recorder:
-            self._bench.tell(f"Saved {feed.capture.recording.recorder.path}")
+            self._bench.status.tell(f"Saved {feed.capture.recording.recorder.path}")
             feed.capture.recording.finish()
         else:
             inputs = [feed.capture.target] if isinstance(feed.capture.target, Path) else []
-            self._bench.ask_to_save(
+            self._bench.dialogs.ask_to_save(
                 "Record",
                 "clip.mp4",
                 "MP4 (*.mp4)",
                 lambda path: feed.capture.recording.start(Recorder(path, feed.capture.rate)),
                 inputs,
             )
-            self._bench.tell("Recording" if feed.capture.recording.recorder else "")
+            self._bench.status.tell("Recording" if feed.capture.recording.recorder else "")
         self._report(feed)

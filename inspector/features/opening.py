@@ -46,7 +46,7 @@ class Opening:
 
     def _ask(self) -> None:
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in self._suffixes)
-        if path := self._bench.ask_to_open("Open", f"Pictures, videos and puzzles ({patterns})"):
+        if path := self._bench.dialogs.ask_to_open("Open", f"Pictures, videos and puzzles ({patterns})"):
             self._open_path(path)
 
     def _page_after(self, way: int) -> int | None:
@@ -64,7 +64,7 @@ class Opening:
     def _take(self, data: QMimeData) -> None:
         files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
         image = QImage(data.imageData()) if data.hasImage() and not files else QImage()
-        self._bench.notice.say("")
+        self._bench.notice.clear()
         if files:
             self._open_path(files[0])
         elif image.width() * image.height() > MOST_PIXELS:

@@ -48,7 +48,7 @@ class Presets(QObject):
         bench.closing.connect(self.background.close)
 
     def _load(self) -> None:
-        if path := self._bench.ask_to_open("Load Preset", _KINDS):
+        if path := self._bench.dialogs.ask_to_open("Load Preset", _KINDS):
             try:
                 preset = load_preset(path)
             except InputError as error:
@@ -66,7 +66,7 @@ class Presets(QObject):
                     f"The preset also pins {', '.join(sorted(pinned))}, which may not suit other pictures."
                 )
 
-        self._bench.ask_to_save("Save Preset", "preset.json", _KINDS, write)
+        self._bench.dialogs.ask_to_save("Save Preset", "preset.json", _KINDS, write)
 
     def _reset(self) -> None:
         self._session.editor.edit(replace(self._session.editor.now, settings={}))
@@ -133,7 +133,7 @@ class Presets(QObject):
         if self.background.busy:
             self.background.cancel()
             self._close_progress()
-            self._bench.tell("Auto-tune stopped, because another picture was opened.")
+            self._bench.status.tell("Auto-tune stopped, because another picture was opened.")
 
     def _apply(self, tuned: Tuned) -> None:
         now = self._session.editor.now

@@ -130,7 +130,7 @@ class Sweep(QDialog):
 
     def sweep(self, key: str) -> None:
         if (shown := self._bench.session.shown) is None or not self._can_sweep():
-            self._bench.tell("A sweep needs a still picture whose solution is not hidden.")
+            self._bench.status.tell("A sweep needs a still picture whose solution is not hidden.")
             return
         self._key, self._values = key, series(shown.trace.game.parameters[key], _SWEPT)
         stage, values = key.partition(".")[0], self._values

@@ -55,7 +55,7 @@ class Saving:
     def _export(self, export: Export) -> None:
         if shown := self._session.shown:
             kinds = ";;".join(f"{suffix[1:].upper()} (*{suffix})" for suffix in export.suffixes)
-            self._bench.ask_to_save(
+            self._bench.dialogs.ask_to_save(
                 export.name,
                 f"{Path(shown.subject.name).stem} {export.name.lower()}{export.suffixes[0]}",
                 kinds,
@@ -65,7 +65,7 @@ class Saving:
     def _save_report(self) -> None:
         if shown := self._session.shown:
             name = shown.subject.name
-            self._bench.ask_to_save(
+            self._bench.dialogs.ask_to_save(
                 "Export Report",
                 f"{Path(name).stem}.html",
                 "HTML (*.html)",
@@ -77,16 +77,18 @@ class Saving:
 
     def _copy(self, name: str) -> None:
         QApplication.clipboard().setText(self._text(name) + "\n")
-        self._bench.tell(f"Copied the {name}.")
+        self._bench.status.tell(f"Copied the {name}.")
 
     def _save_solved(self) -> None:
         if shown := self._session.shown:
             name = f"{Path(shown.subject.name).stem}.solved.png"
-            self._bench.ask_to_save(
+            self._bench.dialogs.ask_to_save(
                 "Save", name, _PICTURES, lambda path: save_picture(path, solved_picture(shown.boards))
             )
 
     def _save_view(self) -> None:
         if (shown := self._session.shown) and (view := self._bench.pane.view):
             name = f"{Path(shown.subject.name).stem}.{self._session.selection.stage}.png"
-            self._bench.ask_to_save("Save", name, _PICTURES, lambda path: save_picture(path, rasterize(flatten(view))))
+            self._bench.dialogs.ask_to_save(
+                "Save", name, _PICTURES, lambda path: save_picture(path, rasterize(flatten(view)))
+            )

@@ -4,16 +4,15 @@ import gc
 import os
 import signal
 import sys
-import traceback
 from pathlib import Path
-from types import TracebackType
 
 import cv2
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from inspector.state.snapshot import Snapshot
+from inspector.window.error_reporter import ErrorReporter
 from inspector.window.main_window import Window
 from pipeline.files.assets import asset
 from pipeline.presets import Preset
@@ -22,9 +21,13 @@ _COLLECT_EVERY_MS = 2000
 
 
 def launch(path: Path, camera: int | None, preset: Preset) -> int:
+    """Open the window on a file, a folder or a camera, and run until it closes."""
     app = make_application()
     window = Window(Snapshot(preset.game, preset.settings))
-    window.open_path(path) if camera is None else window.live.start(camera)
+    if camera is None:
+        window.open_path(path)
+    else:
+        window.live.start(camera)
     window.show()
     sys.excepthook = ErrorReporter(window)
     signal.signal(signal.SIGINT, lambda *_: window.close())
@@ -47,33 +50,16 @@ def make_application() -> QApplication:
 
 def _collect_from_a_timer(app: QApplication) -> None:
     """PySide can deadlock if Python's collector fires inside `disconnect`, or frees a widget on another thread."""
-
-    def collect() -> None:
-        counts, limits = gc.get_count(), gc.get_threshold()
-        if counts[0] > limits[0]:
-            gc.collect(2 if counts[2] > limits[2] else 1)
-
     gc.disable()
     gc.freeze()  # What start-up made is never looked at again, which keeps the pauses short.
     timer = QTimer(app, interval=_COLLECT_EVERY_MS)
-    timer.timeout.connect(collect)
+    timer.timeout.connect(_collect_if_due)
     timer.start()
 
 
-class ErrorReporter:
-    """Shows an unexpected exception, in one box however many follow, and lets the window carry on."""
-
-    def __init__(self, window: Window) -> None:
-        self.box = QMessageBox(QMessageBox.Icon.Warning, "Something went wrong", "", parent=window)
-        self.box.setTextFormat(Qt.TextFormat.PlainText)
-        self.box.setModal(False)
-        self.box.addButton(QMessageBox.StandardButton.Close)
-        self.copy = self.box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
-        self.copy.clicked.connect(lambda: QApplication.clipboard().setText(self.box.detailedText()))
-
-    def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        details = "".join(traceback.format_exception(kind, error, trace))
-        print(details, file=sys.stderr)
-        self.box.setText(f"Gridlens met an error that it did not expect. You can carry on.\n\n{kind.__name__}: {error}")
-        self.box.setDetailedText(details)
-        self.box.show()
+def _collect_if_due() -> None:
+    """By Python's own thresholds: usually the two young generations, and now and then the old one too."""
+    young, _, old = gc.get_count()
+    most_young, _, most_old = gc.get_threshold()
+    if young > most_young:
+        gc.collect(generation=2 if old > most_old else 1)

@@ -38,7 +38,7 @@ class Window(Workbench):
         self.menus.refresh()
 
     def open_path(self, path: Path) -> None:
-        self.notice.say("")
+        self.notice.clear()
         if path.is_dir():
             self.folder.open(path)
         elif path.suffix.lower() in VIDEO_SUFFIXES:

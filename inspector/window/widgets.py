@@ -8,6 +8,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 W = TypeVar("W", bound=QWidget)
+_SMALL_PRINT = 0.9  # of the usual font's size
 
 
 def configured(widget: W, **properties: Any) -> W:
@@ -28,14 +29,26 @@ def plain_label(text: str = "", *, small: bool = False) -> QLabel:
     """A label that wraps, and that shows a file name such as <b>.jpg as it is."""
     label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
     if small:
-        font = label.font()
-        font.setPointSizeF(font.pointSizeF() * 0.9)
-        label.setFont(font)
+        scale_font(label, _SMALL_PRINT)
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return label
 
 
+def scale_font(widget: QWidget, factor: float) -> None:
+    font = widget.font()
+    font.setPointSizeF(font.pointSizeF() * factor)
+    widget.setFont(font)
+
+
+def set_bold(widget: QWidget, bold: bool) -> None:
+    font = widget.font()
+    font.setBold(bold)
+    widget.setFont(font)
+
+
 class _WheelGuard(QObject):
+    """Keeps the wheel's events from a widget, so that they go on to its parent."""
+
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Wheel:
             event.ignore()

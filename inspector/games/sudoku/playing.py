@@ -34,7 +34,7 @@ class Playing(QObject):
         self._saved: Saved[Play] | None = None
         self._start_when_read = False
         self._before_number: tuple[Hashable, Play] | None = None  # so that 1 then 2 is 12, and never was 1
-        bench.modes.addWidget(self.page)
+        bench.pages.addWidget(self.page)
         self._add_actions()
         self.page.board.typed.connect(self._enter)
         self._session.opened.connect(self._opened)
@@ -114,13 +114,12 @@ class Playing(QObject):
             self._bench.notice.say(notice or "The last game's file is gone.")
             return
         self._saved, self.game = saved, Document(play, self._changed)
-        self._bench.other_history = self.game
         self._bench.preferences.setValue("play/last", str(path))
         self._bench.preferences.sync()
         self._session.conceal(True)
         self._session.selection.select(None)
         self.page.offer(play.alphabet)
-        self._bench.modes.setCurrentWidget(self.page)
+        self._bench.pages.take_over(self.page, self.game)
         self.page.board.setFocus()
         self._play.setChecked(True)
         self._changed()
@@ -133,10 +132,10 @@ class Playing(QObject):
 
     def leave(self) -> None:
         if self.game:
-            self.game = self._bench.other_history = None
+            self.game = None
             self._play.setChecked(False)
             self._session.conceal(self._by_default.isChecked())
-            self._bench.modes.setCurrentWidget(self._bench.inspector)
+            self._bench.pages.return_to_inspector()
             self._bench.menus.refresh()
 
     def _move(self, play: Play, gesture: Hashable = None) -> None:

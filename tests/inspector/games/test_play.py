@@ -78,7 +78,7 @@ def test_what_was_written_is_carried_over_and_progress_survives_a_crash(qtbot, o
 def test_by_a_setting_the_solution_is_never_shown(open_window, picture):
     open_window().menus.actions["Start in Play Mode"].trigger()
     window = open_window(picture)
-    assert window.modes.currentWidget() is window.playing.page
+    assert window.pages.currentWidget() is window.playing.page
     window.menus.actions["Play"].trigger()
     window.settle()
     assert not any(cell.answer for cell in window.session.reading.cells.values())

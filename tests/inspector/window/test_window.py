@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 import pipeline
 from inspector.panels.drawing import to_qimage
-from inspector.window.app import ErrorReporter
+from inspector.window.error_reporter import ErrorReporter
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
 from pipeline.games.sudoku.stages import read
@@ -215,7 +215,7 @@ def test_a_picture_keeps_its_colour_and_its_way_up_and_the_readout_names_the_pix
         place = on_canvas(canvas, point)
         assert tuple(pixels_of(canvas.viewport())[place.y(), place.x()]) == colour
     qtbot.mouseMove(canvas.viewport(), on_canvas(canvas, (300.1, 10.1)))
-    qtbot.waitUntil(lambda: window.readout.text() == "x 300, y 10    RGB 200, 0, 0")
+    qtbot.waitUntil(lambda: window.status.readout.text() == "x 300, y 10    RGB 200, 0, 0")
 
 
 def test_thin_lines_survive_being_zoomed_out(open_window):

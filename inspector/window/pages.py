@@ -1,0 +1,32 @@
+"""The pages that can fill the window."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from inspector.session.editor import Editor
+from inspector.state.document import Document
+
+
+class Pages(QStackedWidget):
+    """The inspector, or a page that has taken over the window, and with it Undo and Redo."""
+
+    def __init__(self, inspector: QWidget, editor: Editor) -> None:
+        super().__init__()
+        self._inspector = inspector
+        self._editor = editor
+        self._other_history: Document[Any] | None = None
+        self.addWidget(inspector)
+
+    @property
+    def history(self) -> Document[Any]:
+        """What Undo and Redo act on."""
+        return self._other_history or self._editor.document
+
+    def take_over(self, page: QWidget, history: Document[Any]) -> None:
+        self._other_history = history
+        self.setCurrentWidget(page)
+
+    def return_to_inspector(self) -> None:
+        self._other_history = None
+        self.setCurrentWidget(self._inspector)

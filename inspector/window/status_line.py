@@ -1,0 +1,26 @@
+"""The line at the bottom of the window."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QStatusBar
+
+from pipeline.core.runner import Trace
+
+_MESSAGE_MS = 6000
+
+
+class StatusLine(QStatusBar):
+    """Passing messages, the pixel under the pointer, and how long the run took."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.readout = QLabel(textFormat=Qt.TextFormat.PlainText)
+        self._time = QLabel(textFormat=Qt.TextFormat.PlainText)
+        self.addPermanentWidget(self.readout)
+        self.addPermanentWidget(self._time)
+
+    def tell(self, text: str) -> None:
+        """A passing word that something was done."""
+        self.showMessage(text, _MESSAGE_MS)
+
+    def show_time(self, trace: Trace) -> None:
+        self._time.setText(f"    {trace.game.name.capitalize()}, {trace.ms:.0f} ms")
