@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from inspector.jobs.live.tracking import LiveFrame
-from inspector.panels.drawing import Drawing, Mipmap
+from inspector.panels.painting.drawing import Drawing, Mipmap
 from inspector.session.session import Session
 from pipeline.core.geometry import cell_at
 from pipeline.render.sheets import Sheet

@@ -4,13 +4,13 @@ from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
-from inspector.panels.cell_details import CellDetails
-from inspector.panels.drawings import Drawings
-from inspector.panels.result_panel import ResultPanel
-from inspector.panels.settings_panel import SettingsPanel
+from inspector.panels.board.cell_details import CellDetails
+from inspector.panels.board.result_panel import ResultPanel
+from inspector.panels.controls.settings_panel import SettingsPanel
+from inspector.panels.painting.cache import DrawingCache
 from inspector.panels.side_tabs import SideTabs
-from inspector.panels.stage_list import StageList
-from inspector.panels.stage_pane import StagePane
+from inspector.panels.stages.stage_list import StageList
+from inspector.panels.stages.stage_pane import StagePane
 from inspector.session.labels import Labels
 from inspector.session.session import Session
 from inspector.state.snapshot import Snapshot
@@ -49,7 +49,7 @@ class Workbench(QMainWindow):
         self._connect()
 
     def _make_panels(self) -> None:
-        drawings = Drawings(self.session)
+        drawings = DrawingCache(self.session)
         self.stages = StageList(self.session, drawings)
         self.pane = StagePane(self.session, drawings)
         self.result = ResultPanel(self.session)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QColor, QPainter
 
-from inspector.panels.grid_widget import GridWidget
+from inspector.panels.board.grid_widget import GridWidget
 from inspector.window.theme import colour
 from pipeline.core.arrays import Position
 from pipeline.core.sentences import name_position

@@ -1,13 +1,13 @@
 """The drawings of the run on screen, shared by the panels so that each is made once."""
 
-from inspector.panels.drawing import Drawing, Mipmap
+from inspector.panels.painting.drawing import Drawing, Mipmap
 from inspector.session.session import Session
 from pipeline.core.arrays import Points
 from pipeline.core.views import View
 from pipeline.render.sheets import flatten
 
 
-class Drawings:
+class DrawingCache:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._current: dict[View, Drawing] = {}

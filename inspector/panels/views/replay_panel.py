@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
-from inspector.panels.grid_widget import GridWidget
+from inspector.panels.board.grid_widget import GridWidget
 from inspector.window.theme import colour
 from inspector.window.widgets import button, configured, guard, plain_label
 from pipeline.core.arrays import Position

@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from inspector.panels.drawing import Drawing
-from inspector.panels.drawings import Drawings
-from inspector.panels.overview import stage_state
+from inspector.panels.painting.cache import DrawingCache
+from inspector.panels.painting.drawing import Drawing
+from inspector.panels.stages.overview import stage_state
 from inspector.session.session import Session
 
 _THUMBNAIL = 48
@@ -26,7 +26,7 @@ def thumbnail(drawing: Drawing | None, side: int, ratio: float) -> QIcon:
 
 
 class StageList(QListWidget):
-    def __init__(self, session: Session, drawings: Drawings) -> None:
+    def __init__(self, session: Session, drawings: DrawingCache) -> None:
         super().__init__()
         self.setAccessibleName("Stages")
         self.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))

@@ -8,8 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
-from inspector.panels.drawing import Drawing
-from inspector.panels.drawings import Drawings
+from inspector.panels.painting.cache import DrawingCache
+from inspector.panels.painting.drawing import Drawing
 from inspector.session.session import Session
 from pipeline.core.arrays import Point, Points
 from pipeline.core.geometry import as_quad
@@ -47,7 +47,7 @@ class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]
 class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     pointed = Signal(str)
 
-    def __init__(self, session: Session, drawings: Drawings) -> None:
+    def __init__(self, session: Session, drawings: DrawingCache) -> None:
         super().__init__()
         self.setBackground(None)
         self.setAccessibleName("Stage picture")

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from inspector.panels.drawing import to_qimage
+from inspector.panels.painting.drawing import to_qimage
 from inspector.session.session import Session
 from pipeline.core.arrays import Image
 from pipeline.render.cell_patches import trace_cell

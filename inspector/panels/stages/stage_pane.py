@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from inspector.panels.canvas import Canvas
-from inspector.panels.cell_trace import CellTrace
-from inspector.panels.drawings import Drawings
-from inspector.panels.overview import Overview
-from inspector.panels.projection_canvas import ProjectionCanvas
-from inspector.panels.replay import ReplayPanel
+from inspector.panels.painting.cache import DrawingCache
+from inspector.panels.stages.cell_trace import CellTrace
+from inspector.panels.stages.overview import Overview
+from inspector.panels.views.canvas import Canvas
+from inspector.panels.views.projection_canvas import ProjectionCanvas
+from inspector.panels.views.replay_panel import ReplayPanel
 from inspector.session.selection import OVERVIEW
 from inspector.session.session import Session
 from inspector.state.runs import Shown
@@ -21,7 +21,7 @@ from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayVi
 class StagePane(QWidget):
     pointed = Signal(str)
 
-    def __init__(self, session: Session, drawings: Drawings) -> None:
+    def __init__(self, session: Session, drawings: DrawingCache) -> None:
         super().__init__()
         self._session = session
         self._chosen: dict[str, int] = {}  # each stage's tab

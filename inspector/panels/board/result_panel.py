@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from inspector.panels.board import LEGEND, BoardWidget
-from inspector.panels.controls import ChoiceBox, title_of
+from inspector.panels.board.board_widget import LEGEND, BoardWidget
+from inspector.panels.controls.control import ChoiceBox, title_of
 from inspector.session.session import Session
 from inspector.window.widgets import configured, guard, plain_label
 from pipeline.core.game import Game

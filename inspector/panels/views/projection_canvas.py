@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
-from inspector.panels.canvas import Canvas
-from inspector.panels.drawings import Drawings
+from inspector.panels.painting.cache import DrawingCache
+from inspector.panels.views.canvas import Canvas
 from inspector.session.session import Session
 from pipeline.core.parameters import Slider
 from pipeline.core.views import Profile, ProjectionView, View
@@ -42,7 +42,7 @@ class _Plot:
 
 
 class ProjectionCanvas(Canvas):
-    def __init__(self, session: Session, drawings: Drawings) -> None:
+    def __init__(self, session: Session, drawings: DrawingCache) -> None:
         super().__init__(session, drawings)
         self.setAccessibleName("Projections")
         self.rows = _Plot(self.addPlot(0, 1, enableMenu=False), upright=True)

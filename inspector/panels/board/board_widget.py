@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPen, QPolygonF
 
-from inspector.panels.grid_widget import GridWidget
+from inspector.panels.board.grid_widget import GridWidget
 from inspector.session.session import Session
 from inspector.window.theme import colour
 from pipeline.core.arrays import Position

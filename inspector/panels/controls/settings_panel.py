@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QVBoxLayout, QWidget
 
-from inspector.panels.controls import Control, control_for
+from inspector.panels.controls.control import Control, control_for
 from inspector.session.session import Session
 from inspector.window.widgets import plain_label
 from pipeline.core.game import Game

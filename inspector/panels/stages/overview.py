@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from inspector.panels.drawings import Drawings
+from inspector.panels.painting.cache import DrawingCache
 from inspector.session.session import Session
 from inspector.window.theme import colour
 from pipeline.core.runner import Trace
@@ -20,7 +20,7 @@ def stage_state(trace: Trace, name: str) -> str:
 
 
 class Overview(QWidget):
-    def __init__(self, session: Session, drawings: Drawings) -> None:
+    def __init__(self, session: Session, drawings: DrawingCache) -> None:
         super().__init__(accessibleName="Overview of every stage", toolTip="Click a stage to see it large.")
         self._session, self._drawings = session, drawings
         self.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 from superqt import QRangeSlider
 
-from inspector.panels.range_strip import RangeStrip
+from inspector.panels.controls.range_strip import RangeStrip
 from inspector.session.session import Session
 from inspector.window.widgets import button, configured, guard, plain_label
 from pipeline.core.parameters import AUTO, Choice, Corners, File, Parameter, Range, Slider, Value

@@ -1,0 +1,1 @@
+"""The settings, with one control for each kind of parameter."""
