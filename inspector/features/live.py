@@ -37,7 +37,7 @@ class Live(QObject):
         super().__init__(bench)
         self._bench, self._session = bench, bench.session
         self.feed: Feed | None = None
-        self.view = LiveView(bench.session)
+        self.view = LiveView(bench.session.selection)
         self.delays: deque[tuple[float, float]] = deque(maxlen=45)  # when each frame was shown, and how late
         self._heard = self._inspected = 0.0
         self._stalled = False
@@ -216,8 +216,7 @@ class Live(QObject):
             self.feed.capture.seek(self.scrubber.value() + 1)
 
     def _toggle_mirror(self) -> None:
-        self.view.mirrored = self._mirror.isChecked()
-        self.view.update()
+        self.view.mirror(self._mirror.isChecked())
 
     def _toggle_recording(self) -> None:
         if (feed := self.feed) is None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QVBoxLayout
 
 from inspector.jobs.background import Background
 from inspector.panels.controls.control import SliderControl, title_of
-from inspector.panels.painting.drawing import to_qimage
+from inspector.panels.painting.images import to_qimage
 from inspector.state.runs import Shown
 from inspector.window.widgets import configured, plain_label
 from inspector.window.workbench import Workbench

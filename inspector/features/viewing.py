@@ -35,7 +35,7 @@ class Viewing:
             "View", "Zoom &In", lambda: bench.pane.zoom(_ZOOM), keys.ZoomIn, "Ctrl+=", when=lambda: bench.pane.view
         )
         menus.add("View", "Zoom O&ut", lambda: bench.pane.zoom(1 / _ZOOM), keys.ZoomOut, when=lambda: bench.pane.view)
-        menus.add("View", "&Fit", lambda: bench.pane.zoom(None), "Ctrl+0", when=lambda: bench.pane.view)
+        menus.add("View", "&Fit", bench.pane.fit, "Ctrl+0", when=lambda: bench.pane.view)
         menus["View"].addSeparator()
         menus.add("View", "&Reset Layout", bench.reset_layout)
         menus.add("Help", "&Shortcuts", self._list_shortcuts, "F1")

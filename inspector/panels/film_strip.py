@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QListView
 
-from inspector.panels.painting.drawing import to_qimage
+from inspector.panels.painting.images import to_qimage
 from pipeline.tuning.trials import Tried
 
 THUMBNAIL = 44

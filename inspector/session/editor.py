@@ -60,6 +60,12 @@ class Editor(QObject):
     def begin_drag(self) -> None:
         self._drag = object()  # unlike any gesture before
 
+    def drag_to(self, key: str, value: Value) -> None:
+        """Set a setting as part of a drag, which this begins if need be."""
+        if not self.dragging:
+            self.begin_drag()
+        self.set(key, value)
+
     def end_drag(self) -> None:
         if self.dragging:
             self._drag = None

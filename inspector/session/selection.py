@@ -24,8 +24,18 @@ class Selection(QObject):
         super().__init__(parent)
         self.stage = OVERVIEW
         self.cell: Position | None = None
+        self._view_indexes: dict[str, int] = {}  # by stage
         self._place: Point | None = None  # the cell's centre in the source
         self._reading: Reading | None = None
+
+    @property
+    def view_index(self) -> int:
+        """Which of the stage's views is selected. Each stage remembers its own."""
+        return self._view_indexes.get(self.stage, 0)
+
+    @view_index.setter
+    def view_index(self, index: int) -> None:
+        self._view_indexes[self.stage] = index
 
     def show_stage(self, name: str) -> None:
         self.stage = name

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from inspector.panels.board.board_widget import blank_word, describe
-from inspector.panels.painting.drawing import to_qimage
+from inspector.panels.painting.images import to_qimage
 from inspector.session.session import Session
 from inspector.window.widgets import plain_label
 from pipeline.core.reading import Cell

@@ -1,49 +1,50 @@
-"""Painting a sheet, the same way in a thumbnail, in the overview and on the canvas."""
+"""Painting a sheet: its image, and over that its shapes, labels and captions."""
 
-import math
+from dataclasses import dataclass
 
-import cv2
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
+from inspector.panels.painting.images import Mipmap
 from inspector.window.theme import SELECTION
-from pipeline.core.arrays import Image, Points
+from pipeline.core.arrays import Points
 from pipeline.core.views import Shape, Tone
 from pipeline.render.sheets import TONE_COLOURS, Sheet
 
 _DASHES: dict[Tone, Qt.PenStyle] = {"rejected": Qt.PenStyle.DashLine, "added": Qt.PenStyle.DotLine}
 _SHARP_PIXELS = 3  # From this zoom on, pixels show as squares.
-_SMALLEST_TEXT = 7
+_SMALLEST_CAPTION = 7  # pixels on screen; smaller ones can't be read
+_CAPTION_COLOUR = QColor(235, 235, 235)
+_CAPTION_ROOM = 12, 2  # across and down, in heights of the text
+_LABEL_DARKENING = 170  # percent, so that white text shows on any tone
+_HIGHLIGHT_PENS = QPen(QColor("white"), 4), QPen(SELECTION, 2)  # The white rim shows on a picture of any colour.
+_FURTHEST = 1e5  # pixels; a wild outline that reaches further would take Qt very long to dash
 
 
-def to_qimage(image: Image) -> QImage:
-    """It shares the array's memory, and holds on to it."""
-    image = np.ascontiguousarray(image)
-    form = QImage.Format.Format_RGB888 if image.ndim == 3 else QImage.Format.Format_Grayscale8
-    return QImage(image.data, image.shape[1], image.shape[0], image.strides[0], form)
+@dataclass(frozen=True)
+class Detail:
+    """How much of a drawing is worth painting at some size."""
+
+    line_width: float
+    labels: bool
 
 
-class Mipmap:
-    """An image and its halvings, made when needed. Averaging keeps the thin lines that skipping would lose."""
-
-    def __init__(self, image: Image) -> None:
-        self.image = image
-        self._levels = [image]
-
-    def at(self, scale: float) -> QImage:
-        index = max(int(-math.log2(max(scale, 1e-6))), 0)
-        while len(self._levels) <= index and min(self._levels[-1].shape[:2]) > 1:
-            self._levels.append(cv2.resize(self._levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-        return to_qimage(self._levels[min(index, len(self._levels) - 1)])
+FULL = Detail(line_width=2, labels=True)
+TILE = Detail(line_width=1, labels=False)
+THUMBNAIL = Detail(line_width=0.6, labels=False)
 
 
 class Drawing:
-    def __init__(self, sheet: Sheet, mipmap: Mipmap) -> None:
-        self.sheet, self.mipmap = sheet, mipmap
-        self.bounds = QRectF(-0.5, -0.5, sheet.image.shape[1], sheet.image.shape[0])
-        self._paths = [(shape, _path(shape)) for shape in sheet.shapes if len(shape.paths)]
+    """A sheet, made ready to be painted again and again at any size."""
+
+    def __init__(self, sheet: Sheet, mipmap: Mipmap | None = None) -> None:
+        self.sheet = sheet
+        self.mipmap = mipmap or Mipmap(sheet.image)
+        height, width = sheet.image.shape[:2]
+        self.bounds = QRectF(-0.5, -0.5, width, height)  # Whole numbers are the centres of pixels.
+        self._paths = [(shape, _path_of(shape)) for shape in sheet.shapes if len(shape.paths)]
 
     def fitted(self, area: QRectF) -> QTransform:
         """The transform that centres the whole sheet in an area."""
@@ -51,56 +52,84 @@ class Drawing:
         shift = area.center() - self.bounds.center() * scale
         return QTransform(scale, 0, 0, scale, shift.x(), shift.y())
 
-    def paint(self, painter: QPainter, highlight: Points | None = None, detail: float = 1) -> None:
-        """Paint in the sheet's own pixels. Less `detail` thins the lines and drops the labels."""
-        transform = painter.worldTransform()
-        scale = abs(transform.m11()) * painter.device().devicePixelRatioF()
+    def paint(self, painter: QPainter, highlight: Points | None = None, detail: Detail = FULL) -> None:
+        """The painter's transform must lead from the sheet's pixels to the screen."""
+        to_screen = painter.worldTransform()
         painter.save()
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < _SHARP_PIXELS)
-        painter.drawImage(self.bounds, self.mipmap.at(scale))
+        self._paint_image(painter, to_screen)
         painter.setClipRect(self.bounds, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setWorldTransform(QTransform())
-        for shape, path in self._paths:
-            style = _DASHES.get(shape.tone, Qt.PenStyle.SolidLine)
-            painter.strokePath(transform.map(path), QPen(QColor(*TONE_COLOURS[shape.tone]), 2 * detail, style))
+        painter.setWorldTransform(QTransform())  # Lines and text keep their size at any zoom.
+        self._paint_shapes(painter, to_screen, detail.line_width)
         if highlight is not None:
-            for colour, width in ((QColor("white"), 4), (SELECTION, 2)):
-                painter.setPen(QPen(colour, width))
-                painter.drawPolygon(transform.map(QPolygonF([QPointF(x, y) for x, y in highlight.tolist()])))
-        if detail >= 1:
-            self._paint_labels(painter, transform)
-        self._paint_captions(painter, transform)
+            _paint_highlight(painter, to_screen, highlight)
+        if detail.labels:
+            self._paint_labels(painter, to_screen)
+        self._paint_captions(painter, to_screen)
         painter.restore()
 
-    def _paint_labels(self, painter: QPainter, transform: QTransform) -> None:
-        page = transform.mapRect(self.bounds)
+    def _paint_image(self, painter: QPainter, to_screen: QTransform) -> None:
+        scale = _zoom_of(to_screen) * painter.device().devicePixelRatioF()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < _SHARP_PIXELS)
+        painter.drawImage(self.bounds, self.mipmap.at(scale))
+
+    def _paint_shapes(self, painter: QPainter, to_screen: QTransform, width: float) -> None:
+        for shape, path in self._paths:
+            style = _DASHES.get(shape.tone, Qt.PenStyle.SolidLine)
+            painter.strokePath(to_screen.map(path), QPen(_colour_of(shape), width, style))
+
+    def _paint_labels(self, painter: QPainter, to_screen: QTransform) -> None:
+        """Each stands on its shape's first point, but within the sheet. The first shape's comes out on top."""
+        page = to_screen.mapRect(self.bounds)
         for shape, _ in reversed(self._paths):
-            if shape.label:
-                box = QRectF(painter.fontMetrics().boundingRect(shape.label)).adjusted(-4, -1, 4, 1)
-                box.moveBottomLeft(transform.map(QPointF(*shape.paths[0, 0])))
-                box.moveTo(max(min(box.x(), page.right() - box.width()), page.x()), max(box.y(), page.y()))
-                painter.fillRect(box, QColor(*TONE_COLOURS[shape.tone]).darker(170))
-                painter.setPen(QColor("white"))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, shape.label)
+            if not shape.label:
+                continue
+            box = QRectF(painter.fontMetrics().boundingRect(shape.label)).adjusted(-4, -1, 4, 1)
+            box.moveBottomLeft(to_screen.map(QPointF(*shape.paths[0, 0])))
+            box.moveRight(min(box.right(), page.right()))
+            box.moveLeft(max(box.left(), page.left()))
+            box.moveTop(max(box.top(), page.top()))
+            painter.fillRect(box, _colour_of(shape).darker(_LABEL_DARKENING))
+            painter.setPen(QColor("white"))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, shape.label)
 
-    def _paint_captions(self, painter: QPainter, transform: QTransform) -> None:
-        height = self.sheet.caption_height * abs(transform.m11())
-        if height * painter.device().devicePixelRatioF() >= _SMALLEST_TEXT:
-            font = painter.font()
-            font.setPixelSize(round(height))
-            painter.setFont(font)
-            painter.setPen(QColor(235, 235, 235))
-            for middle, text in self.sheet.captions:
-                box = QRectF(0, 0, 12 * height, 2 * height)
-                box.moveCenter(transform.map(QPointF(*middle)))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    def _paint_captions(self, painter: QPainter, to_screen: QTransform) -> None:
+        height = self.sheet.caption_height * _zoom_of(to_screen)
+        if height * painter.device().devicePixelRatioF() < _SMALLEST_CAPTION:
+            return
+        font = painter.font()
+        font.setPixelSize(round(height))
+        painter.setFont(font)
+        painter.setPen(_CAPTION_COLOUR)
+        across, down = _CAPTION_ROOM
+        for middle, text in self.sheet.captions:
+            box = QRectF(0, 0, across * height, down * height)
+            box.moveCenter(to_screen.map(QPointF(*middle)))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _path(shape: Shape) -> QPainterPath:
-    paths = np.concatenate([shape.paths, shape.paths[:, :1]], axis=1) if shape.closed else shape.paths
-    joined = np.ones(paths.shape[:2], np.int32)
-    joined[:, -1] = 0
-    xs, ys = np.clip(paths.reshape(-1, 2), -1e5, 1e5).T
-    path: QPainterPath = pg.arrayToQPath(xs, ys, connect=joined.ravel())
+def _paint_highlight(painter: QPainter, to_screen: QTransform, outline: Points) -> None:
+    polygon = QPolygonF([QPointF(x, y) for x, y in outline.tolist()])
+    for pen in _HIGHLIGHT_PENS:
+        painter.setPen(pen)
+        painter.drawPolygon(to_screen.map(polygon))
+
+
+def _zoom_of(transform: QTransform) -> float:
+    return abs(transform.m11())
+
+
+def _colour_of(shape: Shape) -> QColor:
+    return QColor(*TONE_COLOURS[shape.tone])
+
+
+def _path_of(shape: Shape) -> QPainterPath:
+    """All of a shape's lines as one path, made from arrays, since there can be thousands."""
+    paths = shape.paths
+    if shape.closed:
+        paths = np.concatenate([paths, paths[:, :1]], axis=1)
+    joined_to_next = np.ones(paths.shape[:2], np.int32)
+    joined_to_next[:, -1] = 0
+    xs, ys = np.clip(paths.reshape(-1, 2), -_FURTHEST, _FURTHEST).T
+    path: QPainterPath = pg.arrayToQPath(xs, ys, connect=joined_to_next.ravel())
     return path

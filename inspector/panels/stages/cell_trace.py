@@ -4,12 +4,14 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from inspector.panels.painting.drawing import to_qimage
+from inspector.panels.painting.images import to_qimage
 from inspector.session.session import Session
 from pipeline.core.arrays import Image
 from pipeline.render.cell_patches import trace_cell
 
+# In pixels.
 _SIDE = 64
+_MARGIN = 2  # round a patch
 
 
 class CellTrace(QWidget):
@@ -17,28 +19,37 @@ class CellTrace(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="The selected cell at every stage")
-        self.setFixedHeight(_SIDE + self.fontMetrics().height() + 4)
+        self.setFixedHeight(_SIDE + 2 * _MARGIN + self.fontMetrics().height())
         self._session = session
-        self.patches: dict[str, Image] = {}
+        self.patches: dict[str, Image] = {}  # by stage
         session.ran.connect(self._refresh)
         session.selection.cell_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        shown, cell = self._session.shown, self._session.selection.cell
-        self.patches = trace_cell(shown.views, shown.reading, cell) if shown and shown.reading and cell else {}
+        shown = self._session.shown
+        cell = self._session.selection.cell
+        if shown and shown.reading and cell:
+            self.patches = trace_cell(shown.views, shown.reading, cell)
+        else:
+            self.patches = {}
         self.update()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if not self.patches:
+            if self.patches:
+                self._paint_patches(painter)
+            else:
+                invitation = "Click a cell to trace it through the stages."
                 painter.setPen(self.palette().placeholderText().color())
-                painter.drawText(
-                    self.rect(), Qt.AlignmentFlag.AlignCenter, "Click a cell to trace it through the stages."
-                )
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            for index, (stage, patch) in enumerate(self.patches.items()):
-                width = self.width() / len(self.patches)
-                side = min(_SIDE, width - 4)
-                painter.drawImage(QRectF((index + 0.5) * width - side / 2, 2, side, side), to_qimage(patch))
-                name = painter.fontMetrics().elidedText(stage, Qt.TextElideMode.ElideRight, int(width))
-                painter.drawText(QRectF(index * width, side + 3, width, 30), Qt.AlignmentFlag.AlignHCenter, name)
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, invitation)
+
+    def _paint_patches(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        width = self.width() / len(self.patches)
+        side = min(_SIDE, width - 2 * _MARGIN)
+        for index, (stage, patch) in enumerate(self.patches.items()):
+            middle = (index + 0.5) * width
+            painter.drawImage(QRectF(middle - side / 2, _MARGIN, side, side), to_qimage(patch))
+            name = painter.fontMetrics().elidedText(stage, Qt.TextElideMode.ElideRight, int(width))
+            under_the_patch = QRectF(index * width, _MARGIN + side + 1, width, self.height())
+            painter.drawText(under_the_patch, Qt.AlignmentFlag.AlignHCenter, name)

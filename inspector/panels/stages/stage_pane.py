@@ -1,13 +1,14 @@
-"""The middle of the window: the overview, or one view of the chosen stage."""
+"""The middle of the window."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from inspector.panels.painting.cache import DrawingCache
 from inspector.panels.stages.cell_trace import CellTrace
 from inspector.panels.stages.overview import Overview
+from inspector.panels.stages.view_tabs import ViewTabs
 from inspector.panels.views.canvas import Canvas
 from inspector.panels.views.projection_canvas import ProjectionCanvas
 from inspector.panels.views.replay_panel import ReplayPanel
@@ -19,51 +20,59 @@ from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayVi
 
 
 class StagePane(QWidget):
-    pointed = Signal(str)
+    """Shows one view of the selected stage, or a page that is listed with the stages, such as the overview."""
+
+    pointed = Signal(str)  # what is under the pointer, in words
 
     def __init__(self, session: Session, drawings: DrawingCache) -> None:
         super().__init__()
         self._session = session
-        self._chosen: dict[str, int] = {}  # each stage's tab
-        self.view: View | None = None
-        self.pinned: Shown | None = None
-        self.tabs = configured(QTabBar(expanding=False, drawBase=False), accessibleName="Views of this stage")
-        self.overview, self.canvas = Overview(session, drawings), Canvas(session, drawings)
+        self._selection = session.selection
+        self.view: View | None = None  # the one on screen
+        self.pinned: Shown | None = None  # a run to compare with
+        self.tabs = ViewTabs()
+        self.eyedropper = QPushButton("Eyedropper")
+        configured(self.eyedropper, checkable=True, toolTip="Then click the colour to keep.")
+        self.overview = Overview(session, drawings)
+        self.canvas = Canvas(session, drawings)
         self.projections = ProjectionCanvas(session, drawings)
         self.replay = ReplayPanel()
+        self.trace = CellTrace(session)
+        self._message = plain_label("Open a picture, drop one here or paste one.")  # in place of a view
+        self._legend = plain_label(small=True)
+        self._pages: dict[str, QWidget] = {OVERVIEW: self.overview}
         self._renderers: dict[type, Canvas | ReplayPanel] = {
             ImageView: self.canvas,
             GalleryView: self.canvas,
             ProjectionView: self.projections,
             ReplayView: self.replay,
         }
-        self._pages: dict[str, QWidget] = {OVERVIEW: self.overview}
-        self._absent = plain_label("Open a picture, drop one here or paste one.")
-        self._absent.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._legend = plain_label(small=True)
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
-        for widget in (self._absent, self.overview, self.canvas, self.projections, self.replay):
+        for widget in (self._message, self.overview, self.canvas, self.projections, self.replay):
             self._stack.addWidget(widget)
+        top = QHBoxLayout()
+        top.addWidget(self.tabs, stretch=1)
+        top.addWidget(self.eyedropper)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(2, 0, 2, 0)
-        self.eyedropper = configured(
-            QPushButton("Eyedropper"), checkable=True, toolTip="Then click the colour to keep."
-        )
-        self.eyedropper.toggled.connect(self._pick)
-        self.trace = CellTrace(session)
-        top = QHBoxLayout()
-        top.addWidget(self.tabs, 1)
-        top.addWidget(self.eyedropper)
         layout.addLayout(top)
-        layout.addWidget(self._stack, 1)
+        layout.addWidget(self._stack, stretch=1)
         layout.addWidget(self._legend)
         layout.addWidget(self.trace)
-        self.tabs.currentChanged.connect(self._choose)
-        for canvas in (self.canvas, self.projections):
-            canvas.pointed.connect(self.pointed)
-        for signal in (session.ran, session.selection.stage_changed, session.selection.cell_changed):
+
+    def _connect(self) -> None:
+        self.tabs.currentChanged.connect(self._choose_view)
+        self.eyedropper.toggled.connect(self.canvas.set_picking)
+        self.canvas.pointed.connect(self.pointed)
+        self.projections.pointed.connect(self.pointed)
+        for signal in (self._session.ran, self._selection.stage_changed, self._selection.cell_changed):
             signal.connect(self._refresh)
-        session.runner.previewed.connect(self._display)
+        self._session.runner.previewed.connect(self._preview)
 
     def add_page(self, name: str, page: QWidget) -> None:
         self._pages[name] = page
@@ -73,57 +82,65 @@ class StagePane(QWidget):
         self.pinned = shown
         self._refresh()
 
-    def _pick(self, on: bool) -> None:
-        self.canvas.picking = on
-        self.canvas.viewport().setCursor(Qt.CursorShape.CrossCursor if on else Qt.CursorShape.ArrowCursor)
+    def zoom(self, factor: float) -> None:
+        if canvas := self._canvas_on_screen():
+            canvas.zoom.magnify(factor)
 
-    def zoom(self, factor: float | None) -> None:
-        """None fits the whole picture."""
-        if isinstance(canvas := self._stack.currentWidget(), Canvas):
-            canvas.zoom(factor) if factor else canvas.fit()
+    def fit(self) -> None:
+        if canvas := self._canvas_on_screen():
+            canvas.zoom.fit()
 
-    def _choose(self, index: int) -> None:
-        self._chosen[self._session.selection.stage] = index
+    def _canvas_on_screen(self) -> Canvas | None:
+        widget = self._stack.currentWidget()
+        return widget if isinstance(widget, Canvas) else None
+
+    def _choose_view(self, index: int) -> None:
+        self._selection.view_index = index
         self._refresh()
 
     def _refresh(self) -> None:
-        shown, stage = self._session.shown, self._session.selection.stage
-        self._display(stage, shown.views.get(stage, ()) if shown else ())
+        self._display(self._views_in(self._session.shown))
 
-    def _display(self, stage: str, views: Sequence[View]) -> None:
-        if stage != self._session.selection.stage:
-            return
+    def _preview(self, stage: str, views: Sequence[View]) -> None:
+        if stage == self._selection.stage:
+            self._display(views)
+
+    def _views_in(self, run: Shown | None) -> Sequence[View]:
+        return run.views.get(self._selection.stage, ()) if run else ()
+
+    def _display(self, views: Sequence[View]) -> None:
+        index = min(self._selection.view_index, len(views) - 1)
+        pinned = self._views_in(self.pinned)
+        self.tabs.display([view.title for view in views], index)
+        if views:
+            self._show_view(views[index], pinned[min(index, len(pinned) - 1)] if pinned else None)
+        else:
+            self._show_page()
+        self._show_what_goes_with_the_view()
+
+    def _show_view(self, view: View, pinned: View | None) -> None:
+        self.view = view
+        renderer = self._renderers[type(view)]
+        self._stack.setCurrentWidget(renderer)
+        renderer.display(view)
+        renderer.compare_with(pinned)
+
+    def _show_page(self) -> None:
+        """The selected page; or, for a stage that has no view, why not."""
+        self.view = None
         shown = self._session.shown
-        index = min(self._chosen.get(stage, 0), len(views) - 1)
-        self._show_tabs([view.title for view in views], index)
-        self.view = view = views[index] if views else None
-        if view:
-            renderer = self._renderers[type(view)]
-            self._stack.setCurrentWidget(renderer)
-            renderer.display(view)
-            others = self.pinned.views.get(stage, ()) if self.pinned else ()
-            renderer.compare_with(others[min(index, len(others) - 1)] if others else None)
-            self._legend.setText(view.legend)
-        elif page := self._pages.get(stage):
+        if page := self._pages.get(self._selection.stage):
             self._stack.setCurrentWidget(page)
             page.update()
         elif shown:
-            self._absent.setText(f"The {shown.trace.steps[-1].stage.name} stage failed.\n\n{shown.trace.failure}")
-            self._stack.setCurrentWidget(self._absent)
-        self._legend.setVisible(bool(view and view.legend))
-        self.eyedropper.setVisible(isinstance(view, ImageView) and view.pick is not None)
-        self.trace.setVisible(
-            isinstance(self._stack.currentWidget(), Canvas)
-            or (stage == OVERVIEW and self._session.selection.cell is not None)
-        )
+            failed = shown.trace.steps[-1].stage
+            self._message.setText(f"The {failed.name} stage failed.\n\n{shown.trace.failure}")
+            self._stack.setCurrentWidget(self._message)
 
-    def _show_tabs(self, titles: list[str], index: int) -> None:
-        self.tabs.blockSignals(True)
-        if titles != [self.tabs.tabText(tab) for tab in range(self.tabs.count())]:
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for title in titles:
-                self.tabs.addTab(title)
-        self.tabs.setCurrentIndex(index)
-        self.tabs.blockSignals(False)
-        self.tabs.setVisible(bool(titles))
+    def _show_what_goes_with_the_view(self) -> None:
+        legend = self.view.legend if self.view else ""
+        self._legend.setText(legend)
+        self._legend.setVisible(bool(legend))
+        self.eyedropper.setVisible(isinstance(self.view, ImageView) and self.view.pick is not None)
+        cell_in_overview = self._selection.stage == OVERVIEW and self._selection.cell is not None
+        self.trace.setVisible(self._canvas_on_screen() is not None or cell_in_overview)

@@ -1,115 +1,99 @@
 """Stepping, playing and scrubbing through a search."""
 
-import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
-from inspector.panels.board.grid_widget import GridWidget
-from inspector.window.theme import colour
+from inspector.panels.views.depth_plot import DepthPlot
+from inspector.panels.views.replay_board import ReplayBoard
 from inspector.window.widgets import button, configured, guard, plain_label
-from pipeline.core.arrays import Position
-from pipeline.core.board import Rows
 from pipeline.core.views import Move, Replay, ReplayView, View
-from pipeline.render.sheets import TONE_COLOURS
 
 _STEP_MS = 160
-
-
-class ReplayBoard(GridWidget):
-    def __init__(self) -> None:
-        super().__init__("The solver's board")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.start: Rows = ()
-        self.placed: dict[Position, Move] = {}
-        self.latest: Move | None = None
-
-    def choose(self, position: Position) -> None:
-        """It is only for watching."""
-
-    def paint_cell(self, painter: QPainter, position: Position, rect: QRectF) -> None:
-        if self.latest and position in self.latest.region:
-            painter.fillRect(rect, colour("doubt", 50))
-        if move := self.placed.get(position):
-            guess = len(move.options) > 1
-            self.write(painter, rect, move.token, colour("entry" if guess else "good"), italic=guess)
-        elif (token := self.start[position[0]][position[1]]) != ".":
-            self.write(painter, rect, token, self.palette().text().color(), bold=True)
-        if self.latest and len(self.latest.options) > 1:
-            tokens = " ".join(token for place, token in self.latest.options if place == position)
-            self.write(painter, rect.adjusted(0, 0, 0, -0.68 * rect.height()), tokens, colour("doubt"), bold=True)
+_BEFORE_THE_FIRST_MOVE = "It always meets the need with the fewest options first."
 
 
 class ReplayPanel(QWidget):
+    """The slider holds the step. The buttons and the plot move it, and the board and the sentence follow it."""
+
     def __init__(self) -> None:
         super().__init__()
         self._view: ReplayView | None = None
-        self.replay = Replay((), "")
-        self.board, self.sentence, self.slider = ReplayBoard(), plain_label(), QSlider(Qt.Orientation.Horizontal)
+        self._replay = Replay((), "")
+        self.board = ReplayBoard()
+        self.sentence = plain_label()
         self.sentence.setMinimumHeight(2 * self.fontMetrics().height())
+        self.slider = QSlider(Qt.Orientation.Horizontal)
         guard(self.slider, "Step of the search")
-        self.back = button("Back", lambda: self.slider.setValue(self.slider.value() - 1))
-        self.step = button("Step", lambda: self.slider.setValue(self.slider.value() + 1))
-        self.play = configured(button("Play", self._toggle), checkable=True)
+        self.back = button("Back", partial(self._move_by, -1))
+        self.step = button("Step", partial(self._move_by, 1))
+        self.play = configured(button("Play", self._play_or_pause), checkable=True)
+        self._plot = DepthPlot()
         self._timer = QTimer(self, interval=_STEP_MS)
-        self._timer.timeout.connect(self._advance)
-        self.plot = pg.PlotWidget(background=None, enableMenu=False, labels={"left": "depth", "bottom": "step"})
-        self.plot.setAccessibleName("Depth of the search")
-        self.plot.setMouseEnabled(False, False)
-        self.plot.hideButtons()
-        self.plot.setFixedHeight(125)
-        self._depths = self.plot.plot(pen=pg.mkPen(TONE_COLOURS["other"]))
-        self._guesses = self.plot.plot(pen=None, symbolSize=5, symbolPen=None, symbolBrush=TONE_COLOURS["added"])
-        self._cursor = self.plot.addLine(x=0, movable=True, pen=pg.mkPen(TONE_COLOURS["chosen"], width=3))
-        self._cursor.sigDragged.connect(lambda line: self.slider.setValue(round(line.value())))
+        self._lay_out()
+        self._timer.timeout.connect(self._play_on)
+        self._plot.scrubbed.connect(self.slider.setValue)
         self.slider.valueChanged.connect(self._show_step)
-        row, layout = QHBoxLayout(), QVBoxLayout(self)
+
+    def _lay_out(self) -> None:
+        controls = QHBoxLayout()
         for widget in (self.back, self.play, self.step, self.slider):
-            row.addWidget(widget)
-        layout.addWidget(self.board, 1)
+            controls.addWidget(widget)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.board, stretch=1)
         layout.addWidget(self.sentence)
-        layout.addLayout(row)
-        layout.addWidget(self.plot)
+        layout.addLayout(controls)
+        layout.addWidget(self._plot)
 
     def display(self, view: View) -> None:
         assert isinstance(view, ReplayView)
-        if self._view and (view.start, view.box) == (self._view.start, self._view.box):
-            return
-        self._view, self.replay = view, view.record()
-        self.board.start, self.board.box, self.board.shape = view.start, view.box, (len(view.start), len(view.start[0]))
-        depths = np.array([0, *(move.depth + 1 for move in self.replay.moves)])
-        guesses = np.flatnonzero([False, *(len(move.options) > 1 for move in self.replay.moves)])
-        self._depths.setData(depths)
-        self._guesses.setData(guesses, depths[guesses])
-        self._cursor.setBounds((0, len(depths) - 1))
-        for side in ("left", "bottom"):
-            self.plot.getAxis(side).setTextPen(self.palette().text().color())
-        self.slider.setMaximum(len(self.replay.moves))
+        if self._view and view.start == self._view.start and view.box == self._view.box:
+            return  # It is the same search, so the user keeps their place in it.
+        self._view = view
+        self._replay = view.record()
+        self.board.begin(view.start, view.box)
+        self._plot.display(self._replay.moves, self.palette().text().color())
+        self.slider.setMaximum(len(self._replay.moves))
         self.slider.setValue(0)
         self._show_step(0)
 
     def compare_with(self, view: View | None) -> None:
         """A search is not shown beside a pinned one."""
 
-    def _show_step(self, count: int) -> None:
-        path: list[Move] = []
-        for move in self.replay.moves[:count]:
-            path[move.depth :] = [move]
-        self.board.placed, self.board.latest = {move.position: move for move in path}, path[-1] if path else None
-        self.board.current = path[-1].position if path else None
-        self.board.update()
-        self._cursor.setValue(count)
-        total = len(self.replay.moves)
-        said = path[-1].sentence if path else "It always meets the need with the fewest options first."
-        self.sentence.setText(f"Step {count} of {total}. {said} {self.replay.ending * (count == total)}")
+    def _show_step(self, step: int) -> None:
+        moves = _still_standing(self._replay.moves[:step])
+        self.board.display(moves)
+        self._plot.show_step(step)
+        last_step = len(self._replay.moves)
+        what_happened = moves[-1].sentence if moves else _BEFORE_THE_FIRST_MOVE
+        ending = self._replay.ending if step == last_step else ""
+        self.sentence.setText(f"Step {step} of {last_step}. {what_happened} {ending}")
 
-    def _toggle(self) -> None:
-        if self.play.isChecked() and self.slider.value() == self.slider.maximum():
+    def _move_by(self, steps: int) -> None:
+        self.slider.setValue(self.slider.value() + steps)
+
+    def _is_at_the_end(self) -> bool:
+        return self.slider.value() == self.slider.maximum()
+
+    def _play_or_pause(self) -> None:
+        if not self.play.isChecked():
+            self._timer.stop()
+            return
+        if self._is_at_the_end():
             self.slider.setValue(0)
-        self._timer.start() if self.play.isChecked() else self._timer.stop()
+        self._timer.start()
 
-    def _advance(self) -> None:
-        self.step.click()
-        if self.slider.value() == self.slider.maximum() or not self.isVisible():
+    def _play_on(self) -> None:
+        self._move_by(1)
+        if self._is_at_the_end() or not self.isVisible():
             self.play.click()
+
+
+def _still_standing(moves: Sequence[Move]) -> list[Move]:
+    """Without those that were taken back: a move replaces the ones at its depth and deeper."""
+    standing: list[Move] = []
+    for move in moves:
+        standing[move.depth :] = [move]
+    return standing

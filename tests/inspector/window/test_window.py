@@ -6,7 +6,7 @@ from PySide6.QtGui import QDropEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import pipeline
-from inspector.panels.painting.drawing import to_qimage
+from inspector.panels.painting.images import to_qimage
 from inspector.window.error_reporter import ErrorReporter
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene

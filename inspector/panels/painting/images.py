@@ -1,0 +1,41 @@
+"""Arrays as Qt's images."""
+
+import math
+
+import cv2
+import numpy as np
+from PySide6.QtGui import QIcon, QImage, QPixmap
+
+from pipeline.core.arrays import Image
+
+_LEAST_SCALE = 1e-6  # A widget that has no size yet paints at a scale of 0, which has no logarithm.
+
+
+def to_qimage(image: Image) -> QImage:
+    """It shares the array's memory, and holds on to it."""
+    image = np.ascontiguousarray(image)
+    height, width = image.shape[:2]
+    form = QImage.Format.Format_RGB888 if image.ndim == 3 else QImage.Format.Format_Grayscale8
+    return QImage(image.data, width, height, image.strides[0], form)
+
+
+def to_icon(image: Image) -> QIcon:
+    return QIcon(QPixmap.fromImage(to_qimage(image)))
+
+
+class Mipmap:
+    """An image and its halvings, made when needed. Averaging keeps the thin lines that skipping would lose."""
+
+    def __init__(self, image: Image) -> None:
+        self.image = image
+        self._levels = [image]
+
+    def at(self, scale: float) -> QImage:
+        """The smallest level that still has a pixel for each one on screen."""
+        halvings = max(int(-math.log2(max(scale, _LEAST_SCALE))), 0)
+        while len(self._levels) <= halvings:
+            smallest = self._levels[-1]
+            if min(smallest.shape[:2]) <= 1:
+                return to_qimage(smallest)
+            self._levels.append(cv2.resize(smallest, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        return to_qimage(self._levels[halvings])
