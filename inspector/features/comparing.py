@@ -34,7 +34,7 @@ class Comparing(QObject):
             self._pin.setChecked(False)
             self._bench.pane.pin(pinned := None)
         self.summary.setVisible(pinned is not None)
-        self._bench.result.board.mark(())
+        self._bench.result.board.ring(())
         if pinned and shown:
             self.summary.setText(
                 f"Pinned run on the left of the wipe, this one on the right. {self._describe(pinned, shown)}"
@@ -46,7 +46,7 @@ class Comparing(QObject):
         if not (pinned.reading and shown.reading):
             return f"They first differ at {stage}. Pinned: {pinned.trace.message}"
         changed = changed_cells(pinned.reading, shown.reading)
-        self._bench.result.board.mark(changed)
+        self._bench.result.board.ring(changed)
         named = [f"{name_position(p)}: {was} → {shown.reading.cells[p].token}" for p, was in changed.items()]
         details = f", ringed on the board ({'; '.join(named[:_CELLS_NAMED])})" if named else ""
         return f"They first differ at {stage}. {count_of(len(changed), 'cell')} changed{details}."

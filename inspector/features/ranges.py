@@ -9,7 +9,8 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QVBoxLayout
 
 from inspector.jobs.background import Background
-from inspector.panels.controls.control import SliderControl, title_of
+from inspector.panels.controls.control import title_of
+from inspector.panels.controls.slider import SliderControl
 from inspector.panels.painting.images import to_qimage
 from inspector.state.runs import Shown
 from inspector.window.widgets import configured, plain_label

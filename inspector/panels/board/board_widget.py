@@ -1,48 +1,40 @@
-"""The board as it was read, in which cells are corrected."""
+"""The board as it was read."""
 
 from collections.abc import Hashable, Iterable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QPolygonF
 
+from inspector.panels.board.cell_words import describe_cell
 from inspector.panels.board.grid_widget import GridWidget
 from inspector.session.session import Session
-from inspector.window.theme import colour
+from inspector.window.theme import Role, colour
 from pipeline.core.arrays import Position
-from pipeline.core.reading import Cell
-from pipeline.core.sentences import name_position
+from pipeline.core.reading import Cell, Origin, Reading
 
 LEGEND = "◤ corrected   ◣ repaired   ? doubtful   ! breaks a rule"
-
-
-def blank_word(blank: str) -> str:
-    return "empty" if blank == "." else blank
-
-
-def describe(position: Position, cell: Cell, blank: str) -> str:
-    """A cell in words, for the details and for a screen reader."""
-    what = blank_word(blank) if cell.token == blank else f"{cell.token}, a player's entry" if cell.entry else cell.token
-    first = blank_word(blank) if cell.scores[0][0] == blank else cell.scores[0][0]
-    how = {
-        "read": f"{cell.confidence:.1%} sure",
-        "repaired": f"repaired by the rules from {first}, {cell.confidence:.1%} sure",
-        "corrected": "corrected by you",
-    }
-    return f"{name_position(position).capitalize()}: {what} ({how[cell.origin]})." + (
-        cell.problem and f" It {cell.problem}."
-    )
+_ORIGIN_ROLES: dict[Origin, Role] = {"corrected": "corrected", "repaired": "doubt"}
+_SHADE_ALPHA = 60
+_WARNING_ALPHA = 55
+# In sides of a cell.
+_SIGN_WIDTH = 0.3
+_SIGN_HEIGHT = 0.45
+_TRIANGLE_SIDE = 0.3
+_ANSWER_FROM_CENTRE = QPointF(0.12, 0.02)  # where an answer begins, in a cell that already shows something
 
 
 class BoardWidget(GridWidget):
+    """Shows the reading with its answers and doubts. What is typed into it becomes a correction."""
+
     def __init__(self, session: Session) -> None:
         super().__init__("Board")
         self._session = session
-        self._marked: frozenset[Position] = frozenset()
+        self._ringed: frozenset[Position] = frozenset()
         session.ran.connect(self._refresh)
         session.selection.cell_changed.connect(self._refresh)
 
-    def mark(self, positions: Iterable[Position]) -> None:
-        self._marked = frozenset(positions)
+    def ring(self, positions: Iterable[Position]) -> None:
+        self._ringed = frozenset(positions)
         self.update()
 
     def choose(self, position: Position) -> None:
@@ -51,59 +43,103 @@ class BoardWidget(GridWidget):
     def enter(self, position: Position, token: str, gesture: Hashable) -> None:
         self._session.correct(position, gesture, token=token)
 
-    def next_to_check(self, step: int = 1) -> bool:
+    def next_to_check(self) -> bool:
         """Select the next doubtful or broken cell. False if there is no other."""
         reading = self._session.reading
-        broken = [position for position, cell in reading.cells.items() if cell.problem] if reading else []
-        queue = list(dict.fromkeys([*(reading.board.doubtful if reading else ()), *broken]))
-        index = queue.index(self.current) + step if self.current in queue else 0 if step > 0 else len(queue) - 1
-        if not queue or queue == [self.current]:
+        to_check = _cells_to_check(reading) if reading else []
+        if not to_check or to_check == [self.current]:
             return False
-        self.choose(queue[index % len(queue)])
+        following = to_check.index(self.current) + 1 if self.current in to_check else 0
+        self.choose(to_check[following % len(to_check)])
         self.setFocus()
         return True
 
     def event(self, event: QEvent) -> bool:
         # Tab is taken before Qt moves the focus with it. Shift+Tab always leaves the board.
-        tab = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Tab
-        return (tab and self.next_to_check()) or super().event(event)
+        if _is_tab(event) and self.next_to_check():
+            return True
+        return super().event(event)
 
     def _refresh(self) -> None:
-        reading, self.current = self._session.reading, self._session.selection.cell
-        self.shape, self.box, self.tokens = (
-            (reading.shape, reading.looks.box, reading.tokens) if reading else ((0, 0), None, ())
-        )
+        reading = self._session.reading
+        self.current = self._session.selection.cell
+        self.shape = reading.shape if reading else (0, 0)
+        self.box = reading.looks.box if reading else None
+        self.tokens = reading.tokens if reading else ()
         if reading and self.current:
-            self.setAccessibleDescription(describe(self.current, reading.cells[self.current], reading.tokens[0]))
+            self.setAccessibleDescription(describe_cell(reading, self.current))
         self.update()
 
     def paint_cell(self, painter: QPainter, position: Position, rect: QRectF) -> None:
         reading = self._session.reading
         assert reading
-        cell, doubtful, side = reading.cells[position], position in reading.board.doubtful, rect.width()
-        corner = QRectF(rect.right() - 0.3 * side, rect.top(), 0.3 * side, 0.45 * side)
+        cell = reading.cells[position]
         if cell.shaded:
-            painter.fillRect(rect, colour("muted", 60))
-        if position in self._marked:
-            painter.setPen(QPen(colour("corrected"), 2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(rect.adjusted(2, 2, -2, -2))
-        if cell.problem or doubtful:
-            painter.fillRect(rect, colour("bad" if cell.problem else "doubt", 55))
-            self.write(
-                painter, corner, "!" if cell.problem else "?", colour("bad" if cell.problem else "doubt"), bold=True
-            )
-        ink = colour("bad") if cell.problem else colour("entry") if cell.entry else self.palette().text().color()
-        if cell.origin != "read":
-            mark = colour("corrected" if cell.origin == "corrected" else "doubt")
-            tip, way = (rect.topLeft(), 1) if cell.origin == "corrected" else (rect.bottomLeft(), -1)
-            painter.setPen(QPen(Qt.PenStyle.NoPen))
-            painter.setBrush(mark)
-            painter.drawPolygon(QPolygonF([tip, tip + QPointF(0.3 * side, 0), tip + QPointF(0, way * 0.3 * side)]))
-            ink = ink if cell.problem else mark
-        face = cell.face if cell.face is not None else cell.token * (cell.token != reading.tokens[0])
+            painter.fillRect(rect, colour("muted", _SHADE_ALPHA))
+        if position in self._ringed:
+            _paint_ring(painter, rect)
+        if cell.problem:
+            self._paint_warning(painter, rect, "!", "bad")
+        elif position in reading.board.doubtful:
+            self._paint_warning(painter, rect, "?", "doubt")
+        if cell.origin in _ORIGIN_ROLES:
+            _paint_origin(painter, rect, cell.origin)
+        self._paint_content(painter, rect, cell)
+
+    def _paint_warning(self, painter: QPainter, rect: QRectF, sign: str, role: Role) -> None:
+        side = rect.width()
+        top_right = QRectF(rect.right() - _SIGN_WIDTH * side, rect.top(), _SIGN_WIDTH * side, _SIGN_HEIGHT * side)
+        painter.fillRect(rect, colour(role, _WARNING_ALPHA))
+        self.write(painter, top_right, sign, colour(role), bold=True)
+
+    def _paint_content(self, painter: QPainter, rect: QRectF, cell: Cell) -> None:
+        face = self._face_of(cell)
         if face:
-            self.write(painter, rect, face, ink, bold=not cell.entry, italic=cell.entry)
+            self.write(painter, rect, face, self._ink_of(cell), bold=not cell.entry, italic=cell.entry)
         if cell.answer:
-            beside = QRectF(rect.center() + QPointF(0.12, 0.02) * side, rect.bottomRight())
-            self.write(painter, beside if face else rect, cell.answer, colour("good"))
+            bottom_right = QRectF(rect.center() + _ANSWER_FROM_CENTRE * rect.width(), rect.bottomRight())
+            self.write(painter, bottom_right if face else rect, cell.answer, colour("good"))
+
+    def _face_of(self, cell: Cell) -> str:
+        if cell.face is not None:
+            return cell.face
+        return "" if cell.token == self.tokens[0] else cell.token
+
+    def _ink_of(self, cell: Cell) -> QColor:
+        if cell.problem:
+            return colour("bad")
+        if cell.origin in _ORIGIN_ROLES:
+            return colour(_ORIGIN_ROLES[cell.origin])
+        if cell.entry:
+            return colour("entry")
+        return self.palette().text().color()
+
+
+def _cells_to_check(reading: Reading) -> list[Position]:
+    doubtful = reading.board.doubtful
+    broken = [position for position, cell in reading.cells.items() if cell.problem and position not in doubtful]
+    return [*doubtful, *broken]
+
+
+def _is_tab(event: QEvent) -> bool:
+    return isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Tab
+
+
+def _paint_ring(painter: QPainter, rect: QRectF) -> None:
+    painter.setPen(QPen(colour("corrected"), 2))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(rect.adjusted(2, 2, -2, -2))
+
+
+def _paint_origin(painter: QPainter, rect: QRectF, origin: Origin) -> None:
+    """A triangle in a left corner, as in the legend."""
+    side = _TRIANGLE_SIDE * rect.width()
+    if origin == "corrected":
+        corner = rect.topLeft()
+        along_the_edge = QPointF(0, side)
+    else:
+        corner = rect.bottomLeft()
+        along_the_edge = QPointF(0, -side)
+    painter.setPen(QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(colour(_ORIGIN_ROLES[origin]))
+    painter.drawPolygon(QPolygonF([corner, corner + QPointF(side, 0), corner + along_the_edge]))

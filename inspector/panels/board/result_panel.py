@@ -1,83 +1,112 @@
-"""The answer: the board, a sentence about it, and the few settings that mend a wrong detection."""
+"""The answer, at the top right of the window."""
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from inspector.panels.board.board_widget import LEGEND, BoardWidget
-from inspector.panels.controls.control import ChoiceBox, title_of
+from inspector.panels.controls.choice import ChoiceBox
+from inspector.panels.controls.control import title_of
 from inspector.session.session import Session
-from inspector.window.widgets import configured, guard, plain_label
+from inspector.state.runs import Shown
+from inspector.window.widgets import guard, plain_label, set_bold
+from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.geometry import centre
 from pipeline.core.parameters import Choice
+from pipeline.core.reading import Reading
 from pipeline.core.sentences import count_of
 
 _SIGNS = {"ok": "✓", "check": "⚠"}
+_BETWEEN_ENTRIES = "   "  # of a legend
 
 
 class ResultPanel(QWidget):
+    """The board, a sentence about it, and the few settings that mend a wrong detection."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._game: Game | None = None
-        self.board, self.message = BoardWidget(session), plain_label()
-        font = self.message.font()
-        font.setBold(True)
-        self.message.setFont(font)
-        self.message.setAccessibleName("Result")
-        self.boards = configured(
-            QComboBox(), toolTip="The picture holds several boards. A click on one also switches to it."
-        )
+        self.boards = QComboBox()
+        self.boards.setToolTip("The picture holds several boards. A click on one also switches to it.")
         guard(self.boards, "Board shown")
         self.boards.hide()
-        self.boards.activated.connect(self._switch)
-        self.overrides: dict[str, ChoiceBox] = {}
-        self._row = QHBoxLayout()
-        self._row.setSpacing(3)
+        self.board = BoardWidget(session)
+        self.message = plain_label()
+        self.message.setAccessibleName("Result")
+        set_bold(self.message, True)
+        self.overrides: dict[str, ChoiceBox] = {}  # by setting
+        self._game: Game | None = None  # that they were made for
+        self._lay_out()
+        self.boards.activated.connect(self._switch_to)
+        session.ran.connect(self._refresh)
+
+    def _lay_out(self) -> None:
+        self._overrides_row = QHBoxLayout()
+        self._overrides_row.setSpacing(3)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 4, 6, 2)
         layout.setSpacing(4)
         layout.addWidget(self.boards)
-        layout.addWidget(self.board, 1)
+        layout.addWidget(self.board, stretch=1)
         layout.addWidget(self.message)
-        layout.addLayout(self._row)
-        session.ran.connect(self._refresh)
+        layout.addLayout(self._overrides_row)
+
+    def next_board(self) -> None:
+        self._switch_to((self.boards.currentIndex() + 1) % self.boards.count())
+
+    def _switch_to(self, index: int) -> None:
+        shown = self._session.shown
+        reading = shown.boards[index].reading if shown else None
+        if reading:
+            self._session.focus_board(centre(reading.board.corners))
 
     def _refresh(self) -> None:
         shown = self._session.shown
         assert shown
-        trace, reading = shown.trace, shown.reading
-        text = f"{_SIGNS.get(reading.status, '') if reading else '✗'} {reading.message if reading else trace.failure}"
-        if aside := [c for c in (reading.set_aside if reading else ()) if self._homeless(c)]:
-            text += f" Set aside, since this board has no such cell: {count_of(len(aside), 'correction')}."
-        self.message.setText(text)
-        self.board.setToolTip(f"{reading.looks.legend}   {LEGEND}".replace("   ", "\n") if reading else "")
-        self.boards.clear()
-        self.boards.addItems([f"Board {number} of {len(shown.boards)}" for number in range(1, len(shown.boards) + 1)])
-        self.boards.setCurrentIndex(shown.boards.index(trace))
-        self.boards.setVisible(len(shown.boards) > 1)
-        if trace.game is not self._game:
-            self._build_overrides(trace.game)
+        self.message.setText(_verdict(shown))
+        self.board.setToolTip(_legend(shown.reading) if shown.reading else "")
+        self._list_boards(shown)
+        if shown.trace.game is not self._game:
+            self._make_overrides(shown.trace.game)
         for key, choices in self.overrides.items():
-            choices.display(trace.value(key), key in shown.snapshot.settings)
+            choices.display(shown.trace.value(key), pinned=key in shown.snapshot.settings)
 
-    def _homeless(self, correction: object) -> bool:
-        assert self._session.shown
-        return all(correction in trace.reading.set_aside for trace in self._session.shown.boards if trace.reading)
+    def _list_boards(self, shown: Shown) -> None:
+        count = len(shown.boards)
+        self.boards.clear()
+        self.boards.addItems([f"Board {number} of {count}" for number in range(1, count + 1)])
+        self.boards.setCurrentIndex(shown.boards.index(shown.trace))
+        self.boards.setVisible(count > 1)
 
-    def _build_overrides(self, game: Game) -> None:
-        self._game, self.overrides = game, {}
-        while item := self._row.takeAt(0):
+    def _make_overrides(self, game: Game) -> None:
+        self._game = game
+        self.overrides = {}
+        while item := self._overrides_row.takeAt(0):
             if widget := item.widget():
                 widget.deleteLater()
         for key in game.overrides:
-            if isinstance(parameter := game.parameters[key], Choice):
-                self.overrides[key] = ChoiceBox(self._session, key, parameter)
-                self._row.addWidget(QLabel(title_of(key)))
-                self._row.addWidget(self.overrides[key], 1)
+            parameter = game.parameters[key]
+            if isinstance(parameter, Choice):
+                self.overrides[key] = ChoiceBox(self._session.editor, key, parameter)
+                self._overrides_row.addWidget(QLabel(title_of(key)))
+                self._overrides_row.addWidget(self.overrides[key], stretch=1)
 
-    def next_board(self) -> None:
-        self._switch((self.boards.currentIndex() + 1) % self.boards.count())
 
-    def _switch(self, index: int) -> None:
-        if self._session.shown and (reading := self._session.shown.boards[index].reading):
-            self._session.focus_board(centre(reading.board.corners))
+def _verdict(shown: Shown) -> str:
+    reading = shown.reading
+    if reading is None:
+        return f"✗ {shown.trace.failure}"
+    verdict = f"{_SIGNS.get(reading.status, '')} {reading.message}"
+    unused = [correction for correction in reading.set_aside if _fits_no_board(correction, shown)]
+    if unused:
+        verdict += f" Set aside, since this board has no such cell: {count_of(len(unused), 'correction')}."
+    return verdict
+
+
+def _fits_no_board(correction: Correction, shown: Shown) -> bool:
+    return all(correction in trace.reading.set_aside for trace in shown.boards if trace.reading)
+
+
+def _legend(reading: Reading) -> str:
+    """The game's own marks and then the common ones, one on each line."""
+    entries = [*reading.looks.legend.split(_BETWEEN_ENTRIES), *LEGEND.split(_BETWEEN_ENTRIES)]
+    return "\n".join(entries)

@@ -1,0 +1,50 @@
+"""The control for a choice among options."""
+
+from PySide6.QtWidgets import QComboBox
+
+from inspector.panels.controls.control import Control, title_of
+from inspector.session.editor import Editor
+from inspector.session.session import Session
+from inspector.window.widgets import guard
+from pipeline.core.parameters import AUTO, Choice, Value
+
+_AUTO_INDEX = 0
+
+
+class ChoiceBox(QComboBox):
+    """The options alone. An automatic choice has "auto" first, which also says what was chosen."""
+
+    def __init__(self, editor: Editor, key: str, parameter: Choice) -> None:
+        super().__init__()
+        self._parameter = parameter
+        self.setToolTip(parameter.help)
+        guard(self, title_of(key))
+        if parameter.automatic:
+            self.addItem(AUTO, None)
+        for option in parameter.options:
+            self.addItem(f"{option}{parameter.unit}", option)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.activated.connect(lambda index: editor.set(key, self.itemData(index)))
+
+    def display(self, value: Value | None, pinned: bool) -> None:
+        if not self._parameter.automatic:
+            self.setCurrentIndex(self.findData(value))
+        elif pinned:
+            self.setItemText(_AUTO_INDEX, AUTO)
+            self.setCurrentIndex(self.findData(value))
+        else:
+            self.setItemText(_AUTO_INDEX, AUTO if value is None else f"{AUTO}: {value}{self._parameter.unit}")
+            self.setCurrentIndex(_AUTO_INDEX)
+
+
+class ChoiceControl(Control):
+    """The box of options, in a control's heading."""
+
+    def __init__(self, session: Session, key: str, parameter: Choice) -> None:
+        super().__init__(session, key, parameter)
+        self.choices = ChoiceBox(session.editor, key, parameter)
+        self._add_to_heading(self.choices)
+        self._automatic.hide()  # The box says so itself.
+
+    def _display(self, value: Value | None, pinned: bool) -> None:
+        self.choices.display(value, pinned)

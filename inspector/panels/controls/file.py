@@ -1,0 +1,30 @@
+"""The control for a file."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from inspector.panels.controls.control import Control
+from inspector.session.session import Session
+from inspector.window.widgets import button, plain_label
+from pipeline.core.parameters import File, Value
+
+
+class FileControl(Control):
+    """A button that asks for the file, and the name of the one that was chosen."""
+
+    def __init__(self, session: Session, key: str, parameter: File) -> None:
+        super().__init__(session, key, parameter)
+        self.sweep.hide()
+        self._chosen = plain_label()
+        self._add_to_heading(button("Choose…", self._ask))
+        self._add_row(self._chosen)
+
+    def _ask(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self, self.title)
+        if name:
+            self._editor.set(self.key, name)
+
+    def _display(self, value: Value | None, pinned: bool) -> None:
+        self._chosen.setText(Path(str(value)).name)
+        self._chosen.setVisible(pinned)

@@ -1,0 +1,69 @@
+"""The control for a number."""
+
+import math
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QDoubleSpinBox, QSlider
+
+from inspector.panels.controls.control import Control
+from inspector.panels.controls.range_strip import RangeStrip
+from inspector.session.session import Session
+from inspector.window.widgets import guard
+from pipeline.core.parameters import Slider, Value
+
+_LEAST_DECIMALS = 2  # of a number that is not whole
+
+
+class SliderControl(Control):
+    """A slider with a notch for each step, a box to type in, and the strip of values that work."""
+
+    parameter: Slider
+
+    def __init__(self, session: Session, key: str, parameter: Slider) -> None:
+        super().__init__(session, key, parameter)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(self._notch_of(parameter.high))
+        self.number = _number_box(parameter)
+        self.strip = RangeStrip()
+        guard(self.slider, self.title)
+        guard(self.number, f"{self.title} value")
+        self._add_to_heading(self.number)
+        self._add_row(self.slider)
+        self._add_row(self.strip)
+        self.slider.sliderPressed.connect(self._editor.begin_drag)
+        self.slider.sliderReleased.connect(self._editor.end_drag)
+        self.slider.valueChanged.connect(self._set_notch)
+        self.number.valueChanged.connect(self._set)
+
+    def share_of(self, value: Value) -> float:
+        """How far along the slider a value lies, from 0 to 1."""
+        assert isinstance(value, int | float)
+        return (value - self.parameter.low) / (self.parameter.high - self.parameter.low)
+
+    def _notch_of(self, number: float) -> int:
+        return round((number - self.parameter.low) / self.parameter.step)
+
+    def _set_notch(self, notch: int) -> None:
+        self._set(self.parameter.low + notch * self.parameter.step)
+
+    def _set(self, number: float) -> None:
+        self._editor.set(self.key, self.parameter.nearest(number))
+        self.refresh()  # A number that rounds to the present value makes no edit, and must not stay in the box.
+
+    def _display(self, value: Value | None, pinned: bool) -> None:
+        number = value if isinstance(value, int | float) else self.parameter.low
+        with QSignalBlocker(self.slider), QSignalBlocker(self.number):
+            self.slider.setValue(self._notch_of(number))
+            if self.number.value() != number:  # Setting it anyway would wipe what is being typed.
+                self.number.setValue(number)
+
+
+def _number_box(parameter: Slider) -> QDoubleSpinBox:
+    decimals_of_a_step = -math.floor(math.log10(parameter.step))
+    box = QDoubleSpinBox(suffix=f" {parameter.unit}" if parameter.unit else "")
+    box.setKeyboardTracking(False)
+    box.setDecimals(0 if parameter.whole else max(decimals_of_a_step, _LEAST_DECIMALS))
+    box.setRange(parameter.low, parameter.high)
+    box.setSingleStep(parameter.step)
+    box.setAlignment(Qt.AlignmentFlag.AlignRight)
+    return box

@@ -1,0 +1,56 @@
+"""The control for a range of numbers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSpinBox
+from superqt import QRangeSlider
+
+from inspector.panels.controls.control import Control
+from inspector.session.session import Session
+from inspector.window.widgets import guard
+from pipeline.core.parameters import Range
+
+
+class RangeControl(Control):
+    """A slider with two handles, and at each end a box to type in."""
+
+    parameter: Range
+
+    def __init__(self, session: Session, key: str, parameter: Range) -> None:
+        super().__init__(session, key, parameter)
+        self.slider: Any = QRangeSlider(Qt.Orientation.Horizontal)  # type: ignore[no-untyped-call]
+        self.slider.setRange(parameter.low, parameter.high)
+        guard(self.slider, self.title)
+        self._low = self._number_box("from")
+        self._high = self._number_box("to")
+        self._add_row(self._low, self.slider, self._high)
+        self.slider.sliderPressed.connect(self._editor.begin_drag)
+        self.slider.sliderReleased.connect(self._editor.end_drag)
+        self.slider.valueChanged.connect(self._set)
+
+    def _number_box(self, end: str) -> QSpinBox:
+        box = QSpinBox(minimum=self.parameter.low, maximum=self.parameter.high, suffix=self.parameter.unit)
+        guard(box, f"{self.title} {end}")
+        box.setKeyboardTracking(False)
+        box.valueChanged.connect(self._set_from_boxes)
+        return box
+
+    def _set_from_boxes(self) -> None:
+        self._set((self._low.value(), self._high.value()))
+
+    def _set(self, ends: Sequence[int]) -> None:
+        self._editor.set(self.key, self.parameter.parse(sorted(ends)))
+
+    def _display(self, value: Any, pinned: bool) -> None:
+        low, high = value
+        _show_quietly(self.slider, value)
+        _show_quietly(self._low, low)
+        _show_quietly(self._high, high)
+
+
+def _show_quietly(widget: Any, value: object) -> None:
+    if widget.value() != value:  # Setting it anyway would wipe what is being typed.
+        with QSignalBlocker(widget):
+            widget.setValue(value)
