@@ -140,3 +140,71 @@ def test_counting_stops_at_its_budget_and_knows_the_impossible():
     assert mine_odds(chain, [], None, budget=20).verdict == "gave_up"
     triangle = [Clue(frozenset(pair), 1) for pair in itertools.combinations(CELLS[:3], 2)]
     assert mine_odds(triangle, CELLS, None).culprits == set(CELLS[:3])
+
+
+CROP = [line[3:11] for line in ROWS[2:8]]
+
+
+def trace_of(image, settings=None, corrections=()):
+    return search(MINESWEEPER, image, settings, corrections=corrections)[0]
+
+
+def corners_of(rows, frame=24):
+    right = frame + 16 * len(rows[0])
+    bottom = frame + 16 * len(rows)
+    return (frame, frame), (right, frame), (right, bottom), (frame, bottom)
+
+
+def test_a_narrow_margin_is_a_frame_unless_the_numbers_count_mines_beyond_it():
+    assert trace_of(classic(frame=9)).value("name.edges") == "closed"
+    cropped = trace_of(classic(CROP, frame=9))
+    assert (cropped.value("name.edges"), cropped.reading.board.contradictions) == ("open", ())
+
+
+def test_a_board_that_fills_the_picture_may_go_on_so_the_count_of_mines_is_not_used():
+    trace = trace_of(classic(frame=0), {"solve.mines": 1})
+    assert (trace.value("name.edges"), trace.reading.status) == ("open", "ok")
+
+
+def test_a_second_different_correction_among_look_alikes_is_for_its_own_cell():
+    image = classic()
+    first = trace_of(image).reading
+    flags = [position for position, cell in first.cells.items() if cell.token == "b"]
+    corrections = [Correction(centre(first.outlines[flags[index]]), first.shape, "?e"[index]) for index in (0, 1)]
+    cells = trace_of(image, corrections=corrections).reading.cells
+    assert [cells[position].token for position in flags] == ["?", "e"] + ["?"] * (len(flags) - 2)
+
+
+def test_a_flag_shows_an_answer_only_if_it_is_certainly_wrong():
+    reading = trace_of(classic([row.replace("e", "b") for row in ROWS])).reading
+    answers = {position: cell.answer for position, cell in reading.cells.items() if cell.answer}
+    assert answers == dict.fromkeys(reading.board.safe, "✓")
+
+
+def test_a_grid_of_impossible_numbers_is_refused_unless_a_person_vouches_for_it():
+    rows = ["123456", "456123"] * 3
+    assert "contradict their neighbours" in trace_of(classic(rows)).failure
+    assert trace_of(classic(rows), {"lattice.corners": corners_of(rows)}).reading.status == "check"
+    assert trace_of(classic(rows), corrections=[Correction((30, 30), (6, 6), "1")]).reading.status == "check"
+
+
+def test_a_grid_of_pictures_is_refused_unless_its_corners_are_set():
+    rows = ["0" * 6] * 6
+    image = classic(rows)
+    for top, left in itertools.product(range(26, 120, 16), repeat=2):
+        image[top : top + 13, left : left + 13] = np.random.default_rng(top * left).integers(0, 256, (13, 13, 3))
+    assert "unlike any" in trace_of(image).failure
+    assert trace_of(image, {"lattice.corners": corners_of(rows)}).reading
+
+
+def test_a_board_without_numbers_must_look_like_a_game_before_its_first_click():
+    fresh = ["e" * 8] * 8
+    assert str(trace_of(classic(fresh)).reading.board).split() == fresh
+    chessboard = classic(fresh)
+    for row, column in itertools.product(range(8), repeat=2):
+        if (row + column) % 2:
+            chessboard[24 + 16 * row :, 24 + 16 * column :][:16, :16] //= 2
+    too_small = classic(["e" * 5] * 5)
+    partly_opened = classic(["eeeex000"] * 8)
+    for other in (too_small, partly_opened, chessboard):
+        assert "no numbers" in trace_of(other).failure

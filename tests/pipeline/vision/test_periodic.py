@@ -1,0 +1,125 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from pipeline.vision.periodic.edges import find_edges
+from pipeline.vision.periodic.lattice import likely_lattices
+from pipeline.vision.periodic.pitches import Candidate, pitch_candidates, repeating_region
+from pipeline.vision.periodic.rectangles import best_block, best_unbroken_block
+
+PAPER = 200
+
+
+def upright_edges(row, contrast=3):
+    """The edges along one row of a picture in which all rows are the same."""
+    return find_edges(np.tile(np.uint8(row), (20, 1)), contrast, 7).upright[10]
+
+
+def page(height=300, width=300):
+    return np.full((height, width), PAPER, np.uint8)
+
+
+def rule(image, left, top, columns, rows, pitch, level=100):
+    """Draw a grid of thin lines."""
+    right = left + round(columns * pitch)
+    bottom = top + round(rows * pitch)
+    for column in range(columns + 1):
+        image[top : bottom + 1, left + round(column * pitch)] = level
+    for row in range(rows + 1):
+        image[top + round(row * pitch), left : right + 1] = level
+    return image
+
+
+def lattices(image, contrast=3):
+    return likely_lattices(find_edges(image, contrast, 7), 8.6, 140, 0.6)
+
+
+def test_a_step_that_scaling_has_spread_is_stronger_than_its_parts():
+    assert upright_edges([100] * 20 + [110, 120] + [130] * 20, contrast=15).max() == 255
+
+
+def test_a_shading_is_no_edge():
+    assert not upright_edges([20] * 10 + list(range(20, 220, 5)) + [220] * 10).any()
+
+
+def test_the_ripples_beside_an_edge_are_no_edges():
+    assert np.flatnonzero(upright_edges([50] * 18 + [55, 55] + [200] * 20)).tolist() == [20]
+
+
+def test_a_dotted_line_is_an_edge():
+    image = page(40, 40)
+    image[::2, 20] = 0
+    assert find_edges(image, 3, 7).upright[20, 20] == 255
+
+
+@given(arrays(int, (4, 5), elements=st.sampled_from([-1, 1])))
+def test_the_best_block_has_the_highest_sum_of_all(gains):
+    spans = itertools.product(itertools.combinations(range(5), 2), itertools.combinations(range(6), 2))
+    highest = max(gains[slice(*rows), slice(*columns)].sum() for rows, columns in spans)
+    block = best_block(gains)
+    assert block.gain == gains[block.rectangle].sum() == max(highest, 0)
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+def test_a_block_ends_at_a_bare_row_or_column(transposed):
+    gains = np.ones((9, 6), int)
+    gains[2] = -1
+    if transposed:
+        assert best_unbroken_block(gains.T).rectangle == (slice(0, 6), slice(3, 9))
+    else:
+        assert best_unbroken_block(gains).rectangle == (slice(3, 9), slice(0, 6))
+
+
+def test_what_falls_apart_again_and_again_is_no_block():
+    """Islands of two stripes each: every cut only leads to the next island."""
+    island = [1, 1, -1, 1, 1] + [-1] * 6
+    assert best_unbroken_block(np.tile(island * 8, (4, 1))).gain == 0
+
+
+def test_barely_visible_lines_suggest_no_pitch():
+    faint = rule(page(), 30, 30, 10, 10, 24, level=PAPER - 3)
+    assert pitch_candidates(find_edges(faint, 3, 7), 8.6, 140)
+    assert not pitch_candidates(find_edges(faint, 60, 7), 8.6, 140)
+
+
+def test_a_pitch_that_is_pinned_is_a_candidate():
+    edges = find_edges(rule(page(), 30, 30, 10, 10, 24), 3, 7)
+    assert {candidate.pitch for candidate in pitch_candidates(edges, 24.0, 24.0)} == {24}
+
+
+def test_dense_stripes_elsewhere_do_not_hide_a_board_of_thin_lines():
+    image = rule(page(400, 800), 20, 20, 6, 6, 60)
+    rule(image, 540, 20, 50, 50, 4)
+    region = repeating_region(find_edges(image, 3, 7), Candidate(1, 60, x=200, y=200))
+    assert region.contains(100, 100) and region.contains(300, 300)
+
+
+def test_a_cell_that_the_pictures_edge_barely_cuts_is_whole():
+    board = rule(page(), 0, 0, 10, 10, 24)
+    assert lattices(board[3:238, 3:238])[0].block.shape == (10, 10)
+    assert lattices(board[10:230, 10:230])[0].block.shape == (8, 8)
+
+
+def test_cells_on_the_rim_of_a_board_without_a_frame_count_by_three_sides():
+    image = rule(page(), 30, 30, 8, 8, 24)
+    image[:, 30 + 8 * 24 :] = PAPER
+    assert lattices(image)[0].block.shape == (8, 8)
+
+
+def test_tiles_may_have_gaps_between_them():
+    image = page(360, 360)
+    for top, left in itertools.product(range(20, 340, 40), repeat=2):
+        cv2.rectangle(image, (left + 4, top + 4), (left + 35, top + 35), 100, cv2.FILLED)
+    best = lattices(image)[0]
+    assert (best.block.shape, round(best.pitch)) == ((8, 8), 40)
+
+
+def test_a_board_of_large_cells_beats_a_swatch_of_a_few_more_small_ones():
+    image = rule(page(400, 800), 20, 20, 8, 8, 40)
+    rule(image, 600, 100, 9, 9, 12)
+    assert round(lattices(image)[0].pitch) == 40
