@@ -1,0 +1,78 @@
+"""Which shapes the outline stage accepts, and where else it has the search look."""
+
+import cv2
+import numpy as np
+import pytest
+
+import pipeline
+from models.training.generator.scene import plain_scene
+from models.training.generator.style import Style
+from pipeline.core.geometry import Frame, mesh_corners
+from pipeline.core.runner import run
+from pipeline.games.sudoku.game import SUDOKU
+from pipeline.games.sudoku.stages.candidates import find_candidates
+from pipeline.games.sudoku.stages.threshold import DARK, LEARNED, Ink
+from tests.boards import PUZZLE, plain
+
+
+def blank():
+    return np.zeros((640, 640), np.uint8)
+
+
+def draw_grid(mask, left, top, width, height):
+    for step in np.linspace(0, 1, 10):
+        x = round(left + step * width)
+        y = round(top + step * height)
+        cv2.line(mask, (x, top), (x, top + height), 255, 2)
+        cv2.line(mask, (left, y), (left + width, y), 255, 2)
+    return mask
+
+
+def candidates_in(mask, method=DARK, cores=None):
+    return find_candidates(Ink(method, mask, mask, mask, Frame(), cores), least_share=0.005, least_grid=0.25)
+
+
+def rejections(mask):
+    return [candidate.rejection for candidate in candidates_in(mask)]
+
+
+def test_a_long_narrow_table_is_no_board():
+    assert rejections(draw_grid(blank(), 20, 20, 500, 120)) == ["too far from square"]
+
+
+def test_a_round_shape_is_no_board():
+    assert rejections(cv2.circle(blank(), (300, 300), 200, 255, 3)) == ["not four-sided"]
+
+
+def test_a_tiny_grid_is_a_board_only_if_no_large_one_is_beside_it():
+    tiny = draw_grid(blank(), 520, 20, 90, 90)
+    assert rejections(tiny) == [""]
+    assert rejections(draw_grid(tiny, 20, 20, 450, 450)) == ["", "small"]
+
+
+def test_a_core_that_is_the_same_as_its_region_is_judged_once():
+    grid = draw_grid(blank(), 20, 20, 450, 450)
+    assert len(candidates_in(grid, LEARNED, cores=grid)) == 1
+
+
+def test_lines_that_the_finder_drew_count_even_where_they_are_uneven():
+    mask = blank()
+    for place in (20, 35, 90, 110, 200, 215, 330, 345, 420, 470):
+        cv2.line(mask, (place, 20), (place, 470), 255, 4)
+        cv2.line(mask, (20, place), (470, place), 255, 4)
+    assert candidates_in(mask, LEARNED)[0].grid_score > candidates_in(mask, DARK)[0].grid_score + 0.05
+
+
+def test_corners_placed_by_hand_get_the_finder_where_no_lines_show():
+    scene = plain_scene(PUZZLE.sheet(), Style(line_width=0, border_width=0))
+    settings = {"outline.corners": mesh_corners(scene.meshes[0]), "lines.length": 99, "lines.contrast": 50}
+    settings["lines.thickness"] = 3
+    assert pipeline.read(scene.image, game="sudoku", settings=settings).boards[0].cells == PUZZLE.givens
+
+
+@pytest.mark.parametrize(("margin", "looks_everywhere"), [(0, False), (400, True)])
+def test_the_finder_looks_for_a_second_board_only_if_there_is_room_for_one(margin, looks_everywhere):
+    image = np.pad(plain(), ((0, margin), (0, margin), (0, 0)), constant_values=240)
+    guesses = run(SUDOKU, image, until="outline").step("outline").outcome.guesses
+    with_finder = next(guess for guess in guesses if guess.settings == {"threshold.method": LEARNED})
+    assert (with_finder.at is None) == looks_everywhere

@@ -1,0 +1,98 @@
+"""When the solve stage refuses a grid, and what it makes of corrections."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from models.training.generator.puzzles import make_puzzle
+from pipeline.core.corrections import Correction
+from pipeline.core.runner import run
+from pipeline.games.sudoku.game import SUDOKU
+from pipeline.games.sudoku.stages.read import Symbols
+from pipeline.games.sudoku.stages.solve import SolveParams, solve
+from tests.boards import PUZZLE, plain
+from tests.pipeline.games.sudoku.stages.made_up import PITCH, cells_of
+
+
+@pytest.fixture(scope="module")
+def solved():
+    """A function that runs the solve stage on made-up symbols."""
+    trace = run(SUDOKU, plain(), until="projections")
+
+    def solved(symbols, cells=None, box=(3, 3), boxed=True, by_hand=False, corrections=()):
+        layout = replace(trace.output("projections"), box=box, boxed=boxed)
+        outlines = replace(trace.output("outline"), by_hand=by_hand)
+        cells = cells or cells_of(len(symbols.alphabet))
+        return solve(symbols, cells, layout, outlines, trace.output("source"), corrections, SolveParams())
+
+    return solved
+
+
+def symbols_of(rows, first=None, **changes):
+    """Certain print. With `first`, only that many of the symbols are kept."""
+    size = len(rows)
+    values = np.array([0 if token == "." else int(token) for row in rows for token in row])
+    if first is not None:
+        values[np.flatnonzero(values)[first:]] = 0
+    alphabet = tuple(str(value) for value in range(1, size + 1))
+    symbols = Symbols(alphabet, np.eye(size + 1)[values], np.zeros(len(values)), legible=1, upright=True)
+    return replace(symbols, **changes)
+
+
+def correction_at(row, column, size=9, **said):
+    return Correction((PITCH * (column + 0.5), PITCH * (row + 0.5)), (size, size), **said)
+
+
+def test_a_grid_that_is_cut_off_is_refused(solved):
+    cells = cells_of()
+    cells.hidden[:10] = True
+    assert "too much of it lies outside" in solved(symbols_of(PUZZLE.givens), cells).failure
+
+
+def test_an_illegible_grid_is_refused(solved):
+    assert "only 50% of its symbols are legible" in solved(symbols_of(PUZZLE.givens, legible=0.5)).failure
+
+
+def test_a_refusal_blames_the_turn_if_the_symbols_are_not_upright(solved):
+    assert "not upright. Check the turn" in solved(symbols_of(PUZZLE.givens, legible=0.5, upright=False)).failure
+
+
+def test_a_grid_without_box_lines_needs_more_symbols(solved):
+    assert "it holds 7 symbols" in solved(symbols_of(PUZZLE.givens, first=7)).failure
+    assert not solved(symbols_of(PUZZLE.givens, first=12)).failure
+    assert "it holds 12 symbols" in solved(symbols_of(PUZZLE.givens, first=12), boxed=False).failure
+
+
+def test_a_grid_without_box_lines_may_have_fewer_clashes(solved):
+    rows = [("1",) * 9, ("2",) * 9, *PUZZLE.solution[2:]]
+    assert not solved(symbols_of(rows)).failure
+    assert "of its symbols clash" in solved(symbols_of(rows), boxed=False).failure
+
+
+def test_a_small_table_needs_box_lines_or_one_solution(solved):
+    made = make_puzzle(1, (2, 3))
+    open_ended = symbols_of(made.solution, first=12)
+    assert "neither box lines nor one solution" in solved(open_ended, box=(2, 3), boxed=False).failure
+    assert not solved(open_ended, box=(2, 3)).failure
+    assert not solved(symbols_of(made.givens), box=(2, 3), boxed=False).failure
+
+
+def test_a_grid_that_a_person_placed_or_corrected_is_not_refused(solved):
+    illegible = symbols_of(PUZZLE.givens, legible=0.5)
+    assert not solved(illegible, by_hand=True).failure
+    assert not solved(illegible, corrections=[correction_at(0, 0, given=True)]).failure
+    assert solved(illegible, corrections=[correction_at(20, 0, given=True)]).failure
+    assert solved(illegible, corrections=[correction_at(0, 0, size=6, given=True)]).failure
+
+
+def test_a_symbol_that_is_typed_into_a_blank_is_a_given(solved):
+    row, column = PUZZLE.blanks[0]
+    symbols = symbols_of(PUZZLE.givens)
+    symbols.entry[9 * row + column] = 0.9
+    typed = correction_at(row, column, token=PUZZLE.solution[row][column])
+    assert solved(symbols, corrections=[typed]).output.board.givens[row][column] == typed.token
+
+
+def test_a_puzzle_that_is_surely_all_handwriting_is_still_solved(solved):
+    assert solved(symbols_of(PUZZLE.givens, entry=np.ones(81))).output.board.solution == PUZZLE.solution
