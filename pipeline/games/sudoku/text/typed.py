@@ -24,17 +24,26 @@ _SIDE = 900  # pixels; a 25x25 is still legible
 
 
 def typed_game(puzzle: Puzzle) -> tuple[Game, Rgb]:
+    """A game that skips from the source to the solve stage, and a drawing of the puzzle to run it on."""
     rows = spell(puzzle.grid, puzzle.alphabet)
     page, mesh = draw_board(rows, rows, puzzle.box, _SIDE)
-    certain = np.eye(len(rows) + 1)[list(puzzle.grid)]
-    symbols = Symbols(puzzle.alphabet, certain, np.zeros(len(certain)), legible=1, upright=True)
+    symbols = _certain_symbols(puzzle)
 
     def solve(source: Source, corrections: Sequence[Correction]) -> Reading:
         """Solve the puzzle as it was typed, with dancing links."""
-        return reading_of(symbols, cut_cells(source, mesh, CellsParams()), puzzle.box, corrections, SolveParams())
+        cells = cut_cells(source, mesh, CellsParams())
+        return reading_of(symbols, cells, puzzle.box, corrections, SolveParams())
 
     def views(reading: Reading, source: Source, _corrections: object) -> list[View]:
         return reading_views(reading, source)
 
     game = Game("sudoku", (SOURCE, Stage("solve", ("source", "corrections"), solve, views)))
     return game, cv2.cvtColor(page, cv2.COLOR_GRAY2RGB)
+
+
+def _certain_symbols(puzzle: Puzzle) -> Symbols:
+    """What the read stage would give if it were sure of every cell, and took none for a player's."""
+    cells = len(puzzle.grid)
+    chances = np.zeros((cells, len(puzzle.alphabet) + 1))
+    chances[np.arange(cells), puzzle.grid] = 1
+    return Symbols(puzzle.alphabet, chances, entry=np.zeros(cells), legible=1, upright=True)
