@@ -85,7 +85,8 @@ def test_a_repair_shares_its_confidence_with_a_rival_that_has_another_solution()
     chances = chances_with({0: {1: 0.7, 2: 0.3}, 1: {1: 0.6, 0: 0.4}})
     decision = decide(chances, np.zeros(16), BOX, plausible=0.002)
     assert decision.givens == GIVENS
-    assert decision.confidence[0] < 0.7
+    rivals_share = (0.3 * 0.6) / (0.3 * 0.6 + 0.7 * 0.4)
+    assert decision.confidence[0] == pytest.approx(0.7 * (1 - rivals_share), abs=0.01)
 
 
 def test_a_grid_too_sparse_to_be_a_puzzle_gets_few_steps():
@@ -93,3 +94,43 @@ def test_a_grid_too_sparse_to_be_a_puzzle_gets_few_steps():
     sparse[:25] = range(1, 26)
     solved = MeteredSolver((5, 5)).solve(tuple(sparse))
     assert solved.steps <= 3 * 625 + 1
+
+
+def test_a_new_given_that_both_solutions_have_is_not_tried():
+    missed = with_value(GIVENS, 0, 0)
+    first, second = MeteredSolver(BOX).solve(missed).solutions
+    cell = next(cell for cell in range(16) if not missed[cell] and first[cell] == second[cell])
+    _, tried = searched({0: {0: 0.8, 1: 0.2}, cell: {0: 0.6, first[cell]: 0.4}})
+    assert tried == [missed, GIVENS]
+
+
+def test_two_clashes_are_mended_in_one_order_only():
+    found, tried = searched({1: {1: 0.7, 0: 0.3}, 7: {2: 0.6, 0: 0.4}})
+    assert found == [GIVENS]
+    assert len(tried) == 3
+
+
+def test_a_cell_is_changed_once_at_most():
+    # The 2 clashes. To change it again would bring in the 4, which both solutions have and so could not help.
+    missed = with_value(GIVENS, 0, 0)
+    _, tried = searched({0: {0: 0.99, 1: 0.01}, 2: {0: 0.4, 2: 0.35, 4: 0.25}})
+    assert with_value(missed, 2, 2) in tried
+    assert with_value(missed, 2, 4) not in tried
+
+
+def test_the_search_among_noise_ends_within_its_work():
+    noise = np.random.default_rng(0).uniform(0.5, 1, (81, 10))
+    solver = MeteredSolver((3, 3))
+    assert proper_readings(noise, solver, plausible=0.002) == []
+    assert solver.work < 30_000
+
+
+def test_a_rival_with_the_same_solution_takes_no_confidence():
+    # The 1 clashes. Whether it is a smudge or the solution's 2, the answer is the same.
+    decision = decide(chances_with({1: {1: 0.6, 0: 0.3, 2: 0.1}}), np.zeros(16), BOX, plausible=0.002)
+    assert decision.confidence[1] == pytest.approx(0.75, abs=0.01)
+
+
+def test_a_puzzle_written_by_hand_is_repaired_like_a_printed_one():
+    decision = decide(chances_with({1: {1: 0.7, 0: 0.3}}), np.full(16, 0.999), BOX, plausible=0.002)
+    assert (decision.givens, decision.solution) == (GIVENS, SOLUTION)

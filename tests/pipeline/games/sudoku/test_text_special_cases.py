@@ -33,6 +33,8 @@ def first_row(tokens, size, blank="."):
 SAME_PUZZLE = {
     "a date": f"2024/01/02\n{ROWS}",
     "a program's list": "[\n[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]\n]",
+    "a flat list over several lines": "[1,0,0,0,\n0,0,2,0,\n0,3,0,0,\n0,0,0,4]",
+    "a title as long as a row of a 16x16": f"SudokuPuzzleList\n{SMALL}",
     "a rule that is no row's length": "1...\n..2.\n---\n.3..\n...4",
     "a title as long as a row": f"EASY\n{ROWS}",
     "a title as long as a puzzle": f"{'Sudoku' * 5}Today!\n{ROWS}",
@@ -62,6 +64,7 @@ def test_what_stands_around_a_puzzle_makes_no_difference(case):
         pytest.param("ABCD\nHello\nDay 1\n....\n....\n....", "ABCD .... .... ....", id="a row that is a word"),
         pytest.param("A,B,C,D\n,,,\n,,,\n,3,,\n,,,4", ".... .... .3.. ...4", id="a heading over a blank row"),
         pytest.param("1,2,,\n,3,,\n,,4,\n,,,1\n1,2,3,4", "12.. .3.. ..4. ...1", id="a short run is a row"),
+        pytest.param(",,,\n1,,,\n,,,\n,3,,\n,,,4", "1... .... .3.. ...4", id="a spacer above, a blank row within"),
         pytest.param("1,,,\n,,,\n,,,\n,,,3", "1... .... .... ...3", id="blank rows and columns"),
         pytest.param(f"sep=;\n{SIX_AS_FIELDS}", "12.... " + "...... " * 4 + ".....3", id="a puzzle in one table row"),
         pytest.param("a... ..b. .c.. ...d", "a... ..b. .c.. ...d", id="lower case is kept"),
@@ -105,6 +108,7 @@ def test_the_rows_of_a_16x16_on_one_line_are_not_taken_for_4x4s():
 
 
 def test_drawn_boxes_are_believed():
+    assert parse("..|..|..\n" * 6)[0].box == (3, 2)
     (puzzle,) = parse("0.|..|..\n..|0.|..\n" + "..|..|..\n" * 4)
     assert (puzzle.box, puzzle.alphabet[0]) == ((3, 2), "0")
 
