@@ -8,7 +8,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from inspector.window.app import make_application
 from inspector.window.main_window import Window
-from pipeline.core.parameters import AUTO
+from pipeline.core.parameters import AUTO, Parameter
 from pipeline.files.assets import SAMPLE, SAMPLES
 from pipeline.registry import GAMES
 
@@ -19,55 +19,82 @@ _INTRODUCTION = """# Parameters
 `--set STAGE.NAME=VALUE`. One whose default is `auto` is chosen for each picture, and `auto` sets it free again.
 Sizes in px are at a fixed working size, whatever the camera's, except in Minesweeper's edges and lattice.
 """
+_TABLE_HEAD = ("| Setting | Default | Allowed | Meaning |", "|---|---|---|---|")
+
+_JPEG_QUALITY = 88
+_START_MS = 800  # Work in the background has started by then.
+_POLL_MS = 100
+_WARM_UP_MS = 1500
 
 
 def parameter_reference() -> str:
     lines = [_INTRODUCTION]
     for game in GAMES.values():
-        lines += [f"## {game.name.capitalize()}", "", "| Setting | Default | Allowed | Meaning |", "|---|---|---|---|"]
-        for key, parameter in game.parameters.items():
-            default = (
-                AUTO if parameter.default is None else str(parameter.default).strip("()").replace(" ", "") or "none"
-            )
-            unit = f" ({parameter.unit})" if parameter.unit else ""
-            lines.append(f"| `{key}` | {default} | {parameter.allowed}{unit} | {parameter.help} |")
+        lines += [f"## {game.name.capitalize()}", "", *_TABLE_HEAD]
+        lines += [_table_row(key, parameter) for key, parameter in game.parameters.items()]
         lines.append("")
     return "\n".join(lines)
 
 
-def wait(ms: int) -> None:
+def _table_row(key: str, parameter: Parameter) -> str:
+    unit = f" ({parameter.unit})" if parameter.unit else ""
+    return f"| `{key}` | {_default_text(parameter)} | {parameter.allowed}{unit} | {parameter.help} |"
+
+
+def _default_text(parameter: Parameter) -> str:
+    """As it is written after `--set`, where a range has no brackets or spaces."""
+    if parameter.default is None:
+        return AUTO
+    text = str(parameter.default).strip("()").replace(" ", "")
+    return text or "none"
+
+
+def take_screenshots(window: Window) -> None:
+    window.show()
+    window.open_path(SAMPLES / "started-by-hand.jpg")  # The first run loads the models, so its times are not shown.
+    _wait(_WARM_UP_MS)
+    window.open_path(SAMPLE)
+    _save_screenshot(window, "overview")
+
+    # The manual's walk: a reading fails, the stage at fault is found, and one setting mends it.
+    window.open_path(SAMPLES / "speckled.jpg")
+    _save_screenshot(window, "walk-1")
+    window.session.selection.show_stage("cells")
+    window.pane.tabs.setCurrentIndex(2)
+    _save_screenshot(window, "walk-2")
+    window.session.editor.set("cells.median", 3)
+    _save_screenshot(window, "walk-3")
+    window.close()
+
+
+def _save_screenshot(window: Window, name: str) -> None:
+    _wait_until_idle(window)  # for the run
+    _wait_until_idle(window)  # and for the sliders' strips, which are worked out after it
+    window.grab().save(str(DOCS / "images" / f"{name}.jpg"), quality=_JPEG_QUALITY)
+
+
+def _wait_until_idle(window: Window) -> None:
+    _wait(_START_MS)
+    while window.session.busy or window.ranges.background.busy:
+        _wait(_POLL_MS)
+
+
+def _wait(ms: int) -> None:
+    """Let the window work for a while."""
     loop = QEventLoop()
     QTimer.singleShot(ms, loop.quit)
     loop.exec()
 
 
-def screenshots(window: Window) -> None:
-    def save(name: str) -> None:
-        for _ in range(2):  # first the run, then the strips
-            wait(800)
-            while window.session.busy or window.ranges.background.busy:
-                wait(100)
-        window.grab().save(str(DOCS / "images" / f"{name}.jpg"), quality=88)
-
-    window.show()
-    window.open_path(SAMPLES / "started-by-hand.jpg")  # The first run also loads the models.
-    wait(1500)
-    window.open_path(SAMPLE)
-    save("overview")
-    window.open_path(SAMPLES / "speckled.jpg")
-    save("walk-1")
-    window.session.selection.show_stage("cells")
-    window.pane.tabs.setCurrentIndex(2)
-    save("walk-2")
-    window.session.editor.set("cells.median", 3)
-    save("walk-3")
-    window.close()
-
-
-if __name__ == "__main__":
+def main() -> None:
     (DOCS / "parameters.md").write_text(parameter_reference())
     (DOCS / "images").mkdir(exist_ok=True)
     with TemporaryDirectory() as scratch:
-        os.environ |= {"GRIDLENS_DATA": scratch, "QT_QPA_PLATFORM": "offscreen"}
-        application = make_application()
-        screenshots(Window())
+        os.environ["GRIDLENS_DATA"] = scratch  # The user's own presets and work stay out of it.
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        _application = make_application()
+        take_screenshots(Window())
+
+
+if __name__ == "__main__":
+    main()

@@ -7,10 +7,11 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -24,128 +25,211 @@ from pipeline.live.recorder import Recorder
 from tests.benchmarks.common import enlarged_sample, timed
 from tests.benchmarks.tracking import SHOT
 
-_START = """
+_START_TO_SOLVED = """
 import inspector.cli, os
 from inspector.window.app import make_application
 from inspector.window.main_window import Window
 from pipeline.files.assets import SAMPLE
-app, window = make_application(), Window()
+
+def paint_and_leave():
+    window.repaint()
+    os._exit(0 if window.session.reading else 1)
+
+application = make_application()
+window = Window()
 window.open_path(SAMPLE)
 window.show()
-window.session.ran.connect(lambda: (window.repaint(), os._exit(0 if window.session.reading else 1)))
-app.exec()
+window.session.ran.connect(paint_and_leave)
+application.exec()
 """
-_BARE_START = (
-    "from PySide6.QtWidgets import *; import cv2, onnxruntime, pyqtgraph; a = QApplication([]); QLabel().show()"
-)
-_FRAMES = 5000
+_START_EMPTY = """
+from PySide6.QtWidgets import *
+import cv2, onnxruntime, pyqtgraph
+
+application = QApplication([])
+QLabel().show()
+"""
+_STARTS = 3  # of which the median is taken
+_DRAG = (1, 2, 1, 0, -1, -2, -1, 0, 1)  # the places that a slider is moved to, in steps from its start
+_IDLE_SECONDS = 5
+_FOLDER_SIZE = 2000
+_FRAMES_PER_SECOND = 30
+_CLIP_FRAMES = 120  # one whole sway, so that it loops
+_LIVE_STRETCHES = (500, 2000, 2500)  # frames from one report to the next
 
 
-def memory(kind: str = "VmRSS") -> float:
-    return (
-        next(int(line.split()[1]) for line in Path("/proc/self/status").read_text().splitlines() if kind in line) / 1024
-    )
+class _Delay(NamedTuple):
+    """Milliseconds from a slider's move to a repaint."""
+
+    stage: float
+    whole_window: float
 
 
-def spin(until: Callable[[], object], seconds: float = 60, every: int = 1) -> float:
-    """Run the event loop. Returns the longest gap between the ticks of a timer, in milliseconds."""
-    loop, timer, ticks = QEventLoop(), QTimer(interval=every), [time.perf_counter()]
+def memory_mb(field: str = "VmRSS") -> float:
+    """The memory that this process holds now, or with "VmHWM" the most that it has held."""
+    lines = Path("/proc/self/status").read_text().splitlines()
+    line = next(line for line in lines if line.startswith(field))
+    kilobytes = int(line.split()[1])
+    return kilobytes / 1024
+
+
+def run_until(done: Callable[[], bool], seconds: float = 60, tick_ms: int = 1) -> float:
+    """Run the event loop, for `seconds` at most. Returns the longest gap between a timer's ticks, in milliseconds."""
+    loop = QEventLoop()
+    ticks = [time.perf_counter()]
 
     def tick() -> None:
         ticks.append(time.perf_counter())
-        if until() or ticks[-1] - ticks[0] > seconds:
+        if done() or ticks[-1] - ticks[0] > seconds:
             loop.quit()
 
+    timer = QTimer(interval=tick_ms)
     timer.timeout.connect(tick)
     timer.start()
     loop.exec()
     timer.stop()
-    return 1000 * max(ticks[index + 1] - ticks[index] for index in range(len(ticks) - 1))
+    return 1000 * max(later - earlier for earlier, later in pairwise(ticks))
+
+
+def run_for(seconds: float, tick_ms: int = 1) -> float:
+    return run_until(lambda: False, seconds, tick_ms)
+
+
+def run_one_tick(tick_ms: int = 1) -> None:
+    run_until(lambda: True, tick_ms=tick_ms)
+
+
+def finish_run(window: Window) -> None:
+    run_until(lambda: not window.session.busy)
+
+
+def start_up() -> None:
+    ours = _median_ms_of_script(_START_TO_SOLVED)
+    bare = _median_ms_of_script(_START_EMPTY)
+    print(f"start to the solved sample: {ours:.0f} ms; an empty window with the same libraries {bare:.0f} ms")
+
+
+def _median_ms_of_script(script: str) -> float:
+    return statistics.median(timed(subprocess.check_call, [sys.executable, "-c", script]) for _ in range(_STARTS))
+
+
+def idle() -> None:
+    run_for(seconds=1)  # What follows a run settles first.
+    used_before = time.process_time()
+    run_one_tick(1000 * _IDLE_SECONDS)  # More ticks would use the CPU themselves.
+    print(f"idle: {1000 * (time.process_time() - used_before):.0f} ms of CPU in {_IDLE_SECONDS} s")
 
 
 def sliders(window: Window) -> None:
-    session, medians = window.session, {}
-    assert session.shown
-    cold = session.shown.trace.ms
-
-    def move(key: str, value: float) -> tuple[float, float]:
-        """Milliseconds until the stage is repainted, and until the whole window is."""
-        view, start, times = window.pane.view, time.perf_counter(), []
-        session.editor.set(key, value)
-        for done in (lambda: window.pane.view is not view or not session.busy, lambda: not session.busy):
-            spin(done)
-            QApplication.processEvents()  # the repaint
-            times.append(1000 * (time.perf_counter() - start))
-        return times[0], times[1]
-
-    for key, parameter in session.shown.trace.game.parameters.items():
+    assert window.session.shown
+    first_trace = window.session.shown.trace
+    delays = {}
+    for key, parameter in first_trace.game.parameters.items():
         if isinstance(parameter, Slider):
-            session.selection.show_stage(key.partition(".")[0])
-            start = float(str(session.shown.trace.value(key)))
-            values = [parameter.nearest(start + steps * parameter.step) for steps in (1, 2, 1, 0, -1, -2, -1, 0, 1)]
-            session.editor.begin_drag()
-            medians[key] = np.median([move(key, value) for value in values], axis=0)
-            session.editor.set(key, None)
-            session.editor.end_drag()
-            spin(lambda: not session.busy)
-    for index, part in enumerate(("stage", "whole window")):
-        ms, slowest = max((times[index], key) for key, times in medians.items())
-        usual = statistics.median(times[index] for times in medians.values())
-        print(f"slider to the repainted {part}, 12 MP: slowest median {ms:.0f} ms ({slowest}), usual {usual:.0f} ms")
-    print(f"the first run's stages took {cold:.0f} ms")
+            delays[key] = _drag(window, key, parameter)
+    _report_delays("stage", {key: delay.stage for key, delay in delays.items()})
+    _report_delays("whole window", {key: delay.whole_window for key, delay in delays.items()})
+    print(f"the first run's stages took {first_trace.ms:.0f} ms")
 
 
-def stalls(window: Window, folder: Path) -> None:
-    quiet = spin(lambda: False, 2)
+def _drag(window: Window, key: str, slider: Slider) -> _Delay:
+    """Move a slider to and fro with its stage on show, and set it back. Returns the median delay."""
+    session = window.session
+    assert session.shown
+    stage, _, _ = key.partition(".")
+    session.selection.show_stage(stage)
+    start = float(str(session.shown.trace.value(key)))
+    session.editor.begin_drag()
+    delays = [_move(window, key, slider.nearest(start + steps * slider.step)) for steps in _DRAG]
+    session.editor.set(key, None)
+    session.editor.end_drag()
+    finish_run(window)
+    return _Delay(
+        stage=statistics.median(delay.stage for delay in delays),
+        whole_window=statistics.median(delay.whole_window for delay in delays),
+    )
+
+
+def _move(window: Window, key: str, value: float) -> _Delay:
+    old_view = window.pane.view
+    start = time.perf_counter()
+
+    def ms_until_repainted(ready: Callable[[], bool]) -> float:
+        run_until(ready)
+        QApplication.processEvents()  # the repaint
+        return 1000 * (time.perf_counter() - start)
+
+    window.session.editor.set(key, value)
+    return _Delay(
+        stage=ms_until_repainted(lambda: window.pane.view is not old_view or not window.session.busy),
+        whole_window=ms_until_repainted(lambda: not window.session.busy),
+    )
+
+
+def _report_delays(part: str, ms_by_slider: dict[str, float]) -> None:
+    slowest = max(ms_by_slider, key=lambda key: ms_by_slider[key])
+    worst = ms_by_slider[slowest]
+    usual = statistics.median(ms_by_slider.values())
+    print(f"slider to the repainted {part}, 12 MP: slowest median {worst:.0f} ms ({slowest}), usual {usual:.0f} ms")
+
+
+def sweep(window: Window) -> None:
+    at_rest = run_for(seconds=2)
     window.sweep.sweep("threshold.window")
-    spin(lambda: True)
-    print(f"longest stall in a sweep: {spin(lambda: not window.sweep.background.busy):.0f} ms; at rest {quiet:.0f} ms")
+    run_one_tick()
+    stall = run_until(lambda: not window.sweep.background.busy)
+    print(f"longest stall in a sweep: {stall:.0f} ms; at rest {at_rest:.0f} ms")
     window.sweep.reject()
+
+
+def large_folder(window: Window, folder: Path) -> None:
     folder.mkdir()
-    for index in range(2000):
+    for index in range(_FOLDER_SIZE):
         (folder / f"{index}.jpg").symlink_to(SAMPLE)
     opening = timed(window.open_path, folder)
-    spin(lambda: not window.session.busy)
-    print(
-        f"a folder of 2,000 opens in {opening:.0f} ms; longest stall while it is read: {spin(lambda: False, 8):.0f} ms"
-    )
+    finish_run(window)
+    stall = run_for(seconds=8)
+    print(f"a folder of {_FOLDER_SIZE:,} opens in {opening:.0f} ms; longest stall while it is read: {stall:.0f} ms")
     window.folder.close()
 
 
 def live(window: Window, clip: Path) -> None:
-    with closing(Recorder(clip, 30)) as recorder:
-        for frame, _ in film(*page_with(make_puzzle(0).sheet()), hand_held(SHOT, 120)):
-            recorder.write(frame)
+    """Play a clip round and round, to see whether memory or the canvas's items pile up."""
+    page, corners = page_with(make_puzzle(0).sheet())
+    with closing(Recorder(clip, _FRAMES_PER_SECOND)) as recorder:
+        for frame in film(page, corners, hand_held(SHOT, _CLIP_FRAMES)):
+            recorder.write(frame.image)
     window.open_path(clip)
-    for frames in (500, _FRAMES // 2 - 500, _FRAMES // 2):
-        spin(lambda: False, frames / 30, every=500)
+    for frames in _LIVE_STRETCHES:
+        run_for(seconds=frames / _FRAMES_PER_SECOND, tick_ms=500)
         items = len(window.pane.canvas.scene().items())
-        print(f"live, {frames} frames on:{window.live.figures.text()}, {memory():.0f} MB, {items} scene items")
+        print(f"live, {frames} frames on:{window.live.figures.text()}, {memory_mb():.0f} MB, {items} scene items")
+
+
+def measure_open_window(scratch: Path) -> None:
+    photo = enlarged_sample(scratch, megapixels=12)
+    _application = make_application()
+    window = Window()
+    window.show()
+    when_empty = memory_mb()
+    window.open_path(photo)
+    finish_run(window)
+    idle()
+    sliders(window)
+    peak = memory_mb("VmHWM")
+    print(f"memory with a 12 MP photo: {memory_mb():.0f} MB, at most {peak:.0f}; empty {when_empty:.0f} MB")
+    sweep(window)
+    large_folder(window, scratch / "many")
+    live(window, scratch / "clip.mp4")
+    window.close()
 
 
 def main() -> None:
     with TemporaryDirectory() as scratch:
         os.environ["GRIDLENS_DATA"] = scratch
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
-        ours, bare = (
-            statistics.median(timed(subprocess.check_call, [sys.executable, "-c", s]) for _ in range(3))
-            for s in (_START, _BARE_START)
-        )
-        print(f"start to the solved sample: {ours:.0f} ms; an empty window with the same libraries {bare:.0f} ms")
-        photo, _app, window = enlarged_sample(Path(scratch), 12), make_application(), Window()
-        window.show()
-        empty = memory()
-        window.open_path(photo)
-        spin(lambda: not window.session.busy)
-        spin(lambda: False, 1)
-        used = time.process_time()
-        spin(lambda: True, every=5000)
-        print(f"idle: {1000 * (time.process_time() - used):.0f} ms of CPU in 5 s")
-        sliders(window)
-        print(f"memory with a 12 MP photo: {memory():.0f} MB, at most {memory('VmHWM'):.0f}; empty {empty:.0f} MB")
-        stalls(window, Path(scratch) / "many")
-        live(window, Path(scratch) / "clip.mp4")
-        window.close()
+        start_up()
+        measure_open_window(Path(scratch))
 
 
 if __name__ == "__main__":
