@@ -118,8 +118,8 @@ def _fit(edges: EdgeMaps, region: Rectangle, pitch: float, least_support: float)
     """The lattice that is in step with the edges in a region of pixels. Its block may reach beyond the region."""
     height, width = edges.upright.shape
     rows, columns = region
-    xs = _fit_lines(edges.upright[rows, columns].mean(axis=0), columns.start, width, pitch)
-    ys = _fit_lines(edges.level[columns, rows].mean(axis=0), rows.start, height, pitch)
+    xs = fit_lines(edges.upright[rows, columns].mean(axis=0), columns.start, width, pitch)
+    ys = fit_lines(edges.level[columns, rows].mean(axis=0), rows.start, height, pitch)
     if min(len(xs), len(ys)) < _FEWEST_LINES:
         return None
     support = _cell_support(edges, xs, ys)
@@ -138,7 +138,7 @@ def _cells_around(lines: Floats, pixels: slice) -> slice:
     return slice(max(first_cell - 1, 0), line_beyond + 1)
 
 
-def _fit_lines(profile: Floats, start: int, length: int, rough_pitch: float) -> Floats:
+def fit_lines(profile: Floats, start: int, length: int, rough_pitch: float) -> Floats:
     """The boundaries of all whole cells along the picture's `length`, in step with a profile that begins at `start`."""
     pitch, phase = _pitch_and_phase(profile, start, rough_pitch)
     lines = pitch * (phase + np.arange(-1, length / pitch + 2))

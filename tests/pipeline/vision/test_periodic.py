@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from pipeline.vision.periodic.edges import find_edges
-from pipeline.vision.periodic.lattice import likely_lattices
+from pipeline.vision.periodic.edges import EdgeMaps, find_edges
+from pipeline.vision.periodic.lattice import fit_lines, likely_lattices
 from pipeline.vision.periodic.pitches import Candidate, pitch_candidates, repeating_region
 from pipeline.vision.periodic.rectangles import best_block, best_unbroken_block
 
@@ -123,3 +123,40 @@ def test_a_board_of_large_cells_beats_a_swatch_of_a_few_more_small_ones():
     image = rule(page(400, 800), 20, 20, 8, 8, 40)
     rule(image, 600, 100, 9, 9, 12)
     assert round(lattices(image)[0].pitch) == 40
+
+
+def test_a_mere_patch_of_edges_suggests_no_pitch():
+    patch = np.zeros((128, 128), np.uint8)
+    patch[30:90, 30:90] = 255
+    assert not pitch_candidates(EdgeMaps(patch, patch), 8.6, 140)
+
+
+def test_a_heavy_frame_counts_for_no_more_than_a_line():
+    profile = np.zeros(200)
+    profile[20:200:20] = 100
+    profile[[10, 190]] = 255
+    assert fit_lines(profile, 0, 200, 20) == pytest.approx(np.arange(0, 201, 20) - 0.5, abs=0.5)
+
+
+def test_a_grid_full_of_other_marks_scores_less_than_a_clean_one():
+    clean = rule(page(), 20, 20, 11, 11, 24)
+    cluttered = clean.copy()
+    for along, across in np.random.default_rng(0).integers(20, 270, (400, 2)):
+        cluttered[along : along + 14, across] = 0
+        cluttered[across, along : along + 14] = 0
+    assert lattices(cluttered)[0].block == lattices(clean)[0].block
+    assert lattices(cluttered)[0].score < 0.8 * lattices(clean)[0].score
+
+
+def test_three_cells_each_way_are_enough_for_a_pitch_and_two_are_not():
+    assert lattices(rule(page(), 30, 30, 3, 3, 31.5))[0].pitch == pytest.approx(31.5, abs=0.3)
+    assert not lattices(rule(page(), 30, 30, 2, 2, 31.5))
+
+
+def test_the_pictures_edge_stands_for_the_sides_that_it_cuts_off():
+    board = rule(page(), 0, 0, 10, 10, 24)
+    assert lattices(board[1:240, 1:240])[0].support.min() == 1
+
+
+def test_one_board_is_fitted_once_however_many_windows_show_it():
+    assert len(lattices(rule(page(600, 600), 30, 30, 20, 20, 24))) == 1

@@ -108,3 +108,8 @@ def test_evidence_against_the_lattices_decision_makes_a_place_doubtful_but_does_
 def test_red_counts_only_on_a_tile():
     assert one_place(True, colour=(186, 62, 44)).red.all()
     assert not one_place(False, colour=(186, 62, 44)).red.any()
+
+
+def test_a_clear_arrow_removes_the_doubt_that_scant_artwork_leaves():
+    assert one_place(True, artwork=0.5).chances[0, 0, 0] > 0.3
+    assert one_place(True, arrows=(0.95, 0, 0, 0), artwork=0.5).chances[0, 0, 0] < 0.05

@@ -85,3 +85,33 @@ def test_a_closer_look_wants_ink_and_ignores_what_lies_beyond_the_halo():
     beside_rocks[:7, :3] = 0
     beside_rocks[:7, -3:] = 0
     assert closer_look(beside_rocks) > CLEAR_ARROW + 0.2
+
+
+@pytest.mark.parametrize("strokes", [[(4, 28)], [(3, 24), (24, 3)]], ids=["long", "hollow"])
+def test_hundreds_of_larger_marks_do_not_crowd_an_arrow_out_of_the_survey(strokes):
+    image = np.full((500, 1800, 3), 220, np.uint8)
+    for height, width in strokes:
+        for row, column in np.ndindex(10, 45):
+            image[40 * row :, 40 * column :][:height, :width] = 20
+    cv2.fillPoly(image, [(outline(0, 14) + 450).round().astype(np.int32)], (20, 20, 20))
+    survey = survey_arrows(source(image), np.full((500, 1800), 255, np.uint8))
+    assert survey.size / 100 * 1800 == pytest.approx(14, abs=1.5)
+
+
+def test_a_row_with_one_tile_beside_it_gives_no_perspective():
+    peaks = arrows_on([*np.ndindex(7, 1), (3, 1)])
+    peaks.places[:] += np.random.default_rng(0).normal(0, 1.5, peaks.places.shape)
+    fit = fit_lattice(peaks, 0.11)
+    assert fit.inliers.all()
+    assert transform(fit.to_pixels, (0, 3)) == pytest.approx(transform(SQUARE, (0, 3)), abs=0.1 * TILE_SIDE)
+
+
+def test_the_strongest_match_may_be_a_rock():
+    peaks = arrows_on([(0.5, 0.5), *np.ndindex(2, 2)])
+    assert fit_lattice(peaks, 0.11).inliers.tolist() == [0, 1, 1, 1, 1]
+
+
+def test_a_few_clear_arrows_count_for_more_than_many_faint_ones():
+    peaks = arrows_on([(30.5, 30.5), (31.5, 30.5), *np.ndindex(2, 2)])
+    peaks.scores[:] = 0.95, 0.95, 0.7, 0.7, 0.7, 0.7
+    assert fit_lattice(peaks, 0.11).inliers.tolist() == [1, 1, 0, 0, 0, 0]

@@ -13,6 +13,7 @@ from models.training.generator.mine_skins import Skin
 from models.training.generator.minefields import draw_minefield, play
 from pipeline.core.corrections import Correction
 from pipeline.core.geometry import centre
+from pipeline.core.runner import run
 from pipeline.core.search import search
 from pipeline.files.assets import SAMPLES
 from pipeline.games.minesweeper.game import MINESWEEPER
@@ -22,6 +23,7 @@ from pipeline.games.minesweeper.solving.odds import mine_odds
 from resources import draw
 
 ROWS, MINED = play(np.random.default_rng(2), (10, 14), mines=22, clicks=3)
+CROP = [line[3:11] for line in ROWS[2:8]]
 
 
 def classic(rows=ROWS, frame=24):
@@ -96,9 +98,8 @@ def test_a_wrong_number_is_marked_but_a_wrong_flag_and_a_crops_edge_are_allowed(
     result = pipeline.read(classic(wrong), game="minesweeper")
     assert (result.status, result.boards[0].contradictions) == ("check", ((row, column),))
     assert pipeline.read(classic([r.replace("e", "b") for r in ROWS]), game="minesweeper").status == "ok"
-    crop = [line[3:11] for line in ROWS[2:8]]
-    board = pipeline.read(classic(crop, frame=0), game="minesweeper").boards[0]
-    assert (str(board).split(), board.contradictions) == (crop, ())
+    board = pipeline.read(classic(CROP, frame=0), game="minesweeper").boards[0]
+    assert (str(board).split(), board.contradictions) == (CROP, ())
     assert not any(MINED[r + 2, c + 3] for r, c in board.safe) and all(MINED[r + 2, c + 3] for r, c in board.mines)
 
 
@@ -142,9 +143,6 @@ def test_counting_stops_at_its_budget_and_knows_the_impossible():
     assert mine_odds(triangle, CELLS, None).culprits == set(CELLS[:3])
 
 
-CROP = [line[3:11] for line in ROWS[2:8]]
-
-
 def trace_of(image, settings=None, corrections=()):
     return search(MINESWEEPER, image, settings, corrections=corrections)[0]
 
@@ -170,7 +168,10 @@ def test_a_second_different_correction_among_look_alikes_is_for_its_own_cell():
     image = classic()
     first = trace_of(image).reading
     flags = [position for position, cell in first.cells.items() if cell.token == "b"]
-    corrections = [Correction(centre(first.outlines[flags[index]]), first.shape, "?e"[index]) for index in (0, 1)]
+    corrections = [
+        Correction(centre(first.outlines[flags[0]]), first.shape, "?"),
+        Correction(centre(first.outlines[flags[1]]), first.shape, "e"),
+    ]
     cells = trace_of(image, corrections=corrections).reading.cells
     assert [cells[position].token for position in flags] == ["?", "e"] + ["?"] * (len(flags) - 2)
 
@@ -208,3 +209,36 @@ def test_a_board_without_numbers_must_look_like_a_game_before_its_first_click():
     partly_opened = classic(["eeeex000"] * 8)
     for other in (too_small, partly_opened, chessboard):
         assert "no numbers" in trace_of(other).failure
+
+
+def test_the_next_lattice_is_tried_if_the_best_is_no_minesweeper():
+    image = np.full((260, 700, 3), 192, np.uint8)
+    image[:208, :272] = classic()
+    image[10:251:24, 380:669] = 0
+    image[10:251, 380:669:24] = 0
+    trace = trace_of(image)
+    assert (trace.value("lattice.candidate"), str(trace.reading.board).split()) == (2, ROWS)
+
+
+def test_the_blocks_of_a_jpeg_are_not_taken_for_cells():
+    blocks = np.full((240, 240, 3), 192, np.uint8)
+    blocks[::8] = 180
+    blocks[:, ::8] = 180
+    assert trace_of(blocks).value("lattice.pitch") > 9
+
+
+def test_a_picture_larger_than_any_screen_is_halved_for_its_edges():
+    edges = run(MINESWEEPER, np.zeros((400, 4400, 3), np.uint8), until="edges").output("edges")
+    assert edges.maps.upright.shape == (200, 2200)
+
+
+def test_mines_that_are_shown_are_part_of_the_count():
+    lost = ["".join(row) for row in np.where(MINED, "*", [list(row) for row in ROWS])]
+    board = trace_of(classic(lost), {"solve.mines": 22}).reading.board
+    assert len(board.safe) == "".join(lost).count("e") > 0
+
+
+def test_numbers_that_could_each_hold_but_not_together_are_marked():
+    rows = ["eeeeee", "e7eeee", "ee1eee", "eeeeee", "eeeeee"]
+    reading = trace_of(classic(rows)).reading
+    assert (reading.status, reading.board.contradictions) == ("check", ((1, 1), (2, 2)))
