@@ -5,13 +5,17 @@ import numpy as np
 import pytest
 
 import pipeline
+from models.training.generator.board import draw_board
+from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
 from models.training.generator.style import Style
 from pipeline.core.geometry import Frame, mesh_corners
 from pipeline.core.runner import run
 from pipeline.games.sudoku.game import SUDOKU
 from pipeline.games.sudoku.stages.candidates import find_candidates
+from pipeline.games.sudoku.stages.outline import OutlineParams, outline
 from pipeline.games.sudoku.stages.threshold import DARK, LEARNED, Ink
+from pipeline.vision.source import source
 from tests.boards import PUZZLE, plain
 
 
@@ -76,3 +80,36 @@ def test_the_finder_looks_for_a_second_board_only_if_there_is_room_for_one(margi
     guesses = run(SUDOKU, image, until="outline").step("outline").outcome.guesses
     with_finder = next(guess for guess in guesses if guess.settings == {"threshold.method": LEARNED})
     assert (with_finder.at is None) == looks_everywhere
+
+
+@pytest.mark.parametrize(("left", "gets_a_closer_look"), [(400, True), (100, False)])
+def test_a_shape_without_a_grid_gets_a_closer_look_unless_it_is_part_of_a_board(left, gets_a_closer_look):
+    grid = draw_grid(blank(), 20, 20, 300, 300)
+    shape = cv2.rectangle(blank(), (left, 100), (left + 120, 220), 255, cv2.FILLED)
+    ink = Ink(LEARNED, grid, grid, grid, Frame(), cores=shape)
+    guesses = outline(ink, source(plain()), OutlineParams(least_grid=0.7)).guesses
+    assert ({"threshold.finder_size": 704} in [guess.settings for guess in guesses]) == gets_a_closer_look
+
+
+def assert_reads_page(made, style, shape):
+    page = np.full((*shape, 3), style.paper, np.uint8)
+    draw_board(page, (40, 40), made.sheet(), style, np.random.default_rng(0))
+    assert [board.cells for board in pipeline.read(page, game="sudoku").boards] == [made.givens]
+
+
+def test_small_faint_cells_are_found_by_a_closer_look():
+    faint = (215, 215, 215)
+    style = Style(cell=22, line_ink=faint, box_ink=faint)
+    assert_reads_page(make_puzzle(7, (4, 4), "from-1", given=0.5), style, (900, 1300))
+
+
+def test_huge_cells_with_broad_faint_lines_are_found_by_a_wider_look():
+    faint = (225, 225, 225)
+    style = Style(cell=140, line_width=0.16, box_width=0.16, border_width=0.16, line_ink=faint, box_ink=faint)
+    assert_reads_page(make_puzzle(3, (2, 2), given=0.6), style, (640, 640))
+
+
+def test_light_lines_that_are_too_fine_for_the_finder_are_found_by_their_own_threshold():
+    white = (240, 240, 240)
+    style = Style(cell=20, paper=(30, 30, 30), ink=white, line_ink=white, box_ink=white)
+    assert_reads_page(PUZZLE, style, (1200, 1600))

@@ -11,6 +11,8 @@ from pipeline.core.runner import run
 from pipeline.games.sudoku.game import SUDOKU
 from pipeline.games.sudoku.stages.read import Symbols
 from pipeline.games.sudoku.stages.solve import SolveParams, solve
+from pipeline.games.sudoku.stages.solve_views import reading_views
+from pipeline.vision.source import source
 from tests.boards import PUZZLE, plain
 from tests.pipeline.games.sudoku.stages.made_up import PITCH, cells_of
 
@@ -96,3 +98,23 @@ def test_a_symbol_that_is_typed_into_a_blank_is_a_given(solved):
 
 def test_a_puzzle_that_is_surely_all_handwriting_is_still_solved(solved):
     assert solved(symbols_of(PUZZLE.givens, entry=np.ones(81))).output.board.solution == PUZZLE.solution
+
+
+def test_a_large_grid_needs_more_symbols(solved):
+    rows = make_puzzle(1, (4, 4), given=1).solution
+    assert "it holds 18 symbols" in solved(symbols_of(rows, first=18), box=(4, 4)).failure
+
+
+def test_a_nine_by_nine_needs_neither_box_lines_nor_one_solution(solved):
+    assert solved(symbols_of(PUZZLE.givens, first=20), boxed=False).output.board.verdict == "several"
+
+
+def test_the_cells_where_solutions_differ_are_labelled_only_if_they_are_few(solved):
+    reading = solved(symbols_of(PUZZLE.givens)).output
+
+    def labels(count):
+        rivals = dict.fromkeys(PUZZLE.blanks[:count], ("1", "2"))
+        views = reading_views(replace(reading, looks=replace(reading.looks, rivals=rivals)), source(plain()))
+        return {shape.label for shape in views[0].shapes}
+
+    assert (labels(4), labels(30)) == ({"1/2"}, {""})
