@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from inspector.features.comparing import Comparing
+from inspector.features.confirming import Confirming
 from inspector.features.editing import Editing
 from inspector.features.folder import Folder
 from inspector.features.live import Live
@@ -23,14 +24,22 @@ from pipeline.live.video import VIDEO_SUFFIXES
 
 
 class Window(Workbench):
-    def __init__(self, start: Snapshot | None = None) -> None:
-        super().__init__(start or Snapshot())
-        self.viewing, self.editing = Viewing(self), Editing(self)
+    """Each feature adds its actions as it is made, so their order here is their order in the menus."""
+
+    def __init__(self, from_command_line: Snapshot | None = None) -> None:
+        super().__init__(from_command_line or Snapshot())
+        self.viewing = Viewing(self)
+        self.editing = Editing(self)
         self.typing_in = TypingIn(self)
         self.opening = Opening(self, self.open_path, self.typing_in.paste, TEXT_SUFFIXES)
-        self.folder, self.saving, self.playing = Folder(self), Saving(self), Playing(self)
-        self.ranges, self.sweep = Ranges(self), Sweep(self)
-        self.comparing, self.presets = Comparing(self), Presets(self)
+        self.folder = Folder(self)
+        self.confirming = Confirming(self)
+        self.saving = Saving(self)
+        self.playing = Playing(self)
+        self.ranges = Ranges(self)
+        self.sweep = Sweep(self)
+        self.comparing = Comparing(self)
+        self.presets = Presets(self)
         self.live = Live(self)
         self.menus["File"].addSeparator()
         self.menus.add("File", "&Quit", self.close, "Ctrl+Q")
@@ -38,6 +47,7 @@ class Window(Workbench):
         self.menus.refresh()
 
     def open_path(self, path: Path) -> None:
+        """Hand a folder or a file to the feature for its kind."""
         self.notice.clear()
         if path.is_dir():
             self.folder.open(path)
@@ -49,7 +59,8 @@ class Window(Workbench):
             self.session.loader.open_file(path)
 
     def _fill_toolbar(self) -> None:
-        bar, actions = QToolBar("Toolbar", movable=False), self.menus.actions
+        actions = self.menus.actions
+        bar = QToolBar("Toolbar", movable=False)
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         bar.addActions([actions["Open"], actions["Paste"], actions["Camera"]])
         bar.addWidget(_menu_button("Samples", self.opening.samples))

@@ -75,17 +75,18 @@ def test_a_folder_is_read_confirmed_and_tests_every_change(qtbot, open_window, t
     write_cases(path, [cases[1] | {"licence": "ours", "boards": [cases[1]["boards"][0] | {"marks": []}]}])
     (path / "10.png").write_text("broken")
     window = open_window(path)
-    folder, actions = window.folder, window.menus.actions
+    folder = window.folder
+    actions = window.menus.actions
 
     def finish():
         window.settle()
-        qtbot.waitUntil(lambda: not folder.background.busy)
+        qtbot.waitUntil(lambda: not folder.scan.background.busy)
 
     finish()
-    assert [entry.state for entry in folder.model.entries] == ["✓ ok", "✓ confirmed", "✓ ok", "✗ error"]
-    folder.only_doubtful.setChecked(True)
-    assert [folder.strip.isRowHidden(row) for row in range(4)] == [True, True, True, False]
-    folder.only_doubtful.setChecked(False)
+    assert [entry.state for entry in folder.bar.model.entries] == ["✓ ok", "✓ confirmed", "✓ ok", "✗ error"]
+    folder.bar.only_doubtful.setChecked(True)
+    assert [folder.bar.strip.isRowHidden(row) for row in range(4)] == [True, True, True, False]
+    folder.bar.only_doubtful.setChecked(False)
     for step in ("Confirm", "Next Picture", "Confirm", "Next Picture"):
         actions[step].trigger()
         finish()
@@ -93,20 +94,24 @@ def test_a_folder_is_read_confirmed_and_tests_every_change(qtbot, open_window, t
     assert (added, kept["licence"], kept["boards"][0]["marks"]) == (cases[0], "ours", [])
 
     window.session.editor.set("cells.least_ink", 1.0)
-    qtbot.waitUntil(lambda: folder.change.text() == "mended 0, broke 2")
-    folder.change.click()
+    qtbot.waitUntil(lambda: folder.bar.change.text() == "mended 0, broke 2")
+    folder.bar.change.click()
     window.settle()
     assert (window.session.subject.name, window.session.editor.now.settings) == ("0.png", {"cells.least_ink": 1.0})
     actions["Reset All Settings"].trigger()
-    qtbot.waitUntil(lambda: folder.change.text() == "mended 2, broke 0")
+    qtbot.waitUntil(lambda: folder.bar.change.text() == "mended 2, broke 0")
 
 
 def test_a_folder_of_2000_can_be_cancelled(open_window, picture):
     for index in range(1999):
         picture.with_name(f"{index}.png").hardlink_to(picture)
     folder = open_window(picture.parent).folder
-    folder.cancel.click()
-    assert (folder.model.rowCount(), folder.background.busy, folder.cancel.text()) == (2000, False, "Resume")
+    folder.bar.cancel.click()
+    assert (folder.bar.model.rowCount(), folder.scan.background.busy, folder.bar.cancel.text()) == (
+        2000,
+        False,
+        "Resume",
+    )
 
 
 def test_auto_tune_is_one_undo_step(qtbot, window):

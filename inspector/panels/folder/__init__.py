@@ -1,0 +1,1 @@
+"""The bar for an open folder."""
