@@ -10,6 +10,7 @@ from inspector.features.confirming import Confirming
 from inspector.features.editing import Editing
 from inspector.features.folder import Folder
 from inspector.features.live import Live
+from inspector.features.live_controls import LiveControls
 from inspector.features.opening import Opening
 from inspector.features.presets import Presets
 from inspector.features.ranges import Ranges, Sweep
@@ -41,6 +42,7 @@ class Window(Workbench):
         self.comparing = Comparing(self)
         self.presets = Presets(self)
         self.live = Live(self)
+        self.live_controls = LiveControls(self, self.live)
         self.menus["File"].addSeparator()
         self.menus.add("File", "&Quit", self.close, "Ctrl+Q")
         self._fill_toolbar()

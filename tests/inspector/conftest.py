@@ -23,7 +23,7 @@ def qtbot(qtbot):
 def no_deadlines(monkeypatch):
     """Takes out all that the window does differently on a slow or busy machine."""
     monkeypatch.setattr("inspector.state.typist.SECOND_KEY_SECONDS", math.inf)
-    monkeypatch.setattr("inspector.features.live.SILENCE_SECONDS", CEILING_SECONDS)
+    monkeypatch.setattr("inspector.jobs.watchdog.SILENCE_MS", 1000 * CEILING_SECONDS)
     monkeypatch.setattr("inspector.jobs.live.feed.RELEASE_SECONDS_AT_EXIT", CEILING_SECONDS)
     # The strips under the sliders would be worked out in any test that is slow enough.
     monkeypatch.setattr("inspector.features.ranges.QUIET_MS", 1000 * CEILING_SECONDS)

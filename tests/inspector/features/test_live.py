@@ -66,7 +66,7 @@ def test_stages_and_sliders_work_while_live_and_space_freezes_with_corrections(q
     recent = window.live.feed.tracking.recent  # Any of them may be the one that is frozen.
     qtbot.waitUntil(lambda: all(frame.corrections for frame in list(recent)))
     qtbot.waitUntil(lambda: window.session.reading.cells[row, column].origin == "corrected")
-    qtbot.waitUntil(lambda: "frames/s" in window.live.figures.text())
+    qtbot.waitUntil(lambda: "frames/s" in window.live_controls.bar.figures.text())
     qtbot.keyClick(window.result.board, Qt.Key.Key_Space)
     window.settle()
     assert (window.session.subject.name, window.live.feed) == ("Frozen frame", None)
@@ -142,7 +142,7 @@ def assert_it_is_reported_and_can_be_cancelled(qtbot, window, camera, words):
 
 
 def test_a_camera_that_blocks_as_it_opens(qtbot, window, camera, monkeypatch):
-    monkeypatch.setattr("inspector.features.live.SILENCE_SECONDS", 0)
+    monkeypatch.setattr("inspector.jobs.watchdog.SILENCE_MS", 0)
     camera.opens.clear()
     window.live.start(0)
     assert_it_is_reported_and_can_be_cancelled(qtbot, window, camera, "slow to open")
@@ -151,8 +151,9 @@ def test_a_camera_that_blocks_as_it_opens(qtbot, window, camera, monkeypatch):
 def test_a_camera_that_blocks_later(qtbot, window, camera, monkeypatch):
     window.live.start(0)
     wait_for_solution(qtbot, window)
-    monkeypatch.setattr("inspector.features.live.SILENCE_SECONDS", 0)
+    monkeypatch.setattr("inspector.jobs.watchdog.SILENCE_MS", 0)
     camera.flows.clear()
+    camera.by_hand.put(FRAMES[0])  # The silence counts from this last frame.
     assert_it_is_reported_and_can_be_cancelled(qtbot, window, camera, "stopped sending")
 
 
@@ -178,7 +179,7 @@ def test_a_file_can_be_paused_stepped_scrubbed_and_mirrored(qtbot, window, clip)
     paused_at = time.monotonic()
     live.feed.capture.seek(2)  # Frames that were on their way still arrive, and move the scrubber. This one is last.
     qtbot.waitUntil(lambda: live.view.frame.captured.index == 2 and live.view.frame.captured.time >= paused_at)
-    live.scrubber.setValue(5)
+    window.live_controls.bar.scrubber.setValue(5)
     qtbot.waitUntil(lambda: live.view.frame.captured.index == 5)
     actions["Step"].trigger()
     qtbot.waitUntil(lambda: live.view.frame.captured.index == 6 and not live.view.hint)
