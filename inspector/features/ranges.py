@@ -1,162 +1,112 @@
-"""What a setting does to this picture: the working range under each slider, and the sweep."""
+"""The working range under each slider: the values at which this picture still reads."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer
-from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QVBoxLayout
+from PySide6.QtCore import QObject, QTimer
 
+from inspector.features.trials import trial_of, variations
 from inspector.jobs.background import Background
-from inspector.panels.controls.control import title_of
 from inspector.panels.controls.slider import SliderControl
-from inspector.panels.painting.images import to_qimage
-from inspector.state.runs import Shown
-from inspector.window.widgets import configured, plain_label
+from inspector.state.snapshot import Snapshot
+from inspector.state.subject import Subject
 from inspector.window.workbench import Workbench
 from pipeline.core.parameters import Value
+from pipeline.files.labels import Case
 from pipeline.tuning.processes import Mapper
-from pipeline.tuning.trials import Preview, Trial, Tried, try_out
+from pipeline.tuning.trials import Tried, try_out
 from pipeline.tuning.values import series
 
-_MARKS, _SWEPT, _PREVIEW = 13, 8, 250
 QUIET_MS = 400  # How long after the last change the strips are worked out.
+_MARKS = 13  # values that are tried along a slider
 
 
-def trial_of(shown: Shown, bench: Workbench, background: Background) -> Trial:
-    """The picture on screen, to be judged by its confirmed board if it has one. Call it from a task."""
-    case = bench.labels.case_of(shown.subject.path)
-    corrections = () if case else shown.snapshot.corrections
-    return Trial(
-        background.pixel_file.holding(shown.subject), shown.trace.game.name, shown.snapshot.settings, case, corrections
-    )
+class _Conditions(NamedTuple):
+    """All that a slider's strip depends on, which is everything but its own setting."""
+
+    subject: Subject
+    other_work: Snapshot
+    label: Case | None
+
+
+@dataclass
+class _Survey:
+    """What is known of one slider so far."""
+
+    conditions: _Conditions
+    works: dict[Value, bool] = field(default_factory=dict)
+
+
+class _Finding(NamedTuple):
+    key: str
+    value: Value
+    works: bool
 
 
 class Ranges(QObject):
+    """Fills in the strips of the selected stage's sliders, once the window has been quiet for a moment."""
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._bench, self._session = bench, bench.session
+        self._bench = bench
+        self._session = bench.session
         self.background = Background(self)
-        self._known: dict[
-            str, tuple[Any, dict[Value, bool]]
-        ] = {}  # by setting: under what conditions, and the findings
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._survey)
-        self.background.yielded.connect(self._learn)
+        self._surveys: dict[str, _Survey] = {}  # by setting
+        self._quiet = QTimer(self, singleShot=True)
+        self._quiet.timeout.connect(self._try_missing_values)
+        self.background.yielded.connect(self._mark)
         for signal in (bench.session.ran, bench.session.selection.stage_changed, bench.labels.changed):
-            signal.connect(self._outdate)
-        bench.closing.connect(self._timer.stop)
+            signal.connect(self._start_over)
+        bench.closing.connect(self._quiet.stop)
         bench.closing.connect(self.background.close)
 
-    def _controls(self) -> dict[str, SliderControl]:
-        stage = f"{self._session.selection.stage}."
-        return {
-            k: c
-            for k, c in self._bench.settings.controls.items()
-            if isinstance(c, SliderControl) and k.startswith(stage)
-        }
+    def _sliders(self) -> dict[str, SliderControl]:
+        controls = self._bench.settings.controls
+        return {key: control for key, control in controls.items() if isinstance(control, SliderControl)}
 
-    def _outdate(self) -> None:
-        """A strip holds for as long as everything but its own setting stays the same."""
+    def _sliders_of_stage(self) -> dict[str, SliderControl]:
+        prefix = f"{self._session.selection.stage}."
+        return {key: slider for key, slider in self._sliders().items() if key.startswith(prefix)}
+
+    def _start_over(self) -> None:
+        """Clear the strips that no longer hold, and wait for quiet again."""
         self.background.cancel()
-        if (shown := self._session.shown) is None:
+        shown = self._session.shown
+        if shown is None:
             return
-        case = self._bench.labels.case_of(shown.subject.path)
-        for key, control in self._bench.settings.controls.items():
-            conditions = shown.subject, shown.snapshot.with_setting(key, None), case
-            if isinstance(control, SliderControl) and (key not in self._known or self._known[key][0] != conditions):
-                self._known[key] = conditions, {}
-                control.strip.display({})
-        if self._controls() and not shown.subject.live and not shown.subject.game:
-            self._timer.start(QUIET_MS)
+        label = self._bench.labels.case_of(shown.subject.path)
+        for key, slider in self._sliders().items():
+            conditions = _Conditions(shown.subject, shown.snapshot.with_setting(key, None), label)
+            if key not in self._surveys or self._surveys[key].conditions != conditions:
+                self._surveys[key] = _Survey(conditions)
+                slider.strip.display({})
+        if self._sliders_of_stage() and shown.subject.is_still_picture:
+            self._quiet.start(QUIET_MS)
 
-    def _survey(self) -> None:
+    def _missing_values(self) -> list[tuple[str, Value]]:
+        missing = []
+        for key, slider in self._sliders_of_stage().items():
+            known = self._surveys[key].works
+            missing += [(key, value) for value in series(slider.parameter, _MARKS) if value not in known]
+        return missing
+
+    def _try_missing_values(self) -> None:
         shown = self._session.shown
         if shown is None or self._session.editor.dragging or shown.subject.live:
             return
-        parameters = shown.trace.game.parameters
-        wanted = [(key, value) for key in self._controls() for value in series(parameters[key], _MARKS)]
-        wanted = [(key, value) for key, value in wanted if value not in self._known[key][1]]
+        missing = self._missing_values()
 
-        def task(each: Mapper[Tried]) -> Iterator[tuple[str, Value, bool]]:
-            trial = trial_of(shown, self._bench, self.background)
-            trials = (replace(trial, settings={**trial.settings, key: value}) for key, value in wanted)
-            for (key, value), tried in zip(wanted, each(try_out, trials), strict=True):
-                yield key, value, tried.right
+        def task(each: Mapper[Tried]) -> Iterator[_Finding]:
+            trials = variations(trial_of(shown, self._bench.labels, self.background), missing)
+            for (key, value), tried in zip(missing, each(try_out, trials), strict=True):
+                yield _Finding(key, value, tried.right)
 
-        if wanted:
+        if missing:
             self.background.start(task)
 
-    def _learn(self, finding: tuple[str, Value, bool]) -> None:
-        key, value, right = finding
-        findings, control = self._known[key][1], self._controls()[key]
-        findings[value] = right
-        control.strip.display({control.share_of(v): findings.get(v) for v in series(control.parameter, _MARKS)})
-
-
-class Sweep(QDialog):
-    """One stage at a series of values, side by side."""
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._bench, self._key = bench, ""
-        self._values: list[Value] = []
-        self.background = Background(self)
-        self.tiles = configured(QListWidget(), accessibleName="Values", iconSize=QSize(_PREVIEW, _PREVIEW))
-        self.tiles.setViewMode(QListWidget.ViewMode.IconMode)
-        self.tiles.setMovement(QListWidget.Movement.Static)
-        self.tiles.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.tiles.setGridSize(QSize(_PREVIEW + 12, _PREVIEW + 30))
-        layout = QVBoxLayout(self)
-        layout.addWidget(plain_label("Click a picture, or press Enter on it, to take its value."))
-        layout.addWidget(self.tiles)
-        self.resize(4 * (_PREVIEW + 12) + 50, 2 * (_PREVIEW + 30) + 60)
-        self.tiles.itemClicked.connect(self._take)
-        self.tiles.itemActivated.connect(self._take)
-        self.background.yielded.connect(self._fill)
-        self.finished.connect(self.background.cancel)
-        bench.settings.sweep_asked.connect(self.sweep)
-        bench.closing.connect(self.background.close)
-        bench.menus.add("Tune", "S&weep the Focused Setting", self._sweep_focused, "Ctrl+E", when=self._can_sweep)
-
-    def _can_sweep(self) -> bool:
-        return bool((shown := self._bench.session.shown) and not (shown.subject.game or shown.concealed))
-
-    def _sweep_focused(self) -> None:
-        visible = [c for c in self._bench.settings.controls.values() if c.isVisible() and series(c.parameter, _SWEPT)]
-        focus = self._bench.focusWidget()
-        if visible:
-            self.sweep(next((c for c in visible if focus and c.isAncestorOf(focus)), visible[0]).key)
-
-    def sweep(self, key: str) -> None:
-        if (shown := self._bench.session.shown) is None or not self._can_sweep():
-            self._bench.status.tell("A sweep needs a still picture whose solution is not hidden.")
-            return
-        self._key, self._values = key, series(shown.trace.game.parameters[key], _SWEPT)
-        stage, values = key.partition(".")[0], self._values
-        view = max(self._bench.pane.tabs.currentIndex(), 0) if self._bench.session.selection.stage == stage else 0
-        preview = Preview(stage, view, round(_PREVIEW * self.devicePixelRatioF()))
-        self.setWindowTitle(f"Sweep: {stage}, {title_of(key).lower()}")
-        self.tiles.clear()
-        for value in values:
-            QListWidgetItem(f"{value} …", self.tiles).setSizeHint(self.tiles.gridSize() - QSize(4, 4))
-
-        def task(each: Mapper[Tried]) -> Iterator[tuple[int, Tried]]:
-            trial = replace(trial_of(shown, self._bench, self.background), preview=preview, held=shown.guessed)
-            yield from enumerate(each(try_out, (replace(trial, settings={**trial.settings, key: v}) for v in values)))
-
-        self.background.start(task)
-        self.show()
-
-    def _fill(self, result: tuple[int, Tried]) -> None:
-        index, tried = result
-        item = self.tiles.item(index)
-        item.setText(f"{self._values[index]}   {'✓ reads' if tried.right else '✗ ' + tried.status.replace('_', ' ')}")
-        item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, tried.message)
-        if tried.preview is not None:
-            item.setIcon(QIcon(QPixmap.fromImage(to_qimage(tried.preview))))
-
-    def _take(self, item: QListWidgetItem) -> None:
-        self._bench.session.editor.set(self._key, self._values[self.tiles.row(item)])
-        self.accept()
+    def _mark(self, finding: _Finding) -> None:
+        works = self._surveys[finding.key].works
+        works[finding.value] = finding.works
+        slider = self._sliders()[finding.key]
+        slider.strip.display({slider.share_of(value): works.get(value) for value in series(slider.parameter, _MARKS)})

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
+from inspector.features.auto_tune import AutoTune
 from inspector.features.comparing import Comparing
 from inspector.features.confirming import Confirming
 from inspector.features.editing import Editing
@@ -13,8 +14,9 @@ from inspector.features.live import Live
 from inspector.features.live_controls import LiveControls
 from inspector.features.opening import Opening
 from inspector.features.presets import Presets
-from inspector.features.ranges import Ranges, Sweep
+from inspector.features.ranges import Ranges
 from inspector.features.saving import Saving
+from inspector.features.sweep import Sweep
 from inspector.features.viewing import Viewing
 from inspector.games.sudoku.playing import Playing
 from inspector.games.sudoku.typing_in import TEXT_SUFFIXES, TypingIn
@@ -41,6 +43,7 @@ class Window(Workbench):
         self.sweep = Sweep(self)
         self.comparing = Comparing(self)
         self.presets = Presets(self)
+        self.auto_tune = AutoTune(self, also_in=self.presets.menu)
         self.live = Live(self)
         self.live_controls = LiveControls(self, self.live)
         self.menus["File"].addSeparator()

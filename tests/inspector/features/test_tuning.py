@@ -119,7 +119,7 @@ def test_auto_tune_is_one_undo_step(qtbot, window):
     window.settle()
     assert window.session.reading is None or window.session.reading.status == "check"
     window.menus.actions["Auto-Tune This Picture"].trigger()
-    qtbot.waitUntil(lambda: not window.presets.background.busy)
+    qtbot.waitUntil(lambda: not window.auto_tune.background.busy)
     window.settle()
     assert window.session.reading.board.cells == PUZZLE.givens
     assert "cells.least_ink 1.0 →" in window.notice.label.text()
