@@ -5,48 +5,67 @@ from PySide6.QtCore import QObject
 from inspector.state.runs import Shown
 from inspector.window.widgets import plain_label
 from inspector.window.workbench import Workbench
+from pipeline.core.arrays import Position
+from pipeline.core.reading import Reading
 from pipeline.core.sentences import count_of, name_position
 from pipeline.tuning.compare import changed_cells, first_difference
 
-_CELLS_NAMED = 4
+_CELLS_NAMED = 4  # More would not fit on the line.
 
 
 class Comparing(QObject):
+    """Puts the pinned run behind the pane's wipe, rings the cells that differ, and says so above the panels."""
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._bench, self._session = bench, bench.session
+        self._session = bench.session
+        self._pane = bench.pane
+        self._board = bench.result.board
         self.summary = plain_label()
         self.summary.hide()
         bench.add_above_pages(self.summary)
-        self._pin = bench.menus.add("Tune", "&Pin to Compare", self._toggle, "Ctrl+D", when=self._still, checkable=True)
+        self._pin = bench.menus.add(
+            "Tune", "&Pin to Compare", self._toggle, "Ctrl+D", when=self._can_pin, checkable=True
+        )
         bench.session.ran.connect(self._refresh)
 
-    def _still(self) -> bool:
-        return bool(self._session.shown and not self._session.shown.subject.live)
+    def _can_pin(self) -> bool:
+        shown = self._session.shown
+        return shown is not None and not shown.subject.live
 
     def _toggle(self) -> None:
-        self._bench.pane.pin(self._session.shown if self._pin.isChecked() else None)
+        self._pane.pin(self._session.shown if self._pin.isChecked() else None)
         self._refresh()
 
     def _refresh(self) -> None:
-        pinned, shown = self._bench.pane.pinned, self._session.shown
-        if pinned and shown and pinned.subject is not shown.subject:
+        shown = self._session.shown
+        if self._pane.pinned and shown and self._pane.pinned.subject is not shown.subject:
             self._pin.setChecked(False)
-            self._bench.pane.pin(pinned := None)
+            self._pane.pin(None)
+        pinned = self._pane.pinned
         self.summary.setVisible(pinned is not None)
-        self._bench.result.board.ring(())
+        self._board.ring(())
         if pinned and shown:
-            self.summary.setText(
-                f"Pinned run on the left of the wipe, this one on the right. {self._describe(pinned, shown)}"
-            )
+            difference = self._point_out_difference(pinned, shown)
+            self.summary.setText(f"Pinned run on the left of the wipe, this one on the right. {difference}")
 
-    def _describe(self, pinned: Shown, shown: Shown) -> str:
-        if (stage := first_difference(pinned.trace, shown.trace)) is None:
+    def _point_out_difference(self, pinned: Shown, shown: Shown) -> str:
+        """Rings the cells that changed, and returns a sentence or two."""
+        stage = first_difference(pinned.trace, shown.trace)
+        if stage is None:
             return "They are the same so far."
-        if not (pinned.reading and shown.reading):
+        if pinned.reading is None or shown.reading is None:
             return f"They first differ at {stage}. Pinned: {pinned.trace.message}"
-        changed = changed_cells(pinned.reading, shown.reading)
-        self._bench.result.board.ring(changed)
-        named = [f"{name_position(p)}: {was} → {shown.reading.cells[p].token}" for p, was in changed.items()]
-        details = f", ringed on the board ({'; '.join(named[:_CELLS_NAMED])})" if named else ""
-        return f"They first differ at {stage}. {count_of(len(changed), 'cell')} changed{details}."
+        old_tokens = changed_cells(pinned.reading, shown.reading)
+        self._board.ring(old_tokens)
+        return f"They first differ at {stage}. {_describe_changes(old_tokens, shown.reading)}"
+
+
+def _describe_changes(old_tokens: dict[Position, str], reading: Reading) -> str:
+    count = count_of(len(old_tokens), "cell")
+    if not old_tokens:
+        return f"{count} changed."
+    changes = [
+        f"{name_position(position)}: {old} → {reading.cells[position].token}" for position, old in old_tokens.items()
+    ]
+    return f"{count} changed, ringed on the board ({'; '.join(changes[:_CELLS_NAMED])})."

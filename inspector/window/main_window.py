@@ -10,6 +10,8 @@ from inspector.features.comparing import Comparing
 from inspector.features.confirming import Confirming
 from inspector.features.editing import Editing
 from inspector.features.folder import Folder
+from inspector.features.game_choice import GameChoice
+from inspector.features.help import Help
 from inspector.features.live import Live
 from inspector.features.live_controls import LiveControls
 from inspector.features.opening import Opening
@@ -17,7 +19,7 @@ from inspector.features.presets import Presets
 from inspector.features.ranges import Ranges
 from inspector.features.saving import Saving
 from inspector.features.sweep import Sweep
-from inspector.features.viewing import Viewing
+from inspector.features.viewing import add_view_actions
 from inspector.games.sudoku.playing import Playing
 from inspector.games.sudoku.typing_in import TEXT_SUFFIXES, TypingIn
 from inspector.state.snapshot import Snapshot
@@ -31,8 +33,10 @@ class Window(Workbench):
 
     def __init__(self, from_command_line: Snapshot | None = None) -> None:
         super().__init__(from_command_line or Snapshot())
-        self.viewing = Viewing(self)
+        add_view_actions(self)
+        self.help = Help(self)
         self.editing = Editing(self)
+        self.game_choice = GameChoice(self)
         self.typing_in = TypingIn(self)
         self.opening = Opening(self, self.open_path, self.typing_in.paste, TEXT_SUFFIXES)
         self.folder = Folder(self)
@@ -70,7 +74,7 @@ class Window(Workbench):
         bar.addActions([actions["Open"], actions["Paste"], actions["Camera"]])
         bar.addWidget(_menu_button("Samples", self.opening.samples))
         bar.addSeparator()
-        bar.addWidget(self.editing.game)
+        bar.addWidget(self.game_choice)
         bar.addSeparator()
         bar.addActions([actions["Undo"], actions["Redo"]])
         bar.addSeparator()

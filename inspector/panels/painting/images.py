@@ -1,4 +1,4 @@
-"""Arrays as Qt's images."""
+"""Between arrays and Qt's images."""
 
 import math
 
@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from PySide6.QtGui import QIcon, QImage, QPixmap
 
-from pipeline.core.arrays import Image
+from pipeline.core.arrays import Image, Rgb
+from pipeline.files.pixels import as_rgb
 
 _LEAST_SCALE = 1e-6  # A widget that has no size yet paints at a scale of 0, which has no logarithm.
 
@@ -17,6 +18,12 @@ def to_qimage(image: Image) -> QImage:
     height, width = image.shape[:2]
     form = QImage.Format.Format_RGB888 if image.ndim == 3 else QImage.Format.Format_Grayscale8
     return QImage(image.data, width, height, image.strides[0], form)
+
+
+def from_qimage(image: QImage) -> Rgb:
+    rgba = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    pixels = np.array(rgba.constBits(), np.uint8)
+    return as_rgb(pixels.reshape(rgba.height(), rgba.width(), 4))
 
 
 def to_icon(image: Image) -> QIcon:

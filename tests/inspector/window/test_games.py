@@ -15,7 +15,7 @@ DOCS = Path(__file__).parents[3] / "docs"
 def test_every_stage_of_the_other_games_is_shown_and_the_window_says_which_game(open_window):
     for sample, game in (("minesweeper.png", "minesweeper"), ("beacon-patrol.jpg", "beacon")):
         window = open_window(SAMPLES / sample)
-        assert game in window.editing.game.currentText()
+        assert game in window.game_choice.currentText()
         window.session.selection.select((1, 1))
         for stage, views in window.session.shown.views.items():
             window.session.selection.show_stage(stage)

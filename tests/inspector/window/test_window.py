@@ -256,7 +256,7 @@ def test_paste_drop_and_recent_files(open_window, picture):
     window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
     window.settle()
     later = open_window()
-    later.opening.recent.actions()[0].trigger()
+    later.opening.recent.menu.actions()[0].trigger()
     later.settle()
     assert later.session.subject.path == picture
 

@@ -1,0 +1,42 @@
+"""The menu of files that were opened before."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from inspector.window.menus import as_menu_text
+from inspector.window.workbench import Workbench
+from pipeline.files.assets import SAMPLES
+
+_MOST_RECENT = 10
+_KEY = "recent"  # in the preferences
+
+
+class RecentFiles:
+    """Lists the latest first. The samples have a menu of their own."""
+
+    def __init__(self, bench: Workbench, open_path: Callable[[Path], None]) -> None:
+        self._bench = bench
+        self._open_path = open_path
+        self.menu = bench.menus["File"].addMenu("Open &Recent")
+        self._fill_menu()
+        bench.session.opened.connect(self._remember)
+
+    def _stored(self) -> list[str]:
+        stored = self._bench.preferences.value(_KEY) or []
+        return [stored] if isinstance(stored, str) else list(stored)  # Qt reads a list of one back as its item.
+
+    def _remember(self) -> None:
+        subject = self._bench.session.subject
+        if subject is None or subject.path is None or subject.path.parent == SAMPLES:
+            return
+        latest = str(subject.path.resolve())
+        others = [path for path in self._stored() if path != latest]
+        self._bench.preferences.setValue(_KEY, [latest, *others][:_MOST_RECENT])
+        self._fill_menu()
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        for path in self._stored():
+            self.menu.addAction(as_menu_text(path), partial(self._open_path, Path(path)))
+        self.menu.setEnabled(not self.menu.isEmpty())
