@@ -12,76 +12,129 @@ from pipeline.core.arrays import Position
 from pipeline.core.sentences import name_position
 from pipeline.games.sudoku.play.hints import Hint
 from pipeline.games.sudoku.play.state import Play
-from pipeline.games.sudoku.rules.candidates import values_in
+from pipeline.games.sudoku.rules.candidates import Bits, bit_of, values_in
 from pipeline.games.sudoku.rules.units import peers
+
+# How strongly a cell is tinted, as an alpha.
+_FINISHED = 40
+_WRONG = 55
+_HINTED_CELL = 130
+_HINTED_REGION = 45
+_SAME_VALUE = 80
+_PEER = 24
+
+
+def keys_across(size: int) -> int:
+    """The symbols lie in a square, alike on the keypad and as a cell's pencil marks."""
+    return math.ceil(math.sqrt(size))
 
 
 class PlayBoard(GridWidget):
+    """Shows givens, entries, pencil marks and a hint. A cell is named by its index, row by row."""
+
     typed = Signal(int, object)  # a value for the current cell, and its gesture
 
     def __init__(self) -> None:
         super().__init__("Puzzle")
-        self.play: Play | None = None
+        self._play: Play | None = None
         self.wrong: Collection[int] = ()
         self.hint: Hint | None = None
-        self.explained = False
+        self.explained = False  # whether the hint shows its reason, or only where to look
 
     @property
     def cell(self) -> int | None:
-        return self.current[0] * self.shape[1] + self.current[1] if self.current else None
+        return self._cell_at(self.current) if self.current else None
 
     def display(self, play: Play, wrong: Collection[int]) -> None:
         size = len(play.alphabet)
-        if self.shape != (size, size):
-            self.current = (0, 0)
-        self.play, self.wrong = play, wrong
-        self.shape, self.box, self.tokens = (size, size), play.box, (".", *play.alphabet)
-        self.choose(self.current or (0, 0))
+        if self.current is None or self.shape != (size, size):
+            self.current = 0, 0
+        self._play = play
+        self.wrong = wrong
+        self.hint = None
+        self.shape = size, size
+        self.box = play.box
+        self.tokens = (".", *play.alphabet)
+        self.choose(self.current)
+
+    def show_hint(self, hint: Hint, explained: bool) -> None:
+        self.hint = hint
+        self.explained = explained
+        self.update()
 
     def choose(self, position: Position) -> None:
         super().choose(position)
-        if self.play and self.cell is not None:
-            value = self.play.grid[self.cell]
-            kind = "given " * bool(self.play.givens[self.cell])
-            self.setAccessibleDescription(
-                f"{name_position(position)}: {kind}{self.tokens[value] if value else 'empty'}"
-            )
+        if self._play:
+            content = self._describe(self._play, self._cell_at(position))
+            self.setAccessibleDescription(f"{name_position(position)}: {content}")
 
     def enter(self, position: Position, token: str, gesture: Hashable) -> None:
         self.typed.emit(self.tokens.index(token), gesture)
 
     def paint_cell(self, painter: QPainter, position: Position, rect: QRectF) -> None:
-        play, cell = self.play, position[0] * self.shape[1] + position[1]
+        play = self._play
         assert play
+        cell = self._cell_at(position)
         if tint := self._tint(play, cell):
             painter.fillRect(rect, tint)
-        ink = self.palette().text().color() if play.givens[cell] else colour("bad" if cell in self.wrong else "entry")
         if cell in self.wrong:
-            self.write(
-                painter, rect.adjusted(0.7 * rect.width(), 0, 0, -0.55 * rect.height()), "!", colour("bad"), bold=True
-            )
-        if play.grid[cell]:
-            self.write(painter, rect, self.tokens[play.grid[cell]], ink, bold=bool(play.givens[cell]))
-            return
-        struck = dict(self.hint.rule_out).get(cell, 0) if self.hint and self.explained else 0
-        across = math.ceil(math.sqrt(self.shape[0]))
+            self.write_sign(painter, rect, "!", colour("bad"))
+        token = self.tokens[play.grid[cell]]
+        if play.givens[cell]:
+            self.write(painter, rect, token, self.palette().text().color(), bold=True)
+        elif play.grid[cell]:
+            self.write(painter, rect, token, colour("bad" if cell in self.wrong else "entry"))
+        else:
+            self._paint_marks(painter, rect, play.marks[cell], self._ruled_out_by_hint(cell))
+
+    def _cell_at(self, position: Position) -> int:
+        row, column = position
+        return row * self.shape[1] + column
+
+    def _describe(self, play: Play, cell: int) -> str:
+        if not play.grid[cell]:
+            return "empty"
+        token = self.tokens[play.grid[cell]]
+        return f"given {token}" if play.givens[cell] else token
+
+    def _ruled_out_by_hint(self, cell: int) -> Bits:
+        return dict(self.hint.rule_out).get(cell, 0) if self.hint and self.explained else 0
+
+    def _paint_marks(self, painter: QPainter, rect: QRectF, marks: Bits, struck: Bits) -> None:
+        across = keys_across(self.shape[0])
         side = rect.width() / across
-        for value in values_in(play.marks[cell] | struck):
+        for value in values_in(marks | struck):
             row, column = divmod(value - 1, across)
-            place = QRectF(rect.x() + column * side, rect.y() + row * side, side, side).adjusted(0, -1, 0, 1)
-            self.write(painter, place, self.tokens[value], colour("bad" if struck >> value & 1 else "muted"))
-            if struck >> value & 1:
+            place = QRectF(rect.x() + column * side, rect.y() + row * side, side, side)
+            place.adjust(0, -1, 0, 1)  # for a slightly larger font
+            if struck & bit_of(value):
+                self.write(painter, place, self.tokens[value], colour("bad"))
                 painter.drawLine(place.bottomLeft(), place.topRight())
+            else:
+                self.write(painter, place, self.tokens[value], colour("muted"))
 
     def _tint(self, play: Play, cell: int) -> QColor | None:
         if play.finished:
-            return colour("good", 40)
+            return colour("good", _FINISHED)
         if cell in self.wrong:
-            return colour("bad", 55)
+            return colour("bad", _WRONG)
         if self.hint:
-            strong = self.explained and cell in self.hint.cells
-            return colour("doubt", 130 if strong else 45) if strong or cell in self.hint.region else None
-        if self.cell is None:
+            return self._hint_tint(self.hint, cell)
+        return self._cursor_tint(play, cell)
+
+    def _hint_tint(self, hint: Hint, cell: int) -> QColor | None:
+        if self.explained and cell in hint.cells:
+            return colour("doubt", _HINTED_CELL)
+        if cell in hint.region:
+            return colour("doubt", _HINTED_REGION)
+        return None
+
+    def _cursor_tint(self, play: Play, cell: int) -> QColor | None:
+        current = self.cell
+        if current is None:
             return None
-        same = play.grid[cell] and play.grid[cell] == play.grid[self.cell]
-        return colour("entry", 80) if same else colour("entry", 24) if cell in peers(play.box)[self.cell] else None
+        if play.grid[cell] and play.grid[cell] == play.grid[current]:
+            return colour("entry", _SAME_VALUE)
+        if cell in peers(play.box)[current]:
+            return colour("entry", _PEER)
+        return None

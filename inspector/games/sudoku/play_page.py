@@ -1,6 +1,5 @@
-"""Play mode's page: the board, a keypad and what Gridlens has to say."""
+"""Play mode's page."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -8,28 +7,34 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from inspector.games.sudoku.play_board import PlayBoard
-from inspector.window.widgets import button, configured, plain_label
+from inspector.games.sudoku.play_board import PlayBoard, keys_across
+from inspector.window.widgets import button, configured, plain_label, scale_font
+
+_MESSAGE_SIZE = 1.2  # of the usual font's
+_TOOLS_ACROSS = 2
 
 
 class PlayPage(QWidget):
+    """The board, and beside it a keypad, the tools and what Gridlens has to say."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.board, self.message = PlayBoard(), configured(plain_label(), accessibleName="Message")
+        self.board = PlayBoard()
+        self.keys: dict[str, QWidget] = {}  # by their text
+        self.message = configured(plain_label(), accessibleName="Message")
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
-        font = self.message.font()
-        font.setPointSizeF(1.2 * font.pointSizeF())
-        self.message.setFont(font)
-        self.keys: dict[str, QWidget] = {}
-        self._keypad, self._tools = QGridLayout(), QGridLayout()
+        scale_font(self.message, _MESSAGE_SIZE)
+        self._keypad = QGridLayout()
+        self._tools = QGridLayout()
         side = configured(QWidget(), minimumWidth=330, maximumWidth=380)
-        column, layout = QVBoxLayout(side), QHBoxLayout(self)
+        column = QVBoxLayout(side)
         column.addLayout(self._keypad)
         column.addSpacing(8)
         column.addLayout(self._tools)
         column.addSpacing(8)
-        column.addWidget(self.message, 1)
-        layout.addWidget(self.board, 1)
+        column.addWidget(self.message, stretch=1)
+        layout = QHBoxLayout(self)
+        layout.addWidget(self.board, stretch=1)
         layout.addWidget(side)
 
     def add_tools(self, actions: Sequence[QAction]) -> None:
@@ -38,16 +43,25 @@ class PlayPage(QWidget):
             tool.setDefaultAction(action)
             tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keyboard on the board.
             tool.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            self._tools.addWidget(tool, *divmod(index, 2))
+            row, column = divmod(index, _TOOLS_ACROSS)
+            self._tools.addWidget(tool, row, column)
 
     def offer(self, alphabet: Sequence[str]) -> None:
+        """Fill the keypad with these symbols. Erase takes the rest of the last row."""
         for key in self.keys.values():
             self._keypad.removeWidget(key)
             key.deleteLater()
-        self.keys, across = {}, math.ceil(math.sqrt(len(alphabet)))
-        for index, token in enumerate((*alphabet, "Erase")):
-            key = button(token, partial(self.board.typed.emit, (index + 1) % (len(alphabet) + 1), None))
-            self.keys[token] = configured(key, minimumHeight=40, minimumWidth=40)
-            key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.keys = {}
+        across = keys_across(len(alphabet))
+        for index, token in enumerate(alphabet):
             row, column = divmod(index, across)
-            self._keypad.addWidget(key, row, column, 1, across - column if token == "Erase" else 1)
+            self._keypad.addWidget(self._make_key(token, value=index + 1), row, column)
+        row, column = divmod(len(alphabet), across)
+        self._keypad.addWidget(self._make_key("Erase", value=0), row, column, 1, across - column)
+
+    def _make_key(self, text: str, value: int) -> QWidget:
+        key = button(text, partial(self.board.typed.emit, value, None))
+        key.setMinimumSize(40, 40)
+        key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.keys[text] = key
+        return key

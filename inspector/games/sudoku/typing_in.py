@@ -1,6 +1,6 @@
-"""Puzzles as text: pasted, opened, or typed into a blank board."""
+"""Puzzles as text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -8,46 +8,66 @@ from inspector.state.subject import Subject, fingerprint
 from inspector.window.workbench import Workbench
 from pipeline.files.errors import InputError
 from pipeline.files.text import MOST_TEXT_BYTES, load_text
-from pipeline.games.sudoku.rules.alphabets import usual_alphabets
+from pipeline.games.sudoku.rules.alphabets import Alphabet, usual_alphabets
 from pipeline.games.sudoku.rules.units import SIZES, Box, box_name, boxes_of
 from pipeline.games.sudoku.text.parse import Puzzle, parse
 from pipeline.games.sudoku.text.typed import typed_game
 
 TEXT_SUFFIXES = (".txt", ".sdk", ".sdm", ".ss", ".csv", ".tsv", ".line")
+_MOST_FOR_DIGITS = 9  # Up to this size, only 1, 2, 3... is offered.
+_LARGE_ALPHABETS = 4  # Above it, this many of the commonest alphabets are.
 
 
 class TypingIn:
+    """Opens puzzles that are pasted or in a file, and blank boards to type into."""
+
     def __init__(self, bench: Workbench) -> None:
-        self._session = bench.session
+        self._loader = bench.session.loader
         self.menu = bench.menus["File"].addMenu("New &Blank Sudoku")
         for size in SIZES:
-            sized = self.menu.addMenu(f"{size}x{size}")
+            submenu = self.menu.addMenu(f"{size}x{size}")
             for box in boxes_of(size):
-                for alphabet in dict.fromkeys(list(usual_alphabets(size).values())[: 4 if size > 9 else 1]):
+                for alphabet in _alphabets_offered(size):
                     text = f"Boxes of {box_name(box)}, symbols {alphabet[0]} to {alphabet[-1]}"
-                    sized.addAction(text, partial(self.blank, box, alphabet))
-
-    def blank(self, box: Box, alphabet: tuple[str, ...]) -> None:
-        self._open(lambda: [Puzzle((0,) * len(alphabet) ** 2, box, alphabet)], f"Blank {len(alphabet)}x{len(alphabet)}")
+                    submenu.addAction(text, partial(self._open_blank, box, alphabet))
 
     def open_file(self, path: Path) -> None:
         self._open(lambda: parse(load_text(path)), path.name, path)
 
     def paste(self, text: str) -> None:
-        def puzzles() -> list[Puzzle]:
-            if len(text) > MOST_TEXT_BYTES:
-                raise InputError(f"It is longer than the limit of {MOST_TEXT_BYTES // 10**6} MB.")
-            return parse(text)
+        self._open(partial(_parse_pasted, text), "the pasted text")
 
-        self._open(puzzles, "the pasted text")
+    def _open_blank(self, box: Box, alphabet: Alphabet) -> None:
+        size = len(alphabet)
+        blank = Puzzle((0,) * (size * size), box, alphabet)
+        self._open(lambda: [blank], f"Blank {size}x{size}")
 
-    def _open(self, load: Callable[[], list[Puzzle]], name: str, path: Path | None = None) -> None:
-        def subject(puzzles: list[Puzzle], page: int) -> Subject:
-            puzzle, title = puzzles[page - 1], name + f", puzzle {page} of {len(puzzles)}" * (len(puzzles) > 1)
-            game, image = typed_game(puzzle)
-            key = f"{fingerprint(image)}-{puzzle.alphabet[0]}-{puzzle.alphabet[-1]}"
-            return Subject(
-                title, image, key, path, game=game, page=page, pages=len(puzzles), turn_to=partial(subject, puzzles)
-            )
+    def _open(self, load: Callable[[], Sequence[Puzzle]], name: str, path: Path | None = None) -> None:
+        self._loader.open(lambda: _subject(load(), name, path, page=1), name)
 
-        self._session.loader.open(lambda: subject(load(), 1), name)
+
+def _alphabets_offered(size: int) -> list[Alphabet]:
+    commonest_first = list(usual_alphabets(size).values())
+    return commonest_first[: _LARGE_ALPHABETS if size > _MOST_FOR_DIGITS else 1]
+
+
+def _parse_pasted(text: str) -> list[Puzzle]:
+    if len(text) > MOST_TEXT_BYTES:
+        raise InputError(f"It is longer than the limit of {MOST_TEXT_BYTES // 10**6} MB.")
+    return parse(text)
+
+
+def _subject(puzzles: Sequence[Puzzle], name: str, path: Path | None, page: int) -> Subject:
+    """Each puzzle of a text is a page."""
+    puzzle = puzzles[page - 1]
+    game, image = typed_game(puzzle)
+    return Subject(
+        name=f"{name}, puzzle {page} of {len(puzzles)}" if len(puzzles) > 1 else name,
+        image=image,
+        key=f"{fingerprint(image)}-{puzzle.alphabet[0]}-{puzzle.alphabet[-1]}",  # Blank boards look alike.
+        path=path,
+        game=game,
+        page=page,
+        pages=len(puzzles),
+        turn_to=partial(_subject, puzzles, name, path),
+    )

@@ -17,8 +17,6 @@ _ORIGIN_ROLES: dict[Origin, Role] = {"corrected": "corrected", "repaired": "doub
 _SHADE_ALPHA = 60
 _WARNING_ALPHA = 55
 # In sides of a cell.
-_SIGN_WIDTH = 0.3
-_SIGN_HEIGHT = 0.45
 _TRIANGLE_SIDE = 0.3
 _ANSWER_FROM_CENTRE = QPointF(0.12, 0.02)  # where an answer begins, in a cell that already shows something
 
@@ -87,10 +85,8 @@ class BoardWidget(GridWidget):
         self._paint_content(painter, rect, cell)
 
     def _paint_warning(self, painter: QPainter, rect: QRectF, sign: str, role: Role) -> None:
-        side = rect.width()
-        top_right = QRectF(rect.right() - _SIGN_WIDTH * side, rect.top(), _SIGN_WIDTH * side, _SIGN_HEIGHT * side)
         painter.fillRect(rect, colour(role, _WARNING_ALPHA))
-        self.write(painter, top_right, sign, colour(role), bold=True)
+        self.write_sign(painter, rect, sign, colour(role))
 
     def _paint_content(self, painter: QPainter, rect: QRectF, cell: Cell) -> None:
         face = self._face_of(cell)

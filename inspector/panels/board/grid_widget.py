@@ -16,6 +16,8 @@ _LEAST_SIDE = 220  # pixels
 _MARGIN = 2  # pixels round the grid, for its frame and the cursor
 _FONT_PER_HEIGHT = 0.66  # The size of a font whose text fills a rectangle's height,
 _FONT_PER_CHARACTER_WIDTH = 1.15  # and of one whose text fills its width.
+_SIGN_WIDTH = 0.3  # of a cell's
+_SIGN_HEIGHT = 0.45
 _BOX_LINE_WIDTH = 1.5
 _CELL_LINE_ALPHA = 55
 _CURSOR_WIDTH = 2
@@ -75,6 +77,12 @@ class GridWidget(QWidget):
         painter.setFont(font)
         painter.setPen(colour)
         painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+
+    def write_sign(self, painter: QPainter, rect: QRectF, sign: str, colour: QColor) -> None:
+        """A small sign in a cell's top right corner."""
+        width = _SIGN_WIDTH * rect.width()
+        corner = QRectF(rect.right() - width, rect.top(), width, _SIGN_HEIGHT * rect.height())
+        self.write(painter, corner, sign, colour, bold=True)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         rows, columns = self.shape

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pipeline
-from inspector.games.sudoku.playing import saved_game
+from inspector.games.sudoku.saved_games import saved_game
 from inspector.state.snapshot import Snapshot
 from inspector.state.work import saved_work
 from pipeline.core.board import label_rows
