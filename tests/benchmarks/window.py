@@ -203,9 +203,8 @@ def live(window: Window, clip: Path) -> None:
     for frames in _LIVE_STRETCHES:
         run_for(seconds=frames / _FRAMES_PER_SECOND, tick_ms=500)
         items = len(window.pane.canvas.scene().items())
-        print(
-            f"live, {frames} frames on:{window.live_controls.bar.figures.text()}, {memory_mb():.0f} MB, {items} scene items"
-        )
+        figures = window.live_controls.bar.figures.text()
+        print(f"live, {frames} frames on:{figures}, {memory_mb():.0f} MB, {items} scene items")
 
 
 def measure_open_window(scratch: Path) -> None:
