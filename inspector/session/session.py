@@ -10,6 +10,7 @@ from inspector.session.loader import Loaded, Loader
 from inspector.session.modes import LiveMode, Mode, PictureMode
 from inspector.session.runner import Runner
 from inspector.session.selection import LIVE, Selection
+from inspector.session.view_builder import ViewBuilder
 from inspector.state.cell_change import CellChange
 from inspector.state.runs import Request, Shown
 from inspector.state.snapshot import Snapshot
@@ -33,6 +34,7 @@ class Session(QObject):
         self.loader = Loader(self)
         self.editor = Editor(self, from_command_line)
         self.runner = Runner(self)
+        self.view_builder = ViewBuilder(self)
         self.selection = Selection(self)
         self.shown: Shown | None = None
         self.concealed = False  # whether solutions are kept from view
@@ -54,7 +56,7 @@ class Session(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.loader.busy or self.runner.busy
+        return self.loader.busy or self.runner.busy or self.view_builder.busy
 
     @property
     def pages(self) -> list[str]:
@@ -103,6 +105,7 @@ class Session(QObject):
         self.editor.end_drag()
         self.loader.stop()
         self.runner.stop()
+        self.view_builder.stop()
 
     def _open(self, loaded: Loaded) -> None:
         notice = self.editor.open_saved(loaded) or loaded.subject.warning
@@ -118,9 +121,17 @@ class Session(QObject):
         self._rerun()
 
     def _rerun(self) -> None:
-        if self.subject:
-            request = Request(self.subject, self.editor.now, self.selection.stage, self.editor.dragging, self.concealed)
-            self.runner.run(request)
+        if self.subject is None:
+            return
+        request = Request(
+            subject=self.subject,
+            snapshot=self.editor.now,
+            stage=self.selection.stage,
+            view_index=self.selection.view_index,
+            dragging=self.editor.dragging,
+            concealed=self.concealed,
+        )
+        self.runner.run(request)
 
     def _show(self, run: Shown) -> None:
         if not self._mode.wants(run):

@@ -8,17 +8,17 @@ from inspector.state.snapshot import Snapshot
 from inspector.state.subject import Subject
 from pipeline.core.arrays import Point, Points
 from pipeline.core.geometry import contains
+from pipeline.core.lazy_views import LazyViews
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Step, Trace, run
 from pipeline.core.search import search
 from pipeline.core.settings import own_settings
-from pipeline.core.views import View
 from pipeline.registry import examine, games_named
 
 _LIVE_RUNS = 2  # of the search; the next frame is a better try than a third guess
 
-Preview = Callable[[str, Sequence[View]], None]  # takes a stage's name and its views
+Preview = Callable[[str, LazyViews], None]  # takes a stage's name and its views
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Request:
     subject: Subject
     snapshot: Snapshot
     stage: str  # the one on screen
+    view_index: int  # which of its views is
     dragging: bool
     concealed: bool  # whether solutions are kept from view
 
@@ -40,7 +41,7 @@ class Shown:
     snapshot: Snapshot
     trace: Trace
     boards: tuple[Trace, ...]  # every board found, the main one first
-    views: Mapping[str, Sequence[View]]  # by stage
+    views: Mapping[str, LazyViews]  # by stage
     reading: Reading | None
     concealed: bool
 
@@ -120,7 +121,16 @@ def _follow_drag(request: Request, before: Shown, preview: Preview) -> Trace:
     return rerun(previous)
 
 
-def _views_of(step: Step, request: Request, before: Shown | None) -> Sequence[View]:
+def _views_of(step: Step, request: Request, before: Shown | None) -> LazyViews:
+    """With those built that will be on screen: the first, for the thumbnail, and the one that is selected."""
+    views = _list_views(step, request, before)
+    views.nearest(0)
+    if step.stage.name == request.stage:
+        views.nearest(request.view_index)
+    return views
+
+
+def _list_views(step: Step, request: Request, before: Shown | None) -> LazyViews:
     name = step.stage.name
     if before and before.trace.step(name) is step and before.concealed == request.concealed:
         return before.views[name]

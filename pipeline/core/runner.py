@@ -10,10 +10,10 @@ import numpy as np
 from pipeline.core.arrays import Rgb
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
+from pipeline.core.lazy_views import LazyViews
 from pipeline.core.parameters import Settings, Value, declared
 from pipeline.core.reading import Reading
 from pipeline.core.stage import Outcome, Stage
-from pipeline.core.views import View
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,9 @@ class Step:
     outcome: Outcome[Any]
     ms: float
 
-    def views(self) -> Sequence[View]:
-        return self.stage.views(self.outcome.output, *self.inputs)
+    def views(self) -> LazyViews:
+        views = self.stage.views(self.outcome.output, *self.inputs)
+        return views if isinstance(views, LazyViews) else LazyViews(views)
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,7 +29,8 @@ class CellTrace(QWidget):
         shown = self._session.shown
         cell = self._session.selection.cell
         if shown and shown.reading and cell:
-            self.patches = trace_cell(shown.views, shown.reading, cell)
+            built = {stage: views.built() for stage, views in shown.views.items()}
+            self.patches = trace_cell(built, shown.reading, cell)
         else:
             self.patches = {}
         self.update()

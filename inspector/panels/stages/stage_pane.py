@@ -1,7 +1,5 @@
 """The middle of the window."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
@@ -16,6 +14,7 @@ from inspector.session.selection import OVERVIEW
 from inspector.session.session import Session
 from inspector.state.runs import Shown
 from inspector.window.widgets import configured, plain_label
+from pipeline.core.lazy_views import LazyViews
 from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, View
 
 
@@ -72,6 +71,7 @@ class StagePane(QWidget):
         self.projections.pointed.connect(self.pointed)
         for signal in (self._session.ran, self._selection.stage_changed, self._selection.cell_changed):
             signal.connect(self._refresh)
+        self._session.view_builder.built.connect(self._refresh)
         self._session.runner.previewed.connect(self._preview)
 
     def add_page(self, name: str, page: QWidget) -> None:
@@ -101,21 +101,22 @@ class StagePane(QWidget):
     def _refresh(self) -> None:
         self._display(self._views_in(self._session.shown))
 
-    def _preview(self, stage: str, views: Sequence[View]) -> None:
+    def _preview(self, stage: str, views: LazyViews) -> None:
         if stage == self._selection.stage:
             self._display(views)
 
-    def _views_in(self, run: Shown | None) -> Sequence[View]:
-        return run.views.get(self._selection.stage, ()) if run else ()
+    def _views_in(self, run: Shown | None) -> LazyViews:
+        """Those of the selected stage."""
+        return run.views.get(self._selection.stage, LazyViews()) if run else LazyViews()
 
-    def _display(self, views: Sequence[View]) -> None:
-        index = min(self._selection.view_index, len(views) - 1)
+    def _display(self, views: LazyViews) -> None:
+        index = views.nearest_index(self._selection.view_index)
+        self.tabs.display(views.titles, index)
         pinned = self._views_in(self.pinned)
-        self.tabs.display([view.title for view in views], index)
-        if views:
-            self._show_view(views[index], pinned[min(index, len(pinned) - 1)] if pinned else None)
-        else:
+        if not views:
             self._show_page()
+        elif self._session.view_builder.ensure(index, of_each=(views, pinned)):
+            self._show_view(views[index], pinned.nearest(index))
         self._show_what_goes_with_the_view()
 
     def _show_view(self, view: View, pinned: View | None) -> None:

@@ -19,9 +19,10 @@ from tests.pipeline.games.sudoku.test_reading import page_of
 def test_every_view_of_every_stage_is_shown(window):
     for stage, views in window.session.shown.views.items():
         window.session.selection.show_stage(stage)
-        for index, view in enumerate(views):
+        for index in range(len(views)):
             window.pane.tabs.setCurrentIndex(index)
-            assert window.pane.view is view
+            window.settle()
+            assert window.pane.view is views[index]
             assert pixels_of(window.pane).std() > 10
 
 

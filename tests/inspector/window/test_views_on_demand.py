@@ -1,0 +1,75 @@
+"""Only the views on screen are built, and never on the GUI thread."""
+
+import threading
+from dataclasses import replace
+
+import pytest
+
+from pipeline.core.lazy_views import Deferred, LazyViews
+from pipeline.core.views import ImageView
+from pipeline.registry import GAMES
+
+TITLES = ["First", "Second", "Third"]
+
+
+@pytest.fixture
+def built(monkeypatch):
+    """Gives Sudoku's blur three deferred views, and lists the title of each one that is built."""
+    built = []
+
+    def views(blurred, source):
+        def build(title):
+            assert threading.current_thread() is not threading.main_thread()
+            built.append(title)
+            return ImageView(title, blurred, source.frame)
+
+        return LazyViews(Deferred(title, build) for title in TITLES)
+
+    sudoku = GAMES["sudoku"]
+    stages = tuple(replace(stage, views=views) if stage.name == "blur" else stage for stage in sudoku.stages)
+    monkeypatch.setitem(GAMES, "sudoku", replace(sudoku, stages=stages))
+    return built
+
+
+def blur_by(window, kernel):
+    window.session.editor.set("blur.kernel", kernel)
+    window.settle()
+
+
+def choose_tab(window, index):
+    window.pane.tabs.setCurrentIndex(index)
+    window.settle()
+
+
+def test_a_run_builds_only_the_thumbnail_and_the_open_tab(built, window):
+    window.session.selection.select((0, 0))
+    window.session.selection.show_stage("blur")
+    assert [window.pane.tabs.tabText(index) for index in range(3)] == TITLES
+    assert built == ["First"]
+    choose_tab(window, 2)
+    assert (window.pane.view.title, built) == ("Third", ["First", "Third"])
+
+    built.clear()
+    blur_by(window, 7)
+    assert built == ["First", "Third"]
+    assert window.pane.view.image is window.session.shown.trace.output("blur")
+
+    built.clear()
+    window.session.selection.show_stage("overview")
+    blur_by(window, 5)
+    assert built == ["First"]
+    window.session.selection.show_stage("blur")
+    window.settle()
+    assert (window.pane.view.title, built) == ("Third", ["First", "Third"])
+    assert window.pane.view.image is window.session.shown.trace.output("blur")
+    assert window.menus.actions["Save This View"].isEnabled()
+
+
+def test_a_pinned_runs_view_is_built_when_its_tab_is_opened(built, window):
+    window.session.selection.show_stage("blur")
+    window.menus.actions["Pin to Compare"].trigger()
+    blur_by(window, 7)
+    choose_tab(window, 1)
+    assert built == ["First", "First", "Second", "Second"]
+    assert window.pane.view.title == "Second"
+    assert window.pane.canvas.wipe.isVisible()
