@@ -1,15 +1,17 @@
 """The arrows stage: every tile's arrow, matched at the photo's own scale and angle."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Points
 from pipeline.core.geometry import Frame, scaling, transform
+from pipeline.core.lazy_views import Deferred, LazyViews
 from pipeline.core.parameters import slider
 from pipeline.core.stage import Outcome, Stage
-from pipeline.core.views import ImageView, Shape, View
+from pipeline.core.views import ImageView, Shape
 from pipeline.games.beacon.finding.arrow import DIRECTIONS, HEIGHT, TEMPLATE_SIDE, TILE_SIDE, outline, template
 from pipeline.games.beacon.finding.survey import Survey, survey_arrows
 from pipeline.games.beacon.stages.balance import Balanced
@@ -122,19 +124,25 @@ def _contrast_weights(gray: Gray) -> Floats:
     return weights
 
 
-def _views(found: Arrows | None, *_: object) -> list[View]:
+def _views(found: Arrows | None, *_: object) -> LazyViews:
     if found is None:
-        return []
+        return LazyViews()
     peaks = found.peaks
     mark_for = np.array([outline(90 * turns, _ARROW_MARK) for turns in range(len(DIRECTIONS))])
     marks = Shape(peaks.places[:, None] + mark_for[peaks.kinds], closed=True)
-    views: list[View] = [ImageView("Arrows", found.gray, found.frame, (marks,))]
+    responses = [
+        Deferred(f"Response: {direction}", partial(_response_view, found, turns))
+        for turns, direction in enumerate(DIRECTIONS)
+    ]
+    return LazyViews([ImageView("Arrows", found.gray, found.frame, (marks,)), *responses])
+
+
+def _response_view(found: Arrows, turns: int, title: str) -> ImageView:
+    peaks = found.peaks
+    kept = Shape(squares(peaks.places[peaks.kinds == turns], _PEAK_MARK), closed=True)
+    image = response_image(found.responses[turns], found.threshold)
     legend = "Bright: over the threshold. Squares: the peaks left after suppression."
-    for turns, direction in enumerate(DIRECTIONS):
-        kept = Shape(squares(peaks.places[peaks.kinds == turns], _PEAK_MARK), closed=True)
-        image = response_image(found.responses[turns], found.threshold)
-        views.append(ImageView(f"Response: {direction}", image, found.frame, (kept,), legend=legend))
-    return views
+    return ImageView(title, image, found.frame, (kept,), legend=legend)
 
 
 ARROWS = Stage("arrows", ("outlines", "water", "balance", "source"), arrows, _views, ArrowsParams)

@@ -7,9 +7,10 @@ import numpy as np
 
 from pipeline.core.arrays import Gray, Point, Quad
 from pipeline.core.geometry import UNIT_SQUARE, Frame, area, as_quad, centre, clockwise, contains, homography
+from pipeline.core.lazy_views import Deferred, LazyViews
 from pipeline.core.parameters import corners, slider
 from pipeline.core.stage import Guess, Outcome, Stage
-from pipeline.core.views import ImageView, QuadHandle, Shape, View
+from pipeline.core.views import ImageView, QuadHandle, Shape
 from pipeline.games.sudoku.stages.candidates import MOST_CANDIDATES, Candidate, find_candidates
 from pipeline.games.sudoku.stages.threshold import LEARNED, LIGHT, Ink
 from pipeline.vision.outlines import rim
@@ -117,16 +118,15 @@ def _failure(outlines: Outlines) -> str:
     return "No board: there is no large outline. Lower the threshold's offset, or drag the corners onto it."
 
 
-def _views(outlines: Outlines, _ink: Ink, source: Source) -> list[View]:
+def _views(outlines: Outlines, _ink: Ink, source: Source) -> LazyViews:
     shapes = tuple(_shape(candidate, number, outlines) for number, candidate in enumerate(outlines.candidates, start=1))
     height, width = source.image.shape[:2]
     draggable = outlines.chosen.corners if outlines.chosen else _UNPLACED_CORNERS * (width, height)
     handle = QuadHandle("outline.corners", draggable)
     legend = "Solid: the outline read. Dashed: rejected. Drag a corner to place the board by hand."
-    return [
-        ImageView("Candidates", source.image, shapes=shapes, handle=handle, legend=legend),
-        ImageView("Mask", _only_inside(outlines.chosen, source), source.frame),
-    ]
+    candidates = ImageView("Candidates", source.image, shapes=shapes, handle=handle, legend=legend)
+    mask = Deferred("Mask", lambda title: ImageView(title, _only_inside(outlines.chosen, source), source.frame))
+    return LazyViews([candidates, mask])
 
 
 def _shape(candidate: Candidate, number: int, outlines: Outlines) -> Shape:
