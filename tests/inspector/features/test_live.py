@@ -99,7 +99,8 @@ def test_frames_keep_coming_while_a_stage_is_stuck(qtbot, window, camera, gate, 
 def test_frames_are_let_go_without_the_garbage_collector(qtbot, window, camera):
     window.live.start(0)
     wait_for_solution(qtbot, window)
-    frame, shown = window.live.view.frame, window.session.shown
+    frame = window.live.view.frame
+    shown = window.session.shown
     pictures = [weakref.ref(image) for image in (frame.captured.image, frame.overlaid, shown.subject.image)]
     items = len(window.pane.canvas.scene().items())
     del frame, shown

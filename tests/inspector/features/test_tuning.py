@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QScrollBar
 
 import pipeline
+from pipeline.core.board import label_rows
 from tests.boards import PUZZLE, plain
 from tests.folders import labelled_folder, write_cases
 from tests.inspector.mouse import LEFT, on_canvas, pixels_of
@@ -43,10 +44,12 @@ def test_compare_wipes_between_two_runs_and_names_what_changed(window):
     window.session.editor.set("blur.kernel", 21)
     window.settle()
     assert "first differ at blur" in window.comparing.summary.text()
-    canvas, darkest = window.pane.canvas, []
+    canvas = window.pane.canvas
+    darkest = []
     for wipe in (600, 40):
         canvas.wipe.setValue(wipe)
-        corner, far = on_canvas(canvas, (150, 150)), on_canvas(canvas, (450, 450))
+        corner = on_canvas(canvas, (150, 150))
+        far = on_canvas(canvas, (450, 450))
         darkest.append(pixels_of(canvas.viewport())[corner.y() : far.y(), corner.x() : far.x()].min())
     assert darkest[0] + 30 < darkest[1]
 
@@ -71,7 +74,8 @@ def test_a_cell_is_traced_from_the_photo_to_the_models_input(window):
 
 
 def test_a_folder_is_read_confirmed_and_tests_every_change(qtbot, open_window, tmp_path):
-    cases = labelled_folder(path := tmp_path / "set")
+    path = tmp_path / "set"
+    cases = labelled_folder(path)
     write_cases(path, [cases[1] | {"licence": "ours", "boards": [cases[1]["boards"][0] | {"marks": []}]}])
     (path / "10.png").write_text("broken")
     window = open_window(path)
@@ -146,11 +150,11 @@ def test_the_report_is_self_contained_and_a_name_stays_text(window, answer_dialo
     window.settle()
     answer_dialogs(tmp_path / "report.html")
     window.menus.actions["Export Report"].trigger()
-    tags, texts, parser = [], [], HTMLParser()
-    parser.handle_starttag, parser.handle_data = (
-        lambda tag, attributes: tags.append((tag, dict(attributes))),
-        texts.append,
-    )
+    tags = []
+    texts = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = texts.append
     parser.feed((tmp_path / "report.html").read_text())
     sources = [attributes["src"] for _, attributes in tags if "src" in attributes]
     assert len(sources) == sum(map(len, window.session.shown.views.values()))
@@ -168,3 +172,12 @@ def test_every_control_has_an_accessible_name_and_no_shortcut_is_taken_twice(win
     assert len(ours) > 40 and [w for w in ours if not w.accessibleName()] == []
     keys = [key.toString() for action in window.menus.actions.values() for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
+
+
+def test_confirm_waits_for_a_correction_that_is_not_on_screen_yet(qtbot, window, picture):
+    row, column = PUZZLE.blanks[0]
+    window.session.correct((row, column), token=PUZZLE.solution[row][column])
+    window.menus.actions["Confirm"].trigger()
+    qtbot.waitUntil(lambda: window.labels.case_of(picture) is not None)
+    cells = label_rows(window.labels.case_of(picture)["boards"][0]["cells"])
+    assert cells[row][column] == PUZZLE.solution[row][column]

@@ -26,14 +26,18 @@ def test_a_read_puzzle_is_played_to_the_end_with_hints_alone(qtbot, window):
     page = window.playing.page
     for press in range(400):
         qtbot.keyClick(page.board, Qt.Key.Key_I, Qt.KeyboardModifier.ControlModifier)
-        assert press != 0 or page.message.text().startswith("Look at")
-        assert press != 1 or "can go only at" in page.message.text()
+        if press == 0:
+            assert page.message.text().startswith("Look at")
+        if press == 1:
+            assert "can go only at" in page.message.text()
     assert "Finished" in page.message.text()
     assert spell(window.playing.now.grid, window.playing.now.alphabet) == PUZZLE.solution
 
 
 def test_entries_marks_check_reveal_and_undo(qtbot, window):
-    actions, playing, board = window.menus.actions, window.playing, window.playing.page.board
+    actions = window.menus.actions
+    playing = window.playing
+    board = window.playing.page.board
     actions["Play"].trigger()
     click_cell(qtbot, board, (ROW, COLUMN))
     qtbot.keyClicks(board, next(token for token in PUZZLE.givens[ROW] if token != "."))

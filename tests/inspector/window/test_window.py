@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QApplication
 
 import pipeline
 from inspector.panels.painting.images import to_qimage
+from inspector.state.runs import compute
 from inspector.window.error_reporter import ErrorReporter
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
+from pipeline.files.assets import SAMPLE
 from pipeline.games.sudoku.stages import read
 from tests.boards import PUZZLE, misprinted, plain
 from tests.inspector.mouse import LEFT, click_cell, drag, lay_out, on_canvas, pixels_of
@@ -28,7 +30,8 @@ def test_every_view_of_every_stage_is_shown(window):
 
 def test_a_slider_changes_the_threshold_image_throughout_a_drag_and_undoes_in_one_step(window):
     window.session.selection.show_stage("threshold")
-    slider, seen = window.settings.controls["threshold.offset"].slider, [window.pane.view.image]
+    slider = window.settings.controls["threshold.offset"].slider
+    seen = [window.pane.view.image]
     slider.setSliderDown(True)
     for position in (0, 20, 39):
         slider.setValue(position)
@@ -144,7 +147,8 @@ def test_a_given_can_be_switched_to_an_entry(window):
 
 def test_dragging_a_corner_places_the_outline(qtbot, window):
     window.session.selection.show_stage("outline")
-    canvas, corner = window.pane.canvas, window.pane.view.handle.corners[0]
+    canvas = window.pane.canvas
+    corner = window.pane.view.handle.corners[0]
     lay_out(canvas)
     drag(qtbot, canvas.viewport(), on_canvas(canvas, corner), on_canvas(canvas, corner - 20))
     window.settle()
@@ -178,7 +182,8 @@ def test_dragging_the_plots_line_sets_the_threshold(qtbot, window):
 def test_a_click_on_any_stage_selects_the_cell_that_is_highlighted_there(qtbot, window):
     for index, stage in enumerate(("source", "threshold", "warp", "read", "solve")):
         window.session.selection.show_stage(stage)
-        canvas, position = window.pane.canvas, (index, 7 - index)
+        canvas = window.pane.canvas
+        position = (index, 7 - index)
         outline = canvas.item.drawing.sheet.outline_of(position, window.session.reading.outlines)
         qtbot.mouseClick(canvas.viewport(), LEFT, pos=on_canvas(canvas, outline.mean(axis=0)))
         assert window.session.selection.cell == position
@@ -286,3 +291,57 @@ def test_an_unexpected_exception_is_shown_with_details_and_the_window_carries_on
     window.session.editor.set("blur.kernel", 5)
     window.settle()
     assert window.session.reading.status == "ok"
+
+
+def test_the_selection_keeps_its_place_in_the_picture_through_a_turn(window):
+    window.session.selection.select((0, 1))
+    window.menus.actions["Turn the Board"].trigger()
+    window.settle()
+    assert window.session.selection.cell == (1, 8)
+
+
+def test_what_is_said_of_a_cell_adds_up_and_can_be_forgotten(window):
+    window.session.selection.select((0, 0))
+    window.session.correct((0, 0), token="7")
+    window.session.correct((0, 0), given=False)
+    (correction,) = window.session.editor.now.corrections
+    assert (correction.token, correction.given) == ("7", False)
+    window.menus.actions["Forget This Correction"].trigger()
+    assert window.session.editor.now.corrections == ()
+
+
+def test_a_run_that_ends_after_another_picture_was_opened_is_not_shown(qtbot, window, gate, monkeypatch):
+    names = []
+    window.session.ran.connect(lambda: names.append(window.session.shown.subject.name))
+    monkeypatch.setattr("inspector.session.runner.compute", gate.behind(compute))
+    window.session.editor.set("blur.kernel", 7)
+    window.session.loader.open_image(plain()[:, :637].copy(), "other")
+    qtbot.waitUntil(lambda: window.session.subject.name == "other")
+    gate.set()
+    window.settle()
+    assert names == ["other"]
+
+
+def test_the_keys_pan_the_picture_and_fit_takes_it_back(qtbot, window):
+    window.session.selection.show_stage("source")
+    canvas = window.pane.canvas
+    lay_out(canvas)
+    whole = canvas.box.viewRect()
+    qtbot.keyClick(canvas, Qt.Key.Key_Right)
+    assert canvas.box.viewRect().x() == pytest.approx(whole.x() + whole.width() / 10)
+    window.menus.actions["Fit"].trigger()
+    assert canvas.box.viewRect().getRect() == pytest.approx(whole.getRect())
+
+
+def test_a_name_without_a_suffix_never_replaces_a_file_unasked(window, answer_dialogs, tmp_path):
+    (tmp_path / "kept.png").write_text("mine")
+    answer_dialogs(tmp_path / "kept")
+    window.menus.actions["Save Solved Picture"].trigger()
+    assert "Type its whole name" in window.notice.label.text()
+    assert (tmp_path / "kept.png").read_text() == "mine"
+
+
+def test_a_sample_is_neither_confirmed_nor_listed_as_recent(open_window):
+    window = open_window(SAMPLE)
+    assert not window.menus.actions["Confirm"].isEnabled()
+    assert window.opening.recent.menu.isEmpty()
