@@ -12,6 +12,7 @@ from pipeline.core.runner import run
 from pipeline.games.sudoku.game import SUDOKU
 from pipeline.games.sudoku.stages.cells import CellsParams, cells
 from pipeline.games.sudoku.stages.lines import LinesParams, lines
+from pipeline.games.sudoku.stages.warp import SPAN
 from tests.boards import PUZZLE, plain
 
 FILL = 0.72
@@ -63,9 +64,9 @@ def test_an_absent_border_does_not_go_after_a_stroke_beside_it():
     found = trace.output("lines")
     strokes = found.horizontal.evidence.copy()
     strokes[:45] = 0
-    strokes[9:13, 130:290] = 255
+    strokes[10:16, 24:190] = 255
     found = replace(found, horizontal=replace(found.horizontal, strokes=strokes, evidence=strokes))
     warp = trace.output("warp")
     cut = cells(trace.output("projections"), found, warp, trace.output("source"), CellsParams())
     top_border = warp.frame.from_source(cut.mesh)[0, :, 1]
-    assert np.median(top_border) - top_border.min() < 7
+    assert np.ptp(top_border) < SPAN / 9 / 3  # a third of a cell

@@ -85,9 +85,9 @@ def test_the_finder_looks_for_a_second_board_only_if_there_is_room_for_one(margi
 @pytest.mark.parametrize(("left", "gets_a_closer_look"), [(400, True), (100, False)])
 def test_a_shape_without_a_grid_gets_a_closer_look_unless_it_is_part_of_a_board(left, gets_a_closer_look):
     grid = draw_grid(blank(), 20, 20, 300, 300)
-    shape = cv2.rectangle(blank(), (left, 100), (left + 120, 220), 255, cv2.FILLED)
+    shape = cv2.rectangle(blank(), (left, 100), (left + 80, 180), 255, cv2.FILLED)
     ink = Ink(LEARNED, grid, grid, grid, Frame(), cores=shape)
-    guesses = outline(ink, source(plain()), OutlineParams(least_grid=0.7)).guesses
+    guesses = outline(ink, source(plain()), OutlineParams(least_grid=0.9)).guesses
     assert ({"threshold.finder_size": 704} in [guess.settings for guess in guesses]) == gets_a_closer_look
 
 
@@ -99,7 +99,7 @@ def assert_reads_page(made, style, shape):
 
 def test_small_faint_cells_are_found_by_a_closer_look():
     faint = (215, 215, 215)
-    style = Style(cell=22, line_ink=faint, box_ink=faint)
+    style = Style(cell=20, line_ink=faint, box_ink=faint)
     assert_reads_page(make_puzzle(7, (4, 4), "from-1", given=0.5), style, (900, 1300))
 
 
