@@ -64,6 +64,39 @@ PRINT = (
     "**/YanoneKaffeesatz-[BR]*",
     "**/opentype/play/*",
 )
+# Typewriter, pixel and display faces, old-style figures, slashed zeros and print that imitates handwriting.
+UNUSUAL_PRINT = (
+    "**/3270/*",
+    "**/agave/*",
+    "**/anonymous-pro/*",
+    "**/averia-gwf/*",
+    "**/BebasNeue-[BR]*",
+    "**/cmunrm.ttf",
+    "**/cmunbx.ttf",
+    "**/cmuntt.ttf",
+    "**/comfortaa/*",
+    "**/courier-prime/*",
+    "**/DancingScript-Bold*",
+    "**/DotGothic16*",
+    "**/EBGaramond12-Regular*",
+    "**/FiraCode-*",
+    "**/hermit/*",
+    "**/jura/*",
+    "**/KaushanScript*",
+    "**/KleeOne-*",
+    "**/LeckerliOne*",
+    "**/league-mono/*",
+    "**/monofur/*",
+    "**/OCRB.otf",
+    "**/osifont*",
+    "**/Px_IBM_[EMV]*",
+    "**/Px_IBM_CGA*",
+    "**/Px_Amstrad*",
+    "**/routed-gothic/*",
+    "**/andika/*",
+    "**/vollkorn/*",
+    "**/Purisa-Bold*",
+)
 HAND = (
     "**/bwht/*",
     "**/Humor-Sans.ttf",
@@ -77,11 +110,23 @@ HAND = (
     "**/kiloji.ttf",
     "**/setofont.ttf",
     "**/tomsontalks/*",
+    "**/NanumPen.ttf",
+    "**/NanumBrush.ttf",
+    "**/NanumBarunpenR.ttf",
+    "**/Purisa.ttf",
+    "**/Domestic_Manners.ttf",
 )
 HELD_OUT = (
     "**/Caladea-*",
     "**/opentype/cabin/*",
     "**/UniversalisADF*",
+)
+HELD_OUT_ODD = (
+    "**/ocr-a/*",
+    "**/opendyslexic/*",
+    "**/lobstertwo/*",
+    "**/StayPuft.ttf",
+    "**/femkeklaver.ttf",
 )
 
 Family = tuple[str, ...]  # the files of a typeface's weights and slants

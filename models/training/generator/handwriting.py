@@ -18,10 +18,11 @@ _LETTER_ROOM = 2  # pixels on each side of a letter in a longer text
 
 @dataclass(frozen=True, eq=False)
 class Hands:
-    """Where handwriting comes from, besides the pen strokes."""
+    """Where handwriting comes from."""
 
     fonts: tuple[Family, ...] = ((BUILT_IN,),)
     scans: Mapping[str, Gray] = field(default_factory=dict)  # for each digit, (count, SCAN_SIDE, SCAN_SIDE)
+    forms: Mapping[str, tuple[str, ...]] = field(default_factory=FORMS.copy)  # for each digit, its pen strokes
 
 
 PLAIN_HANDS = Hands()  # These need nothing installed: digits are pen strokes, and letters the built-in font.
@@ -32,10 +33,12 @@ def handwritten(text: str, hands: Hands, rng: np.random.Generator) -> Gray:
     if len(text) > 1:
         return np.hstack([_trim_sides(handwritten(letter, hands, rng)) for letter in text])
     source_roll = rng.random()
-    if text in hands.scans and source_roll < 0.55:
+    if text in hands.scans and source_roll < 0.5:
         return _distort(_pick_scan(hands.scans[text], rng), rng)
-    if text in FORMS and (source_roll < 0.92 or not hands.scans):
-        return draw_with_pen(text, rng)
+    if text in hands.forms and not hands.scans:
+        return draw_with_pen(hands.forms[text], rng)
+    if text in hands.forms and source_roll < 0.92:
+        return _with_uneven_pressure(_distort(draw_with_pen(hands.forms[text], rng), rng), rng)
     return _distort(glyph(pick_font(hands.fonts, rng), text), rng)
 
 
@@ -54,6 +57,15 @@ def _pick_scan(scans: Gray, rng: np.random.Generator) -> Gray:
         core = cv2.erode(enlarged, np.ones((3, 3), np.uint8))
         enlarged = cv2.addWeighted(enlarged, 0.25, core, 0.9, 0)
     return np.pad(enlarged, (MASK_HEIGHT - side) // 2)
+
+
+def _with_uneven_pressure(mask: Gray, rng: np.random.Generator) -> Gray:
+    """A stroke fades where the pen is lifted a little."""
+    height, width = mask.shape
+    lifted = np.clip(smooth_noise(rng, (width, height), knots=7), 0, 1)
+    pressure = 1 - rng.uniform(0, 0.7) * lifted
+    faded: Gray = (mask * pressure).astype(np.uint8)
+    return faded
 
 
 def _distort(mask: Gray, rng: np.random.Generator) -> Gray:

@@ -22,6 +22,7 @@ _LEAST_PITCH = 9.5  # pixels of a scene for each cell; the lines of a smaller bo
 _OVERSAMPLING = 1.5  # A page is drawn larger than it is seen, so that its edges come out smooth.
 _CLOSE_UP_CELLS = 6  # along a side. Small boards give more styles for the same number of cells.
 _CLOSE_UP_FILL = 0.7
+_LEAST_SHAKEN_PITCH = 24  # pixels; smaller symbols do not survive a bad shake
 
 
 class _Filling(NamedTuple):
@@ -108,6 +109,9 @@ def close_up(rng: np.random.Generator, fonts: tuple[Family, ...], hands: Hands) 
     side = round(sheet.size * pitch / _CLOSE_UP_FILL)
     is_screenshot = _is_screenshot(style, rng)
     shot = random_shot(rng, (side, side), _CLOSE_UP_FILL, sheet.size, is_screenshot)
+    is_badly_shaken = not is_screenshot and pitch > _LEAST_SHAKEN_PITCH and rng.random() < 0.07
+    if is_badly_shaken:
+        shot = replace(shot, shake=pitch * rng.uniform(0.12, 0.27), blur=0.5)
     return _photographed(Scene(page, (sheet,), (mesh,), style), shot, rng)
 
 

@@ -89,7 +89,7 @@ def random_style(fonts: tuple[Family, ...], rng: np.random.Generator, cell: int)
         border_width=_random_border_width(box_width, is_screen, rng),
         font=pick_font(fonts, rng),
         height=_random_print_height(rng),
-        hand_height=rng.uniform(0.4, 0.78),
+        hand_height=rng.uniform(0.36, 0.78),
         drop=rng.normal(0, 0.035),
         screen=is_screen,
         shaded_boxes=rng.random() < 0.15,
