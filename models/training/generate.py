@@ -12,7 +12,6 @@ from models.training.finder_samples import FinderSample, finder_sample, save_fin
 from models.training.generator.scene import close_up, random_scene
 from models.training.samples import Cells, Entries, cell_samples, save_cells
 from models.training.sources import materials
-from pipeline.vision.sampling import pyramid
 
 CLOSE_UPS = 27_000
 HELD_OUT_CLOSE_UPS = 1_000
@@ -30,7 +29,7 @@ def cells(count: int, held_out: bool) -> Iterator[Cells]:
         rng = np.random.default_rng([_CELLS_SEED, held_out, index])
         scene = close_up(rng, fonts, hands)
         entries = Entries.TYPED if scene.style.screen else Entries.BY_HAND
-        yield cell_samples(pyramid(scene.image), scene.meshes[0], scene.sheets[0], entries, rng)
+        yield cell_samples(scene.image, scene.meshes[0], scene.sheets[0], entries, rng)
 
 
 def scenes(count: int) -> Iterator[FinderSample]:

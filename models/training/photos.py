@@ -18,23 +18,32 @@ from pipeline.core.arrays import Points, Rgb, positions_where
 from pipeline.core.board import label_rows
 from pipeline.core.geometry import as_quad, mesh_corners, scaling, transform
 from pipeline.core.parameters import Settings
-from pipeline.core.runner import run
+from pipeline.core.search import search
 from pipeline.files.labels import Case, read_cases
 from pipeline.files.pictures import load_picture
 from pipeline.games.sudoku.game import SUDOKU
-from pipeline.vision.sampling import pyramid
+from pipeline.presets import load_preset
+from pipeline.vision.crops import Cleaned
+from pipeline.vision.symbols import SYMBOLS, classify
 
 # The sets that allow training, and how many degraded copies of each photo's cells are made.
-COPIES = {"sudoku-newspaper": 6, "sudoku-filled": 12, "sudoku-handwritten": 24}
+_RANDOM_SET = "sudoku-random"
+COPIES = {"sudoku-newspaper": 6, "sudoku-filled": 12, "sudoku-handwritten": 20, _RANDOM_SET: 16}
 _SCENE_COPIES = 3
 _BOX = (3, 3)  # of every board in these sets
 _SEED = 3
+_LONGEST_SHAKE = 0.28  # of a cell
 _ONE_PUZZLE_IN = 6  # is held out
+_HELD_OUT_FIFTHS = (0, 4)  # of the random set: every fifth photo from the first, and every fifth from the fifth
 _DATE_LENGTH = 5  # characters at the start of a file's name in the handwritten set
 
 # A photo is left out unless the pipeline cuts it as its label says.
 _MOST_CORNER_ERROR = 0.05  # as a share of the board's side
-_LEAST_INKED_SHARE = 0.97  # of the crops that are labelled with a symbol
+_LEAST_AGREEMENT = 0.85  # of the cells, as the present model reads them
+
+# How far an ink's hue, as a unit vector in RGB, lies from that of the board's print.
+_PRINT_HUE = 0.06  # at most, for print
+_PEN_HUE = 0.09  # at least, for a coloured pen
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,31 +56,53 @@ class Photo:
     entries: Entries
 
 
-def held_out(set_name: str, case: Case) -> bool:
-    """Whether a photo's puzzle is kept from training. All photos of a puzzle fall on the same side."""
+def held_out_files(folder: Path) -> set[str]:
+    """The photos of a set that are kept from training. All photos of a puzzle fall on the same side."""
+    cases = read_cases(folder)
+    if folder.name == _RANDOM_SET:  # No two of its photos show the same board.
+        return {case["file"] for index, case in enumerate(cases) if index % 5 in _HELD_OUT_FIFTHS}
+    return {case["file"] for case in cases if zlib.crc32(_puzzle(folder.name, case).encode()) % _ONE_PUZZLE_IN == 0}
+
+
+def _puzzle(set_name: str, case: Case) -> str:
     if set_name == "sudoku-handwritten":
         # It shows a puzzle at several stages of solving, and names its files by the puzzle's date.
-        puzzle = case["file"][:_DATE_LENGTH]
-    else:
-        board = case["boards"][0]
-        puzzle = "".join(board.get("givens", board["cells"]))
-    return zlib.crc32(puzzle.encode()) % _ONE_PUZZLE_IN == 0
+        return str(case["file"][:_DATE_LENGTH])
+    board = case["boards"][0]
+    return "".join(board.get("givens", board["cells"]))
 
 
 def locate(folder: Path, case: Case) -> Photo | None:
     """Find a photo's mesh with the pipeline, which is given the labelled corners only if it misses them."""
     image = load_picture(folder / case["file"]).pixels
     sheet = _labelled_sheet(case)
-    has_symbol = np.array(sheet.cells).ravel() != EMPTY
-    for settings in _settings_to_try(case):
-        trace = run(SUDOKU, image, settings, until="cells")
-        if trace.failure:
+    labelled_symbols = [SYMBOLS.index(token) for row in sheet.cells for token in row]
+    for settings in _settings_to_try(folder, case):
+        step = search(SUDOKU, image, settings)[0].step("cells")
+        if step is None:
             continue
-        crops = trace.steps[-1].outcome.output
-        symbols_are_inked = crops.inked[has_symbol].mean() > _LEAST_INKED_SHARE
-        if symbols_are_inked and _has_labelled_corners(crops.mesh, case):
-            return Photo(image, crops.mesh, sheet, _kind_of_entries(case))
+        cells = step.outcome.output
+        read_symbols = classify(cells.cleaned.patches, cells.inked).symbols.argmax(axis=1)
+        agreement = np.mean(read_symbols == labelled_symbols)
+        if agreement < _LEAST_AGREEMENT or not _has_labelled_corners(cells.mesh, case):
+            continue
+        photo = Photo(image, cells.mesh, sheet, _kind_of_entries(case))
+        return _with_pen_told_by_colour(photo, cells.cleaned) if folder.name == _RANDOM_SET else photo
     return None
+
+
+def _with_pen_told_by_colour(photo: Photo, cleaned: Cleaned) -> Photo:
+    """Where the labels do not tell pen from black print, a coloured pen does."""
+    has_symbol = np.array(photo.sheet.cells).ravel() != EMPTY
+    absorbed = 1 - cleaned.ink_colour / np.maximum(cleaned.paper_colour, 1)
+    hues = absorbed / np.maximum(np.linalg.norm(absorbed, axis=1, keepdims=True), 1e-6)
+    difference = np.linalg.norm(hues - np.median(hues[has_symbol], axis=0), axis=1)
+    is_pen = has_symbol & (difference > _PEN_HUE)
+    is_unclear = has_symbol & ~is_pen & (difference > _PRINT_HUE)
+    if not is_pen.any() or is_unclear.any():
+        return replace(photo, entries=Entries.UNLABELLED)
+    entries = positions_where(is_pen.reshape(photo.sheet.size, -1))
+    return replace(photo, sheet=replace(photo.sheet, entries=frozenset(entries)))
 
 
 def _labelled_sheet(case: Case) -> Sheet:
@@ -88,8 +119,10 @@ def _kind_of_entries(case: Case) -> Entries:
     return Entries.BY_HAND
 
 
-def _settings_to_try(case: Case) -> Iterator[Settings]:
-    known_box = {"projections.box": f"{_BOX[0]}x{_BOX[1]}"}
+def _settings_to_try(folder: Path, case: Case) -> Iterator[Settings]:
+    preset = folder / "preset.json"
+    for_the_set = load_preset(preset).settings if preset.exists() else {}
+    known_box = {**for_the_set, "projections.box": f"{_BOX[0]}x{_BOX[1]}"}
     yield known_box
     board = case["boards"][0]
     if "corners" in board:
@@ -107,6 +140,11 @@ def _has_labelled_corners(mesh: Points, case: Case) -> bool:
     return bool(worst_error < _MOST_CORNER_ERROR * side)
 
 
+def _pitch(photo: Photo) -> float:
+    board_side = float(np.linalg.norm(photo.mesh[0, 0] - photo.mesh[0, -1]))
+    return board_side / photo.sheet.size
+
+
 def _degraded(photo: Photo, scale: float, rng: np.random.Generator) -> Photo:
     """A resized copy, as a worse camera might have taken it."""
     image = cv2.resize(photo.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -114,6 +152,7 @@ def _degraded(photo: Photo, scale: float, rng: np.random.Generator) -> Photo:
         size=(image.shape[1], image.shape[0]),
         shadow=rng.choice([0, 0.6]) * rng.random(),
         blur=rng.choice([0, 0.9]) * rng.uniform(0.3, 1),
+        shake=rng.choice([0, _LONGEST_SHAKE], p=[0.85, 0.15]) * rng.random() * scale * _pitch(photo),
         noise=rng.choice([0, 4]) * rng.random(),
         quality=int(rng.choice([0, 45, 75])),
     )
@@ -121,15 +160,13 @@ def _degraded(photo: Photo, scale: float, rng: np.random.Generator) -> Photo:
 
 
 def _cells(photo: Photo, rng: np.random.Generator | None = None) -> Cells:
-    return cell_samples(pyramid(photo.image), photo.mesh, photo.sheet, photo.entries, rng)
+    return cell_samples(photo.image, photo.mesh, photo.sheet, photo.entries, rng)
 
 
 def _degraded_cells(photo: Photo, copies: int, rng: np.random.Generator) -> Iterator[Cells]:
-    board_side = float(np.linalg.norm(photo.mesh[0, 0] - photo.mesh[0, -1]))
-    pitch = board_side / photo.sheet.size
     for _ in range(copies):
         wanted_pitch = rng.uniform(28, 60)
-        copy = _degraded(photo, min(1, wanted_pitch / pitch), rng)
+        copy = _degraded(photo, min(1, wanted_pitch / _pitch(photo)), rng)
         yield _cells(copy, rng)
 
 
@@ -153,11 +190,12 @@ def main(boards: Path, folder: Path) -> None:
     held_out_cells: list[Cells] = []
     scenes: list[FinderSample] = []
     for set_name, copies in COPIES.items():
+        held_out = held_out_files(boards / set_name)
         for case in tqdm(read_cases(boards / set_name), desc=set_name, mininterval=10):
             photo = None if case["file"] in turned_files else locate(boards / set_name, case)
             if photo is None:
                 tqdm.write(f"Left out {set_name}/{case['file']}")
-            elif held_out(set_name, case):
+            elif case["file"] in held_out:
                 held_out_cells.append(_cells(photo))
             else:
                 training_cells.append(_cells(photo))

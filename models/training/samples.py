@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from models.training.generator.covers import cover, disguise
 from models.training.generator.sheet import Sheet
-from pipeline.core.arrays import Gray, Ints, Points, Rgb
-from pipeline.vision.crops import MARGIN, clean, cut
+from pipeline.core.arrays import Floats, Gray, Ints, Points, Rgb
+from pipeline.vision.crops import MARGIN, PAPER, clean, cut
+from pipeline.vision.sampling import pyramid
 from pipeline.vision.symbols import EMPTY, SYMBOLS
 
 # The columns of a cell's label.
@@ -24,6 +26,13 @@ EMPTY_SYMBOL = SYMBOLS.index(EMPTY)
 
 _LIKE_THEIR_CAPITALS = set("cosuvwxz")
 _USUAL_EVENNESS = 0.5  # with which the pipeline cleans its crops
+_WITHIN_LINES = slice(4, -4)  # pixels of a crop
+
+_COVERED_SHARE = 0.2  # of the boards have a thing or glare on them
+_DISGUISED_SHARE = 0.1  # have a shadow, a stain or a crease
+# Nothing is learned from a symbol that cannot be read.
+_MOST_HIDDEN = 0.45  # of its ink
+_FAINTEST_SYMBOL = 0.08  # as a share of the board's usual contrast
 
 
 class Cells(NamedTuple):
@@ -41,18 +50,31 @@ class Entries(Enum):
     UNLABELLED = auto()  # There is handwriting, but the labels do not say in which cells.
 
 
-def cell_samples(
-    levels: tuple[Rgb, ...], mesh: Points, sheet: Sheet, entries: Entries, rng: np.random.Generator | None
-) -> Cells:
-    """Cut a board from a picture's pyramid as the pipeline does; with `rng`, a little off."""
-    margin = MARGIN
-    evenness = _USUAL_EVENNESS
-    if rng is not None:
-        mesh = _misplaced(mesh, rng)
-        margin += rng.normal(0, 0.022)
-        evenness += rng.normal(0, 0.07)
-    patches = clean(cut(levels, mesh, margin), evenness).patches
-    return Cells(patches, _labels(sheet, entries))
+def cell_samples(image: Rgb, mesh: Points, sheet: Sheet, entries: Entries, rng: np.random.Generator | None) -> Cells:
+    """Cut a board from a picture as the pipeline does; with `rng`, a little off, and at times partly covered."""
+    labels = _labels(sheet, entries)
+    if rng is None:
+        return Cells(clean(cut(pyramid(image), mesh), _USUAL_EVENNESS).patches, labels)
+
+    mesh = _misplaced(mesh, rng)
+    margin = MARGIN + rng.normal(0, 0.022)
+    evenness = _USUAL_EVENNESS + rng.normal(0, 0.07)
+
+    def crops_of(picture: Rgb) -> Rgb:
+        return cut(pyramid(picture), mesh, margin)
+
+    if rng.random() < _DISGUISED_SHARE:
+        image = disguise(image, _random_spot(mesh, rng), _pitch(mesh), rng)
+    cleaned = clean(crops_of(image), evenness)
+    is_lost = cleaned.ink < _FAINTEST_SYMBOL
+    if rng.random() < _COVERED_SHARE:
+        covered, hidden = cover(image, _random_spot(mesh, rng), _pitch(mesh), rng)
+        hidden_crops = crops_of(np.dstack([(255 * hidden).astype(np.uint8)] * 3))[..., 0] / 255
+        is_lost |= _hidden_share_of_ink(cleaned.patches, hidden_crops) > _MOST_HIDDEN
+        cleaned = clean(crops_of(covered), evenness)
+
+    is_kept = ~is_lost | (labels[:, SYMBOL] == EMPTY_SYMBOL)
+    return Cells(cleaned.patches[is_kept], labels[is_kept])
 
 
 def join_cells(batches: Iterable[Cells]) -> Cells:
@@ -71,10 +93,29 @@ def load_cells(path: Path) -> Cells:
     return Cells(arrays["patches"], arrays["labels"].astype(np.int64))
 
 
+def _pitch(mesh: Points) -> float:
+    return float(np.linalg.norm(mesh[1, 1] - mesh[0, 0]) / np.sqrt(2))
+
+
+def _random_spot(mesh: Points, rng: np.random.Generator) -> Points:
+    node = rng.choice(mesh.reshape(-1, 2))
+    spot: Points = node + _pitch(mesh) * rng.uniform(-0.5, 0.5, 2)
+    return spot
+
+
+def _hidden_share_of_ink(patches: Gray, hidden: Floats) -> Floats:
+    """For each crop, how much of its symbol is hidden, given how much of each pixel is."""
+    ink = (
+        np.maximum(patches[:, _WITHIN_LINES, _WITHIN_LINES].astype(np.float32) - PAPER, 0) ** 2
+    )  # Noise counts little.
+    hidden_ink = ink * hidden[:, _WITHIN_LINES, _WITHIN_LINES]
+    share: Floats = hidden_ink.sum(axis=(1, 2)) / np.maximum(ink.sum(axis=(1, 2)), 1)
+    return share
+
+
 def _misplaced(mesh: Points, rng: np.random.Generator) -> Points:
     """A mesh with errors like the pipeline's: in each node, and in all of them together."""
-    pitch = np.linalg.norm(mesh[1, 1] - mesh[0, 0]) / np.sqrt(2)
-    spread = pitch * rng.choice([0.01, 0.025, 0.06])
+    spread = _pitch(mesh) * rng.choice([0.01, 0.025, 0.06])
     own_errors = rng.normal(size=mesh.shape)
     shared_error = rng.normal(size=2)
     misplaced: Points = mesh + spread * (own_errors + shared_error)

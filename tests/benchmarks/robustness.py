@@ -13,7 +13,7 @@ from models.training.generator.camera import Shot
 from models.training.generator.puzzles import MadePuzzle, make_puzzle
 from models.training.generator.scene import plain_scene
 from models.training.generator.style import Style, random_style
-from models.training.photos import COPIES, held_out
+from models.training.photos import COPIES, held_out_files
 from pipeline.core.arrays import Position
 from pipeline.files.labels import Case, read_cases
 from pipeline.files.pictures import load_picture
@@ -56,7 +56,7 @@ def altered(boards: Path) -> None:
                 print(f"{folder.name}, {alteration}: {_figures(judgements)}", flush=True)
                 was_trained_on = folder.name in COPIES
                 if was_trained_on and alteration == UNALTERED:
-                    _report_held_out(folder.name, cases, judgements)
+                    _report_held_out(folder, cases, judgements)
 
 
 def _game_of(folder: Path) -> str:
@@ -70,9 +70,10 @@ def _judge_altered(folder: Path, alteration: str, case: Case) -> Judgement:
     return judge(case, pipeline.read(image, game=_game_of(folder)))
 
 
-def _report_held_out(set_name: str, cases: list[Case], judgements: list[Judgement]) -> None:
-    left_out = [judgement for case, judgement in zip(cases, judgements, strict=True) if held_out(set_name, case)]
-    print(f"{set_name}, puzzles left out of training: {_figures(left_out)}")
+def _report_held_out(folder: Path, cases: list[Case], judgements: list[Judgement]) -> None:
+    files = held_out_files(folder)
+    left_out = [judgement for case, judgement in zip(cases, judgements, strict=True) if case["file"] in files]
+    print(f"{folder.name}, puzzles left out of training: {_figures(left_out)}")
 
 
 def in_fonts(description: str, patterns: tuple[str, ...]) -> None:
