@@ -11,13 +11,21 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # The exporter may import onnxruntime
 MODELS = Path(__file__).resolve().parent.parent
 
 
-def export(model: nn.Module, name: str, example: Tensor, free_axes: tuple[int, ...]) -> None:
+def export(
+    model: nn.Module, name: str, example: Tensor, free_axes: tuple[int, ...], output_names: list[str] | None = None
+) -> None:
     """Replace models/NAME.onnx. It takes inputs of the shape of `example`, but of any length along `free_axes`."""
     path = MODELS / f"{name}.onnx"
     input_shape = dict.fromkeys(free_axes, torch.export.Dim.DYNAMIC)
     model.to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload, unused-ignore]
     torch.onnx.export(
-        model, (example,), path, input_names=["images"], dynamic_shapes=(input_shape,), external_data=False
+        model,
+        (example,),
+        path,
+        input_names=["images"],
+        output_names=output_names,
+        dynamic_shapes=(input_shape,),
+        external_data=False,
     )
     saved = onnx.load(path)
     _clear_metadata(saved.graph)

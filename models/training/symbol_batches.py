@@ -1,6 +1,6 @@
 """Batches for the symbol classifier: which cells are drawn, and how they are varied."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,13 +10,17 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.training.samples import EMPTY_SYMBOL, HANDWRITTEN, LOWER_CASE, SYMBOL, UNKNOWN, YES, Cells, join_cells
-from pipeline.core.arrays import Gray, Ints
+from pipeline.core.arrays import Bools, Gray, Ints
 from pipeline.vision.crops import SIDE
 from pipeline.vision.symbols import POSES, model_input
 
 _RIM = 6  # pixels round a crop, where the board's lines may show
 _PLAIN_CONTRAST = 40  # An empty crop whose levels span less than this has nothing like a symbol in it.
 _PLAIN_SHARE = 0.2  # of such crops are kept
+_EASY_LOSS = 0.02
+_LEARNED_WEIGHT = 0.12  # A cell that was that easy is drawn this much as often as another.
+_CANDIDATES_PER_CELL = 16  # The weights choose among a few of the cells, since weighing all of them is slow.
+_PLAIN_BATCH = 64  # cells
 _UPRIGHT = 0
 _QUARTER_TURNS = 4  # The poses from this one on are mirrored too.
 _TURNED_SHARE = 0.09
@@ -37,6 +41,7 @@ class Pool:
     cells: Cells
     indexes: Ints  # of the cells to draw from; one that is listed twice is twice as likely
     per_batch: int
+    is_learned: Bools  # for each cell, whether the model got it right with ease when it was last drawn
 
 
 class Batch(NamedTuple):
@@ -45,6 +50,7 @@ class Batch(NamedTuple):
     inputs: Tensor
     labels: Tensor  # with the columns of `Cells.labels`
     poses: Tensor
+    drawn: list[Ints]  # for each pool, which of its cells these are
 
 
 def make_pool(cells: Cells, per_batch: int, rng: np.random.Generator) -> Pool:
@@ -55,11 +61,15 @@ def make_pool(cells: Cells, per_batch: int, rng: np.random.Generator) -> Pool:
     is_kept_anyway = rng.random(len(is_plain)) < _PLAIN_SHARE
     kept = np.flatnonzero(~is_plain | is_kept_anyway)
     handwritten = np.flatnonzero(cells.labels[:, HANDWRITTEN] == YES)
-    return Pool(cells, np.concatenate([kept, handwritten]), per_batch)
+    return Pool(cells, np.concatenate([kept, handwritten]), per_batch, is_learned=np.zeros(len(is_plain), bool))
 
 
 def draw_batch(pools: Sequence[Pool], rng: np.random.Generator) -> Batch:
-    patches, labels = join_cells(_draw_cells(pool, rng) for pool in pools)
+    drawn = [_draw_indexes(pool, rng) for pool in pools]
+    patches, labels = join_cells(
+        Cells(pool.cells.patches[indexes], pool.cells.labels[indexes])
+        for pool, indexes in zip(pools, drawn, strict=True)
+    )
     poses = _random_poses(len(patches), rng)
     for index in np.flatnonzero(poses != _UPRIGHT):
         patches[index] = _in_pose(patches[index], poses[index])
@@ -75,7 +85,23 @@ def draw_batch(pools: Sequence[Pool], rng: np.random.Generator) -> Batch:
     is_handwritten = torch.from_numpy(labels[:, HANDWRITTEN] == YES)
     inputs = _some_warped(as_inputs(patches), is_handwritten)
     gain = 0.8 + 0.4 * _roll_for_each(inputs)
-    return Batch(inputs * gain, torch.from_numpy(labels), torch.from_numpy(poses))
+    return Batch(inputs * gain, torch.from_numpy(labels), torch.from_numpy(poses), drawn)
+
+
+def plain_batches(pool: Pool) -> Iterator[Batch]:
+    """Each cell of a pool once, upright and as it is."""
+    cells = np.unique(pool.indexes)
+    for indexes in np.array_split(cells, len(cells) // _PLAIN_BATCH + 1):
+        labels = torch.from_numpy(pool.cells.labels[indexes])
+        poses = torch.where(labels[:, SYMBOL] == EMPTY_SYMBOL, UNKNOWN, _UPRIGHT)
+        yield Batch(as_inputs(pool.cells.patches[indexes]), labels, poses, [indexes])
+
+
+def note_losses(pools: Sequence[Pool], batch: Batch, losses: Tensor) -> None:
+    """Remember which cells of a batch were easy, so that later batches spend their time on the others."""
+    by_pool = losses.detach().split([len(indexes) for indexes in batch.drawn])
+    for pool, indexes, own_losses in zip(pools, batch.drawn, by_pool, strict=True):
+        pool.is_learned[indexes] = own_losses.numpy() < _EASY_LOSS
 
 
 def as_inputs(patches: Gray) -> Tensor:
@@ -93,9 +119,10 @@ def wrinkled(inputs: Tensor) -> Tensor:
     return shaded.clamp(_LOWEST_INPUT, _HIGHEST_INPUT)
 
 
-def _draw_cells(pool: Pool, rng: np.random.Generator) -> Cells:
-    picked = pool.indexes[rng.integers(len(pool.indexes), size=pool.per_batch)]
-    return Cells(pool.cells.patches[picked], pool.cells.labels[picked])
+def _draw_indexes(pool: Pool, rng: np.random.Generator) -> Ints:
+    candidates = rng.choice(pool.indexes, _CANDIDATES_PER_CELL * pool.per_batch)
+    weights = np.where(pool.is_learned[candidates], _LEARNED_WEIGHT, 1)
+    return rng.choice(candidates, pool.per_batch, replace=False, p=weights / weights.sum())
 
 
 def _random_poses(count: int, rng: np.random.Generator) -> Ints:

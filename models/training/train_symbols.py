@@ -1,6 +1,6 @@
-"""Train and calibrate the symbol classifier: python -m models.training.train_symbols FOLDER"""
+"""Train and calibrate the symbol classifier: python -m models.training.train_symbols FOLDER [--start FILE]"""
 
-import sys
+import argparse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,19 +12,31 @@ from torch.nn import functional
 from models.training.export import export
 from models.training.fitting import block, channels_last, fit, set_up_torch
 from models.training.samples import HANDWRITTEN, LOWER_CASE, SYMBOL, UNKNOWN, YES, load_cells
-from models.training.symbol_batches import Batch, as_inputs, draw_batch, make_pool, wrinkled
+from models.training.symbol_batches import (
+    Batch,
+    Pool,
+    as_inputs,
+    draw_batch,
+    make_pool,
+    note_losses,
+    plain_batches,
+    wrinkled,
+)
+from models.training.warm_start import start_from
 from pipeline.vision.crops import SIDE
 from pipeline.vision.symbols import HANDWRITTEN_LOGIT, LOWER_CASE_LOGIT, OUTPUTS, POSE_LOGITS, SYMBOL_LOGITS
 
 STEPS = 90_000
-_WRINKLES_FROM = 62_000  # The shapes are learned first.
 _PEAK_RATE = 3e-3
-_GENERATED_PER_BATCH = 96
-_REAL_PER_BATCH = 32
+_SHARE_WITHOUT_WRINKLES = 0.69  # of the steps. The shapes are learned first.
+_PEAK_RATE_FROM_A_START = 1.5e-3
+_BATCHES_TO_MEASURE = 8  # on which a starting model's layers are measured
+_GENERATED_PER_BATCH = 92
+_REAL_PER_BATCH = 36
 _SEED = 5
 
 # How much the other outputs count in the loss, beside the symbol.
-_POSE_WEIGHT = 0.3
+_POSE_WEIGHT = 0.4
 _HANDWRITTEN_WEIGHT = 0.6
 _LOWER_CASE_WEIGHT = 0.3
 
@@ -37,6 +49,19 @@ class _Scored(NamedTuple):
 
     logits: Tensor
     truth: Tensor
+
+
+class _WithFeatures(nn.Module):  # type: ignore[misc, unused-ignore]
+    """The network as it is exported. It also gives what its last layer sees, by which crops can be compared."""
+
+    def __init__(self, model: nn.Sequential) -> None:
+        super().__init__()
+        self.body = model[:-1]
+        self.head = model[-1]
+
+    def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.body(images)
+        return self.head(features), features
 
 
 def network() -> nn.Sequential:
@@ -57,35 +82,61 @@ def network() -> nn.Sequential:
     )
 
 
-def train(model: nn.Sequential, folder: Path) -> None:
+def train(model: nn.Sequential, folder: Path, steps: int, start: Path | None) -> None:
     rng = np.random.default_rng(_SEED)
     pools = [
         make_pool(load_cells(folder / "cells-generated.npz"), _GENERATED_PER_BATCH, rng),
         make_pool(load_cells(folder / "cells-real.npz"), _REAL_PER_BATCH, rng),
     ]
+    peak_rate = _PEAK_RATE
+    wrinkles_from = _SHARE_WITHOUT_WRINKLES * steps
+    if start:
+        typical_inputs = torch.cat([draw_batch(pools, rng).inputs for _ in range(_BATCHES_TO_MEASURE)])
+        with torch.no_grad():
+            start_from(start, model, typical_inputs)
+            _note_what_is_learned(model, pools)
+        peak_rate = _PEAK_RATE_FROM_A_START
+        wrinkles_from = 0
 
     def loss_at_step(step: int) -> Tensor:
         with torch.autocast("cpu", enabled=False):  # 16 bits are too coarse for the coordinates of a warp.
             batch = draw_batch(pools, rng)
-            inputs = wrinkled(batch.inputs) if step >= _WRINKLES_FROM else batch.inputs
+            inputs = wrinkled(batch.inputs) if step >= wrinkles_from else batch.inputs
         logits = model(channels_last(inputs)).float()
-        return _loss(logits, batch)
+        losses = _losses(logits, batch)
+        note_losses(pools, batch, losses)
+        return losses.mean()
 
-    fit(model, loss_at_step, STEPS, _PEAK_RATE, checkpoint=folder / "symbols.pt")
+    fit(model, loss_at_step, steps, peak_rate, checkpoint=folder / "symbols.pt")
 
 
-def _loss(logits: Tensor, batch: Batch) -> Tensor:
-    symbol = functional.cross_entropy(logits[:, SYMBOL_LOGITS], batch.labels[:, SYMBOL], ignore_index=UNKNOWN)
-    pose = functional.cross_entropy(logits[:, POSE_LOGITS], batch.poses, ignore_index=UNKNOWN)
+def _note_what_is_learned(model: nn.Sequential, pools: list[Pool]) -> None:
+    """A model that was trained before knows most cells, and a short run has no time to find that out by drawing."""
+    for pool in pools:
+        for batch in plain_batches(pool):
+            note_losses([pool], batch, _losses(model(channels_last(batch.inputs)), batch))
+        print(f"{pool.is_learned[pool.indexes].mean():.0%} of a pool is learned already", flush=True)
+
+
+def _losses(logits: Tensor, batch: Batch) -> Tensor:
+    """One for each crop."""
+    symbol = _choice_loss(logits[:, SYMBOL_LOGITS], batch.labels[:, SYMBOL])
+    pose = _choice_loss(logits[:, POSE_LOGITS], batch.poses)
     handwritten = _yes_or_no_loss(logits[:, HANDWRITTEN_LOGIT], batch.labels[:, HANDWRITTEN])
     lower_case = _yes_or_no_loss(logits[:, LOWER_CASE_LOGIT], batch.labels[:, LOWER_CASE])
     return symbol + _POSE_WEIGHT * pose + _HANDWRITTEN_WEIGHT * handwritten + _LOWER_CASE_WEIGHT * lower_case
 
 
+def _choice_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    return functional.cross_entropy(logits, labels, ignore_index=UNKNOWN, reduction="none")
+
+
 def _yes_or_no_loss(logits: Tensor, labels: Tensor) -> Tensor:
     is_yes = labels == YES
     is_known = labels != UNKNOWN
-    return functional.binary_cross_entropy_with_logits(logits, is_yes.float(), weight=is_known.float())
+    return functional.binary_cross_entropy_with_logits(
+        logits, is_yes.float(), weight=is_known.float(), reduction="none"
+    )
 
 
 def calibrate(model: nn.Sequential, folder: Path) -> None:
@@ -116,14 +167,21 @@ def _score(model: nn.Sequential, path: Path) -> _Scored:
     return _Scored(logits[:, SYMBOL_LOGITS], torch.from_numpy(cells.labels[:, SYMBOL]))
 
 
-def main(folder: Path) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="that holds the training data")
+    parser.add_argument("--start", type=Path, help="an exported model to go on from, instead of random weights")
+    parser.add_argument("--steps", type=int, default=STEPS)
+    options = parser.parse_args()
+
     set_up_torch()
     model = network()
-    train(model, folder)
+    train(model, options.folder, options.steps, options.start)
     with torch.no_grad():
-        calibrate(model, folder)
-    export(model, "symbols", example=torch.zeros(2, 1, SIDE, SIDE), free_axes=(0,))
+        calibrate(model, options.folder)
+    example = torch.zeros(2, 1, SIDE, SIDE)
+    export(_WithFeatures(model), "symbols", example, free_axes=(0,), output_names=["logits", "features"])
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()
