@@ -24,6 +24,7 @@ _INTERRUPTED = 130  # the status that shells give to Ctrl+C
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command that the arguments name, or else open the window. Returns the exit status."""
     if arguments is None:
         arguments = sys.argv[1:]
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -65,6 +66,6 @@ def _run_window(arguments: Sequence[str]) -> int:
 
 
 def _discard_further_output() -> None:
-    """Python flushes standard output as it ends, which would meet the broken pipe again."""
+    """Send standard output nowhere. Python flushes it at exit, which would meet the broken pipe again."""
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, sys.stdout.fileno())

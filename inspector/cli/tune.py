@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _check_output(options: argparse.Namespace, trials: Sequence[Trial]) -> None:
-    """Before the search, so that its time is not lost."""
+    """Refuse an output that can't be used, before the search has spent its time."""
     inputs = [trial.path for trial in trials]
     inputs.append(options.folder / TRUTH)
     if options.preset:

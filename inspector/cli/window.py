@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    """Without a display, the picture is read in the terminal instead."""
+    """Open the window. Without a display, read the picture in the terminal instead."""
     preset = chosen_preset(options)
     path = options.path or SAMPLE
     reason = missing_display()

@@ -24,6 +24,7 @@ class Confirming(QObject):
         action.setToolTip(f"Record this board as the truth, in the folder's {TRUTH}")
 
     def confirm(self) -> None:
+        """Save the board on screen, or that there is none, as the picture's label."""
         shown = self._session.shown
         picture = self._picture()
         if shown is None or picture is None:

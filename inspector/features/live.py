@@ -51,7 +51,7 @@ class Live(QObject):
         bench.closing.connect(partial(self._end, exiting=True))
 
     def start(self, target: Path | int) -> None:
-        """With a video file, or a camera's number."""
+        """Begin live mode with a video file, or a camera's number."""
         if isinstance(target, int):
             ask_for_camera_permission(target)
         if self.feed:

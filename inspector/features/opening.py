@@ -17,7 +17,7 @@ from pipeline.live.video import VIDEO_SUFFIXES
 
 
 class Opening:
-    """By dialog, drop, paste, recent file or sample; and turning to another page of what is open."""
+    """Opens by dialog, drop, paste, recent file or sample, and turns to another page of what is open."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Opening:
         self._take(QApplication.clipboard().mimeData() or QMimeData())
 
     def _take(self, data: QMimeData) -> None:
-        """Of all that a paste or a drop offers, a file is best, then a picture, then text."""
+        """Open the best of what a paste or a drop offers: a file, or else a picture, or else text."""
         notice = self._bench.notice
         notice.clear()
         files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

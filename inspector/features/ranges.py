@@ -39,6 +39,8 @@ class _Survey:
 
 
 class _Finding(NamedTuple):
+    """Whether the picture reads correctly with one value of one setting."""
+
     key: str
     value: Value
     works: bool

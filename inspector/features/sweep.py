@@ -52,6 +52,7 @@ class Sweep(QDialog):
         bench.menus.add("Tune", "S&weep the Focused Setting", self._sweep_focused, "Ctrl+E", when=self._sweepable)
 
     def sweep(self, key: str) -> None:
+        """Open the sweep of a setting: a tile for each value, filled in as its trial ends."""
         shown = self._sweepable()
         if shown is None:
             self._bench.status.tell("A sweep needs a still picture whose solution is not hidden.")

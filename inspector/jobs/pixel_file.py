@@ -17,7 +17,7 @@ class PixelFile:
         self._folder: TemporaryDirectory[str] | None = None
 
     def holding(self, subject: Subject) -> Path:
-        """Call it off the GUI thread: it may have to write the pixels."""
+        """The path of a file with this subject's pixels. Call this off the GUI thread: it may have to write them."""
         with self._lock:
             if self._folder is None:
                 self._folder = TemporaryDirectory(prefix="gridlens-", ignore_cleanup_errors=True)

@@ -28,7 +28,7 @@ class Watchdog(QObject):
         self._timer.stop()
 
     def heard(self) -> None:
-        """If it is watching, the silence counts from now."""
+        """Note a sign of life. If it is watching, the silence counts from now."""
         if self._is_stalled:
             self._is_stalled = False
             self.recovered.emit()

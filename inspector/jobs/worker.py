@@ -50,7 +50,7 @@ class Worker(QObject):
                 self._finished.emit(None, error)
 
     def _next_job(self) -> Job | None:
-        """Waits for one. None means that the worker was stopped."""
+        """Wait for the next job. None means that the worker was stopped."""
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self._stopped)
             job = self._waiting

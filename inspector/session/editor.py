@@ -54,7 +54,7 @@ class Editor(QObject):
         self.document.edit(snapshot, self._drag or gesture)
 
     def set(self, key: str, value: Value | None) -> None:
-        """None returns a setting to its default."""
+        """Set a setting, or with None return it to its default."""
         self.edit(self.now.with_setting(key, value))
 
     def begin_drag(self) -> None:

@@ -29,7 +29,7 @@ class Labels(QObject):
         self._loaded: _Loaded | None = None  # Background tasks ask too, so it is only ever replaced whole.
 
     def cases_in(self, folder: Path) -> dict[str, Case]:
-        """By file name."""
+        """A folder's labels, by file name."""
         file = folder / TRUTH
         if not file.is_file():
             return {}

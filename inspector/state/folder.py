@@ -13,7 +13,7 @@ _MOST_DIGITS = 12  # of a number in a file's name
 
 
 def pictures_in(folder: Path) -> list[Path]:
-    """Without hidden files, and in the order that people count: 9.png before 10.png."""
+    """A folder's pictures, without hidden files, in the order that people count: 9.png before 10.png."""
     paths = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")]
     return sorted(paths, key=_with_padded_numbers)
 

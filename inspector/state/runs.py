@@ -122,7 +122,7 @@ def _follow_drag(request: Request, before: Shown, preview: Preview) -> Trace:
 
 
 def _views_of(step: Step, request: Request, before: Shown | None) -> LazyViews:
-    """With those built that will be on screen: the first, for the thumbnail, and the one that is selected."""
+    """A stage's views. Those that will be on screen are built: the first, for the thumbnail, and the selected one."""
     views = _list_views(step, request, before)
     views.nearest(0)
     if step.stage.name == request.stage:

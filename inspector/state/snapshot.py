@@ -34,7 +34,7 @@ class Snapshot:
         return replace(other, game=game, settings={**other.overrides, **self.tuning})
 
     def overruled_by(self, other: "Snapshot") -> "Snapshot":
-        """With whatever game and settings the other one names."""
+        """A copy that has whatever game and settings the other one names."""
         game = self.game if other.game == AUTO else other.game
         return replace(self.with_settings(other.settings), game=game)
 
@@ -42,7 +42,7 @@ class Snapshot:
         return replace(self, settings={**self.settings, **settings})
 
     def with_setting(self, key: str, value: Value | None) -> "Snapshot":
-        """None returns a setting to its default."""
+        """A copy with one setting changed. None returns it to its default."""
         settings = dict(self.settings)
         settings.pop(key, None)
         if value is not None:

@@ -47,7 +47,7 @@ class Saved(Generic[T]):
             return None, f"The saved work could not be read, and is kept in {self.path.parent}. {error}"
 
     def save(self, content: T) -> str:
-        """Returns a notice for the user, if there is one."""
+        """Write the work to its file. Returns a notice for the user, if there is one."""
         if self._refusal:
             return self._refusal
         try:
@@ -60,7 +60,7 @@ class Saved(Generic[T]):
         return notice
 
     def _keep_what_was_not_read(self) -> str:
-        """Returns a notice if there was any such thing."""
+        """Copy aside a file that was not read. Returns a notice if there was one."""
         present = self._on_disk()
         if present is None or present == self._last_seen:
             return ""

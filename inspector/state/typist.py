@@ -18,6 +18,8 @@ class Typed:
 
 @dataclass(frozen=True)
 class _Keystroke:
+    """A key, with the cell in which it was pressed and when."""
+
     position: Position
     text: str
     time: float

@@ -49,7 +49,10 @@ def make_application() -> QApplication:
 
 
 def _collect_from_a_timer(app: QApplication) -> None:
-    """PySide can deadlock if Python's collector fires inside `disconnect`, or frees a widget on another thread."""
+    """Collect garbage only from a timer on the GUI thread.
+
+    PySide can deadlock if Python's collector fires inside `disconnect`, or frees a widget on another thread.
+    """
     gc.disable()
     gc.freeze()  # What start-up made is never looked at again, which keeps the pauses short.
     timer = QTimer(app, interval=_COLLECT_EVERY_MS)
@@ -58,7 +61,7 @@ def _collect_from_a_timer(app: QApplication) -> None:
 
 
 def _collect_if_due() -> None:
-    """By Python's own thresholds: usually the two young generations, and now and then the old one too."""
+    """Collect garbage by Python's own thresholds: the two young generations, and now and then the old one too."""
     young, _, old = gc.get_count()
     most_young, _, most_old = gc.get_threshold()
     if young > most_young:

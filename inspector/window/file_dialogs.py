@@ -12,7 +12,10 @@ from pipeline.files.errors import InputError, explain
 
 
 class FileDialogs:
-    """Each begins in the folder where the last one ended. `kinds` are Qt's filters, as in "PNG (*.png);;..."."""
+    """The dialogs for opening and saving, each of which begins in the folder where the last one ended.
+
+    `kinds` are Qt's filters, as in "PNG (*.png);;...".
+    """
 
     def __init__(self, parent: QWidget, preferences: QSettings, session: Session) -> None:
         self._parent = parent
@@ -65,6 +68,6 @@ def reason_for(error: OSError | InputError) -> str:
 
 
 def _first_suffix(kind: str) -> str:
-    """Of "JPEG (*.jpg *.jpeg)", it is ".jpg"."""
+    """The first suffix in a Qt filter: ".jpg" for "JPEG (*.jpg *.jpeg)"."""
     _, _, patterns = kind.partition("*")
     return patterns.strip(")").split()[0]

@@ -29,7 +29,10 @@ from pipeline.live.video import VIDEO_SUFFIXES
 
 
 class Window(Workbench):
-    """Each feature adds its actions as it is made, so their order here is their order in the menus."""
+    """The main window, which puts the features together.
+
+    Each feature adds its actions as it is made, so their order here is their order in the menus.
+    """
 
     def __init__(self, from_command_line: Snapshot | None = None) -> None:
         super().__init__(from_command_line or Snapshot())

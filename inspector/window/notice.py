@@ -24,7 +24,7 @@ class Notice(QFrame):
         self.hide()
 
     def say(self, text: str, again: Callable[[], None] | None = None) -> None:
-        """With `again`, it offers to retry."""
+        """Show a message. With `again`, offer to retry."""
         self._again = again
         self.label.setText(text)
         self.retry.setVisible(again is not None)

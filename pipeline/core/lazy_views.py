@@ -30,7 +30,7 @@ class LazyViews(Sequence[View]):
         return index in self._built
 
     def built(self) -> list[View]:
-        """Those that can be had at no cost."""
+        """The views that are built already."""
         return [self[index] for index in range(len(self)) if self.is_built(index)]
 
     def nearest_index(self, index: int) -> int:

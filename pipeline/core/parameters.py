@@ -60,7 +60,7 @@ class Slider(_Declaration):
 
     @property
     def step(self) -> float:
-        """From one value to the next. For fractions, it is a power of ten."""
+        """The distance from one value to the next. For fractions, it is a power of ten."""
         if self.whole:
             return 2 if self.odd else 1
         largest = (self.high - self.low) / _FEWEST_STEPS
@@ -163,7 +163,7 @@ Parameter = Slider | Choice | Range | Corners | File
 
 
 def _as_list(raw: Any) -> Any:
-    """Numbers are typed with commas between them, and stored as a list."""
+    """A value's numbers, which are typed with commas between them, and stored as a list."""
     return raw.split(",") if isinstance(raw, str) else raw
 
 

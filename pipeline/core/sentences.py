@@ -19,7 +19,7 @@ def list_positions(positions: Sequence[Position]) -> str:
 
 
 def count_of(number: int, noun: str, plural: str = "") -> str:
-    """As in "1 cell" and "3 cells"."""
+    """A number with its noun, as in "1 cell" and "3 cells"."""
     if number == 1:
         return f"1 {noun}"
     return f"{number} {plural or noun + 's'}"

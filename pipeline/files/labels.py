@@ -66,6 +66,7 @@ def _relabelled(old: Label, board: Board) -> Label:
 
 
 def _lines(folder: Path) -> list[_Line]:
+    """The labels in a folder's file, each with its text. Raises InputError at the first line that is no label."""
     truth = folder / TRUTH
     try:
         text = load_text(truth, _MOST_BYTES)

@@ -30,7 +30,7 @@ def is_pdf(path: Path) -> bool:
 
 
 def count_pages(path: Path) -> int:
-    """1 for anything but a sound PDF, so that reading its one page says what is wrong."""
+    """A PDF's number of pages. Any other file, or a damaged one, has 1, so that reading it says what is wrong."""
     try:
         with _document(path) as document:
             return max(len(document), 1)
@@ -39,7 +39,7 @@ def count_pages(path: Path) -> int:
 
 
 def render_page(path: Path, number: int) -> Rgb:
-    """Pages count from 1."""
+    """One page of a PDF as pixels. Pages count from 1."""
     with _document(path) as document:
         page = document[number - 1]
         points = max(page.get_size())

@@ -61,7 +61,7 @@ def as_picture(array: Pixels) -> Picture:
 
 
 def encode_picture(pixels: Pixels, suffix: str = ".png") -> bytes:
-    """In the format that the suffix names, or else as PNG."""
+    """A picture file's bytes, in the format that the suffix names, or else as PNG."""
     kind = Image.registered_extensions().get(suffix.lower())
     if kind not in _FORMATS:
         kind = "PNG"
@@ -71,6 +71,7 @@ def encode_picture(pixels: Pixels, suffix: str = ".png") -> bytes:
 
 
 def _decode(file: BinaryIO, warning: str = "") -> Picture:
+    """A file's pixels, turned upright. A JPEG that is cut short is tried again with an end added."""
     image = _open(file)
     _refuse_if_too_large(image)
     longest_in_file = max(image.size)
@@ -89,7 +90,7 @@ def _decode(file: BinaryIO, warning: str = "") -> Picture:
 
 
 def _open(file: BinaryIO) -> Image.Image:
-    """This reads only the header."""
+    """Open a picture, reading only its header."""
     head = file.read(_HEIF_SIGNATURE_AT + len(_HEIF_SIGNATURE))
     file.seek(0)
     if not head:
@@ -128,7 +129,7 @@ def _ask_for_smaller_decoding(image: Image.Image) -> None:
 
 
 def _as_array(image: Image.Image) -> Pixels:
-    """Grey, RGB or RGBA."""
+    """An image's pixels as grey, RGB or RGBA."""
     if image.mode.startswith(("I", "F")):  # integers or floats, which Pillow's own conversion would clip to white
         return np.asarray(image)
     mode = _plain_mode(image)

@@ -17,7 +17,7 @@ _LIGHT_INK = 170  # Ink of a higher mean level would be lost on white.
 
 
 def as_rgb(array: Image) -> Rgb:
-    """From grey, RGB or RGBA, in any type of number."""
+    """8-bit RGB from grey, RGB or RGBA, in any type of number."""
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
     if not _is_picture(array):
@@ -44,7 +44,7 @@ def _is_picture(array: Image) -> bool:
 
 
 def _eight_bits(array: Image) -> Image:
-    """It works in place on one copy, since the array may be huge."""
+    """The array scaled to uint8. The steps work in place on one copy, since it may be huge."""
     if array.dtype == np.uint8:
         return array
     values = np.nan_to_num(array.astype(np.float32), copy=False, posinf=0, neginf=0)

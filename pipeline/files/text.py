@@ -26,7 +26,7 @@ def load_text(path: Path, limit: int = MOST_TEXT_BYTES) -> str:
 
 
 def read_text(file: BinaryIO, limit: int = MOST_TEXT_BYTES) -> str:
-    """In UTF-8, UTF-16, UTF-32 or Windows-1252, whichever it turns out to be."""
+    """Decode a file as UTF-8, UTF-16, UTF-32 or Windows-1252, whichever it turns out to be."""
     data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"The file is larger than the limit of {limit / _MEGABYTE:g} MB.")

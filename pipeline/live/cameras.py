@@ -13,7 +13,7 @@ _QUEUED_FRAMES = 2  # V4L2 would queue four, and the picture would lag.
 
 
 def list_cameras() -> dict[int, str]:
-    """Names by number. Empty also where the system can't list them."""
+    """The cameras' names, by number. Empty also where the system can't list them."""
     names: dict[int, str] = {}
     for device in cv2.videoio_registry.enumerateDevices(cv2.CAP_ANY):
         names.setdefault(device.cam_idx, device.cam_name)
@@ -21,7 +21,7 @@ def list_cameras() -> dict[int, str]:
 
 
 def ask_for_camera_permission(number: int) -> None:
-    """macOS can show its prompt only for a camera that is opened on the main thread."""
+    """Bring up macOS's prompt, which it can show only for a camera that is opened on the main thread."""
     if sys.platform == "darwin":
         cv2.VideoCapture(number).release()
 

@@ -40,6 +40,7 @@ def save_report(path: Path, name: str, trace: Trace) -> None:
 
 
 def _page(name: str, trace: Trace) -> Iterator[str]:
+    """The report's HTML, piece by piece."""
     yield _HEAD
     yield _tag("title", name)
     yield _tag("h1", name)

@@ -151,5 +151,5 @@ def _profile_below(profile: Profile, threshold: float, top: int, strip: int) -> 
 
 
 def _transposed(shape: Shape) -> Shape:
-    """With x and y exchanged."""
+    """A shape with x and y exchanged."""
     return Shape(np.flip(shape.paths, axis=-1).copy(), shape.tone)

@@ -90,8 +90,9 @@ def autotune(
     seconds: float | None = None,
     most_readings: int | None = None,
 ) -> Tuned:
-    """A change is kept only after it has done better on all the pictures, so the result is never worse.
+    """Search for settings that read the trials' pictures better than `start` does.
 
+    A change is kept only after it has done better on all the pictures, so the result is never worse.
     `carry_on` is told the share of the budget that is spent, and can stop the search by returning False.
     """
     budget = Budget(trials, most_readings or readings_for(len(trials)), seconds, each, carry_on)

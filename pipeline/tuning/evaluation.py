@@ -83,7 +83,7 @@ def _is_right(case: Case, result: Result) -> bool:
 
 
 def _fewest_confusions(labelled: Rows, boards: Sequence[Board]) -> list[Confusion] | None:
-    """Those of the board that is most like a label; None if no board has its shape."""
+    """The confusions of the board that is most like a label; None if no board has its shape."""
     of_each_board = []
     for board in boards:
         read = label_rows(board.cells)

@@ -73,7 +73,7 @@ def _horizontal_curves(drawing: Bools, start: float, end: float) -> Floats:
 
 
 def _scans(drawing: Bools, start: float, end: float) -> list[_Scan]:
-    """Those of the evenly spread scans that cross a whole grid cleanly."""
+    """Scan evenly spread columns for lines, and keep the scans that cross a whole grid cleanly."""
     xs = np.linspace(start, end, _SCANS + 2)[1:-1].round().astype(int)
     slack = _BORDER_SLACK * (end - start)
     columns = np.pad(drawing[:, xs], ((1, 1), (0, 0))).astype(np.int8)

@@ -99,7 +99,7 @@ def _median_of_neighbours(offsets: Ints) -> Ints:
 
 
 def _at_nodes(offsets: Ints) -> Floats:
-    """From each line's offset in each cell to that at each node: the mean of the cells on either side."""
+    """Each line's offset at each node: the mean of its offsets in the cells on either side."""
     # Beyond each end, a line carries on at half its last slope.
     before = 1.5 * offsets[:, :1] - 0.5 * offsets[:, 1:2]
     after = 1.5 * offsets[:, -1:] - 0.5 * offsets[:, -2:-1]

@@ -18,7 +18,7 @@ class Coach:
         self._message = page.message
 
     def show(self, play: Play, warn_of_clashes: bool) -> None:
-        """Any hint is taken away."""
+        """Show the state of play, and take away any hint."""
         self._board.display(play, wrong=clashes(play.grid, play.box) if warn_of_clashes else ())
         self._message.setText(_progress(play))
 

@@ -21,7 +21,10 @@ class Moves:
         return self.history.now
 
     def enter(self, cell: int, value: int, gesture: Hashable, in_pencil: bool) -> None:
-        """0 erases. A value replaces the one of the same gesture: after 1 and then 12, there never was a 1."""
+        """Write a value in a cell; 0 erases.
+
+        It replaces the value of the same gesture: after 1 and then 12, there never was a 1.
+        """
         if gesture is None or gesture != self._gesture:
             self._gesture = gesture
             self._before_gesture = self.now

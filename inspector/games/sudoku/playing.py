@@ -46,7 +46,7 @@ class Playing(QObject):
 
     @property
     def moves(self) -> Moves:
-        """Only while a game is on."""
+        """The game in progress. There must be one."""
         assert self._moves
         return self._moves
 

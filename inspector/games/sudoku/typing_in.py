@@ -58,7 +58,7 @@ def _parse_pasted(text: str) -> list[Puzzle]:
 
 
 def _subject(puzzles: Sequence[Puzzle], name: str, path: Path | None, page: int) -> Subject:
-    """Each puzzle of a text is a page."""
+    """One puzzle of a text, as a subject. The text's puzzles are its pages."""
     puzzle = puzzles[page - 1]
     game, image = typed_game(puzzle)
     return Subject(

@@ -46,6 +46,7 @@ class Capture:
             self._play(video, stopped)
 
     def _play(self, video: Video, stopped: threading.Event) -> None:
+        """Pass on frames until stopped, obeying seeks and pauses. A file keeps to its own rate, and loops."""
         index = 0
         due = time.monotonic()
         while not stopped.is_set():

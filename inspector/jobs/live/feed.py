@@ -29,7 +29,7 @@ class Feed:
         self._tracking_thread = self._start(self.tracking.run)
 
     def stop(self, exiting: bool = False) -> None:
-        """Before the program exits, it waits longer for the work in hand and for the camera's release."""
+        """Stop both threads. At the program's exit, wait longer for the work in hand and the camera's release."""
         self._stopped.set()
         self._tracking_thread.join()
         self.tracking.close(wait=exiting)

@@ -15,7 +15,7 @@ class Slot(Generic[T]):
         self._item: T | None = None
 
     def put(self, item: T) -> bool:
-        """Returns whether it was empty."""
+        """Put an item in. Returns whether the slot was empty."""
         with self._filled:
             was_empty = self._item is None
             self._item = item

@@ -54,7 +54,7 @@ class Tracking:
         self._changes.put(change)
 
     def sharpest(self) -> LiveFrame | None:
-        """Of the last few frames, or the one on screen if it is paused. One that shows a board is preferred."""
+        """The sharpest of the last few frames, preferring those with a board. In a pause, the one on screen."""
         frames = list(self.recent)
         if self._capture.paused:
             frames = frames[-1:]
@@ -90,7 +90,7 @@ class Tracking:
             self._caught_up = self._mark_end_of_queue()
 
     def _mark_end_of_queue(self) -> Future[None]:
-        """It is done once the reader has finished all that it has now."""
+        """A future that is done once the reader has finished all that it has now."""
         return self._reader.submit(lambda: None)
 
     def _track(self, captured: Captured) -> None:

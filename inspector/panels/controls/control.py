@@ -8,7 +8,7 @@ from pipeline.core.parameters import AUTO, Parameter, Value
 
 
 def title_of(key: str) -> str:
-    """Of "cells.least_ink", it is "Least ink"."""
+    """A setting's name for people: "Least ink" for "cells.least_ink"."""
     _, _, name = key.partition(".")
     return name.replace("_", " ").capitalize()
 
@@ -50,7 +50,7 @@ class Control(QWidget):
         self._heading.insertWidget(self._heading.indexOf(self.sweep), widget)
 
     def _add_row(self, *widgets: QWidget) -> None:
-        """Above the help."""
+        """Add a row of widgets above the help."""
         row = QHBoxLayout()
         for widget in widgets:
             row.addWidget(widget)

@@ -10,7 +10,7 @@ from pipeline.core.parameters import Corners
 
 
 class CornersControl(Control):
-    """A line to type them in: for the keyboard, what dragging is for the mouse."""
+    """A line to type the corners in: for the keyboard, what dragging is for the mouse."""
 
     def __init__(self, session: Session, key: str, parameter: Corners) -> None:
         super().__init__(session, key, parameter)

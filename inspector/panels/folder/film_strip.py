@@ -34,7 +34,7 @@ class FilmStrip(QListView):
 
     @property
     def thumbnail_side(self) -> int:
-        """In the screen's own pixels."""
+        """A thumbnail's side in device pixels."""
         return round(THUMBNAIL_SIDE * self.devicePixelRatioF())
 
     def go_to(self, row: int) -> None:
@@ -45,7 +45,7 @@ class FilmStrip(QListView):
         self.go_to(later[0] if later else rows[0])
 
     def step(self, way: int) -> None:
-        """To the nearest picture on show, forwards for 1 and backwards for -1, and round the end."""
+        """Go to the next picture on show: forwards for 1 and backwards for -1, wrapping around at the ends."""
         count = self._pictures.rowCount()
         for distance in range(1, count):
             row = (self.row + way * distance) % count

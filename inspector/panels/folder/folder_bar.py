@@ -9,7 +9,7 @@ from inspector.window.widgets import button, configured, plain_label
 
 
 class FolderBar(QWidget):
-    """It is hidden while no folder is open."""
+    """The film strip with the folder's controls and progress. It is hidden while no folder is open."""
 
     def __init__(self) -> None:
         super().__init__()

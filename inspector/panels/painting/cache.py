@@ -23,7 +23,7 @@ class DrawingCache:
         return self._of_this_run[view]
 
     def of_stage(self, name: str) -> Drawing | None:
-        """Of the stage's first view, if it was reached and has any."""
+        """The drawing of a stage's first view, if the stage was reached and has any."""
         shown = self._session.shown
         views = shown.views.get(name) if shown else None
         return self.of(views[0]) if views else None

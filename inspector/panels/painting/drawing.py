@@ -79,7 +79,7 @@ class Drawing:
             painter.strokePath(to_screen.map(path), QPen(_colour_of(shape), width, style))
 
     def _paint_labels(self, painter: QPainter, to_screen: QTransform) -> None:
-        """Each stands on its shape's first point, but within the sheet. The first shape's comes out on top."""
+        """Paint each label at its shape's first point, but within the sheet. The first shape's comes out on top."""
         page = to_screen.mapRect(self.bounds)
         for shape, _ in reversed(self._paths):
             if not shape.label:

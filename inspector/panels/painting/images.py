@@ -13,7 +13,7 @@ _LEAST_SCALE = 1e-6  # A widget that has no size yet paints at a scale of 0, whi
 
 
 def to_qimage(image: Image) -> QImage:
-    """It shares the array's memory, and holds on to it."""
+    """A QImage that shares the array's memory, and holds on to it."""
     image = np.ascontiguousarray(image)
     height, width = image.shape[:2]
     form = QImage.Format.Format_RGB888 if image.ndim == 3 else QImage.Format.Format_Grayscale8

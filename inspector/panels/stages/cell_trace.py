@@ -15,7 +15,10 @@ _MARGIN = 2  # round a patch
 
 
 class CellTrace(QWidget):
-    """It keeps its place while no cell is selected, so that a click does not move the picture."""
+    """A row of patches: the selected cell at every stage.
+
+    It keeps its place while no cell is selected, so that a click does not move the picture.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="The selected cell at every stage")

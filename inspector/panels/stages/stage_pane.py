@@ -106,7 +106,7 @@ class StagePane(QWidget):
             self._display(views)
 
     def _views_in(self, run: Shown | None) -> LazyViews:
-        """Those of the selected stage."""
+        """A run's views of the selected stage."""
         return run.views.get(self._selection.stage, LazyViews()) if run else LazyViews()
 
     def _display(self, views: LazyViews) -> None:

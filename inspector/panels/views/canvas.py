@@ -87,7 +87,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             event.ignore()
 
     def _in_sheet(self, scene_position: QPointF) -> Point | None:
-        """In the sheet's pixels; None beside the sheet, or beside the part of it that is in view."""
+        """A position in the sheet's pixels; None beside the sheet, or beside the part of it that is in view."""
         point = self.box.mapSceneToView(scene_position)
         if self.box.sceneBoundingRect().contains(scene_position) and self.item.boundingRect().contains(point):
             return point.x(), point.y()
@@ -117,7 +117,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             self._select_at(point)
 
     def _select_at(self, point: Point) -> None:
-        """Another board, if one lies there, and otherwise a cell of this one."""
+        """Switch to another board, if one lies at this point, and otherwise select a cell of this one."""
         shown = self._session.shown
         if shown is None or self.item.drawing is None:
             return

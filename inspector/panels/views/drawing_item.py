@@ -11,7 +11,7 @@ from pipeline.core.arrays import Points
 
 
 class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]
-    """Its coordinates are the sheet's pixels."""
+    """A drawing as an item in a pyqtgraph scene. Its coordinates are the sheet's pixels."""
 
     def __init__(self) -> None:
         super().__init__()

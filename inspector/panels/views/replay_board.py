@@ -42,7 +42,7 @@ class ReplayBoard(GridWidget):
         self.update()
 
     def choose(self, position: Position) -> None:
-        """It is only for watching."""
+        """Do nothing: a replay is only for watching."""
 
     def paint_cell(self, painter: QPainter, position: Position, rect: QRectF) -> None:
         if self._latest and position in self._latest.region:

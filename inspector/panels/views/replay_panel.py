@@ -92,7 +92,7 @@ class ReplayPanel(QWidget):
 
 
 def _still_standing(moves: Sequence[Move]) -> list[Move]:
-    """Without those that were taken back: a move replaces the ones at its depth and deeper."""
+    """The moves that were not taken back. A move replaces the ones at its depth and deeper."""
     standing: list[Move] = []
     for move in moves:
         standing[move.depth :] = [move]

@@ -23,7 +23,7 @@ class Zoom:
         box.sigResized.connect(self._restore)
 
     def show(self, bounds: QRectF) -> None:
-        """Another picture has come into the box."""
+        """Take note that another picture has come into the box, and zoom for it."""
         self._whole = bounds
         size = bounds.width(), bounds.height()
         if size != self._size:
@@ -35,7 +35,7 @@ class Zoom:
         self._remember()
 
     def pan(self, across: float, down: float) -> None:
-        """In widths of what is in view."""
+        """Move the view by these shares of its width."""
         width = self._box.viewRect().width()
         self._box.translateBy((across * width, down * width))
         self._remember()

@@ -65,6 +65,6 @@ class CandidateGrid:
         return self._alphabet[value - 1]
 
     def list_symbols(self, values: Bits) -> str:
-        """Two or more, as in "1, 4 and 7"."""
+        """The symbols of two or more values, as in "1, 4 and 7"."""
         symbols = [self.symbol(value) for value in values_in(values)]
         return f"{', '.join(symbols[:-1])} and {symbols[-1]}"

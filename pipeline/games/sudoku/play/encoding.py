@@ -56,7 +56,7 @@ def _encode_marks(marks: Sequence[Bits]) -> dict[str, list[int]]:
 
 
 def _decode_marks(values_by_cell: dict[str, Any], size: int) -> tuple[Bits, ...]:
-    """Cells and values that the board does not have are left out."""
+    """Each cell's pencil marks. Cells and values that the board does not have are left out."""
     marks = []
     for cell in range(size * size):
         listed = values_by_cell.get(str(cell), ())

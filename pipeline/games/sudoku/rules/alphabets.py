@@ -11,7 +11,7 @@ _DIGITS_THEN_LETTERS = string.digits + string.ascii_uppercase
 
 
 def usual_alphabets(size: int) -> dict[str, Alphabet]:
-    """By name, the commonest first."""
+    """The alphabets in which a board of this size may be written, by name, the commonest first."""
     return {
         "numbers": tuple(str(number) for number in range(1, size + 1)),
         "from-1": tuple(_DIGITS_THEN_LETTERS[1 : size + 1]),

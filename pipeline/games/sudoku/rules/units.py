@@ -72,7 +72,7 @@ def kind_of_unit(index: int, size: int) -> str:
 
 
 def name_unit(index: int, size: int) -> str:
-    """As in "column 3"."""
+    """A unit's name for people, as in "column 3"."""
     return f"{kind_of_unit(index, size)} {index % size + 1}"
 
 

@@ -50,7 +50,7 @@ def _content(text: str) -> Iterator[Line]:
 
 
 def _clean(line: str) -> str:
-    """Without its comment and its invisible characters. Tabs stay, since they may part empty fields."""
+    """A line without its comment and its invisible characters. Tabs stay, since they may part empty fields."""
     line = unicodedata.normalize("NFKC", line)  # Full-width digits become plain ones.
     line = _COMMENT.sub("", line)
     line = line.replace(_ZERO_WIDTH_SPACE, "")

@@ -34,6 +34,7 @@ def parse(text: str) -> list[Puzzle]:
 
 
 def _puzzle(block: Block) -> Puzzle:
+    """The puzzle that a block's tokens spell: which of them are blanks, its alphabet and its box shape."""
     size = math.isqrt(len(block.tokens))
     drawn_box = _box_of_width(block.box_width, size)
     tokens = [_standard_form(token) for token in block.tokens]

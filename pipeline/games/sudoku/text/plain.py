@@ -37,7 +37,7 @@ def plain_blocks(lines: Sequence[Line]) -> list[Block]:
 
 
 def _row_of(line: Line) -> Row | None:
-    """None for a line that is no part of a puzzle. One that seems to be, but can't be read, is an error."""
+    """A line's tokens, or None if it is no part of a puzzle. One that seems to be, but can't be read, is an error."""
     if _is_rule(line.text):
         return _row_of_dashes(line)
     puzzle = _puzzle_among_fields(line.text)

@@ -24,7 +24,7 @@ _JPEG_QUALITY = 95  # Pillow stores a grey page as a JPEG, and less would fringe
 
 
 def save_board(rows: Rows, givens: Rows, box: Box, path: Path) -> None:
-    """In the form that the name's suffix asks for."""
+    """Write a board in the form that the name's suffix asks for."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"Its name must end in one of {', '.join(SUFFIXES)}.")

@@ -24,7 +24,7 @@ def as_grid(rows: Rows, box: Box, gap: str = " ") -> str:
 
 
 def widest_token(rows: Rows) -> int:
-    """In characters."""
+    """The length of the longest token, in characters."""
     return max(len(token) for row in rows for token in row)
 
 
