@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox
 
-from inspector.window.widgets import guard
+from inspector.window.widgets import ignore_wheel
 from inspector.window.workbench import Workbench
 from pipeline.core.parameters import AUTO
 from pipeline.registry import GAMES
@@ -17,7 +17,8 @@ class GameChoice(QComboBox):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._session = bench.session
-        guard(self, "Game")
+        self.setAccessibleName("Game")
+        ignore_wheel(self)
         menu = bench.menus["Edit"].addMenu("Ga&me")
         for name in (AUTO, *GAMES):
             self.addItem(f"Game: {name}", name)

@@ -56,8 +56,7 @@ class _WheelGuard(QObject):
         return False
 
 
-def guard(widget: QWidget, name: str) -> None:
-    """Name an editor, and pass its wheel on to the panel, so that scrolling over it never edits it."""
-    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+def ignore_wheel(widget: QWidget) -> None:
+    """Pass the mouse wheel on to the panel, so that scrolling over a widget never edits it."""
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # The wheel does not give it the focus either.
     widget.installEventFilter(_WheelGuard(widget))
-    widget.setAccessibleName(name)

@@ -7,7 +7,7 @@ from inspector.panels.controls.choice import ChoiceBox
 from inspector.panels.controls.control import title_of
 from inspector.session.session import Session
 from inspector.state.runs import Shown
-from inspector.window.widgets import guard, plain_label, set_bold
+from inspector.window.widgets import ignore_wheel, plain_label, set_bold
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.geometry import centre
@@ -27,7 +27,8 @@ class ResultPanel(QWidget):
         self._session = session
         self.boards = QComboBox()
         self.boards.setToolTip("The picture holds several boards. A click on one also switches to it.")
-        guard(self.boards, "Board shown")
+        self.boards.setAccessibleName("Board shown")
+        ignore_wheel(self.boards)
         self.boards.hide()
         self.board = BoardWidget(session)
         self.message = plain_label()

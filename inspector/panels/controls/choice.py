@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox
 from inspector.panels.controls.control import Control, title_of
 from inspector.session.editor import Editor
 from inspector.session.session import Session
-from inspector.window.widgets import guard
+from inspector.window.widgets import ignore_wheel
 from pipeline.core.parameters import AUTO, Choice, Value
 
 _AUTO_INDEX = 0
@@ -18,7 +18,8 @@ class ChoiceBox(QComboBox):
         super().__init__()
         self._parameter = parameter
         self.setToolTip(parameter.help)
-        guard(self, title_of(key))
+        self.setAccessibleName(title_of(key))
+        ignore_wheel(self)
         if parameter.automatic:
             self.addItem(AUTO, None)
         for option in parameter.options:

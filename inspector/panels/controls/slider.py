@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSlider
 from inspector.panels.controls.control import Control
 from inspector.panels.controls.range_strip import RangeStrip
 from inspector.session.session import Session
-from inspector.window.widgets import guard
+from inspector.window.widgets import ignore_wheel
 from pipeline.core.parameters import Slider, Value
 
 _LEAST_DECIMALS = 2  # of a number that is not whole
@@ -25,8 +25,10 @@ class SliderControl(Control):
         self.slider.setMaximum(self._notch_of(parameter.high))
         self.number = _number_box(parameter)
         self.strip = RangeStrip()
-        guard(self.slider, self.title)
-        guard(self.number, f"{self.title} value")
+        self.slider.setAccessibleName(self.title)
+        ignore_wheel(self.slider)
+        self.number.setAccessibleName(f"{self.title} value")
+        ignore_wheel(self.number)
         self._add_to_heading(self.number)
         self._add_row(self.slider)
         self._add_row(self.strip)

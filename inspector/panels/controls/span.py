@@ -9,7 +9,7 @@ from superqt import QRangeSlider
 
 from inspector.panels.controls.control import Control
 from inspector.session.session import Session
-from inspector.window.widgets import guard
+from inspector.window.widgets import ignore_wheel
 from pipeline.core.parameters import Range
 
 
@@ -22,7 +22,8 @@ class RangeControl(Control):
         super().__init__(session, key, parameter)
         self.slider: Any = QRangeSlider(Qt.Orientation.Horizontal)  # type: ignore[no-untyped-call]
         self.slider.setRange(parameter.low, parameter.high)
-        guard(self.slider, self.title)
+        self.slider.setAccessibleName(self.title)
+        ignore_wheel(self.slider)
         self._low = self._number_box("from")
         self._high = self._number_box("to")
         self._add_row(self._low, self.slider, self._high)
@@ -32,7 +33,8 @@ class RangeControl(Control):
 
     def _number_box(self, end: str) -> QSpinBox:
         box = QSpinBox(minimum=self.parameter.low, maximum=self.parameter.high, suffix=self.parameter.unit)
-        guard(box, f"{self.title} {end}")
+        box.setAccessibleName(f"{self.title} {end}")
+        ignore_wheel(box)
         box.setKeyboardTracking(False)
         box.valueChanged.connect(self._set_from_boxes)
         return box

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QSlider, QToolBar
 
 from inspector.state.frame_rate import FrameRate
-from inspector.window.widgets import guard
+from inspector.window.widgets import ignore_wheel
 
 _FIGURES_MS = 250  # Figures that changed with every frame could not be read.
 _WIDEST_FIGURES = "  00 frames/s, delay 000 ms "
@@ -20,7 +20,8 @@ class LiveBar(QToolBar):
         super().__init__("Live")
         self.frame_rate = FrameRate()
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
-        guard(self.scrubber, "Position in the video")
+        self.scrubber.setAccessibleName("Position in the video")
+        ignore_wheel(self.scrubber)
         self.figures = QLabel()
         self.figures.setMinimumWidth(self.figures.fontMetrics().horizontalAdvance(_WIDEST_FIGURES))
         self.addActions(actions)

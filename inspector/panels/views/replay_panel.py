@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
 from inspector.panels.views.depth_plot import DepthPlot
 from inspector.panels.views.replay_board import ReplayBoard
-from inspector.window.widgets import button, configured, guard, plain_label
+from inspector.window.widgets import button, configured, ignore_wheel, plain_label
 from pipeline.core.views import Move, Replay, ReplayView, View
 
 _STEP_MS = 160
@@ -26,7 +26,8 @@ class ReplayPanel(QWidget):
         self.sentence = plain_label()
         self.sentence.setMinimumHeight(2 * self.fontMetrics().height())
         self.slider = QSlider(Qt.Orientation.Horizontal)
-        guard(self.slider, "Step of the search")
+        self.slider.setAccessibleName("Step of the search")
+        ignore_wheel(self.slider)
         self.back = button("Back", partial(self._move_by, -1))
         self.step = button("Step", partial(self._move_by, 1))
         self.play = configured(button("Play", self._play_or_pause), checkable=True)
