@@ -13,7 +13,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Quad
+from pipeline.core.arrays import Points, Quad
 from pipeline.core.geometry import area
 
 Span = tuple[float, float]
@@ -118,11 +118,16 @@ class Corners(_Declaration):
 
     def parse(self, raw: Any) -> Value:
         quad = np.array(_as_list(raw), np.float64).reshape(4, 2)
-        if not (np.abs(quad) < _FURTHEST_CORNER).all() or area(quad) < _LEAST_QUAD_AREA:
-            raise ValueError(raw)
-        if not cv2.isContourConvex(quad.astype(np.float32)):
+        if not is_usable_quad(quad):
             raise ValueError(raw)
         return tuple((float(x), float(y)) for x, y in quad)
+
+
+def is_usable_quad(quad: Points | Quad) -> bool:
+    """Whether four corners can be a board's: finite, convex and not tiny."""
+    if not (np.abs(quad) < _FURTHEST_CORNER).all() or area(quad) < _LEAST_QUAD_AREA:
+        return False
+    return cv2.isContourConvex(np.asarray(quad, np.float32))
 
 
 @dataclass(frozen=True)

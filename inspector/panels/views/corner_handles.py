@@ -8,13 +8,16 @@ from PySide6.QtCore import QSignalBlocker
 
 from inspector.session.editor import Editor
 from pipeline.core.geometry import Frame, as_quad
-from pipeline.core.parameters import Corners
+from pipeline.core.parameters import is_usable_quad
 from pipeline.core.views import QuadHandle
 from pipeline.render.sheets import TONE_COLOURS
 
+_CORNER_SIZE = 16  # pixels
+_CORNER_ALPHA = 200  # The picture shows through a little.
+
 
 class CornerHandles:
-    """Four corners on a canvas. Dragging one sets the setting that the view names."""
+    """Four corners on a canvas. Dragging one changes the setting that the view's `QuadHandle` names."""
 
     def __init__(self, box: pg.ViewBox, editor: Editor) -> None:
         self._editor = editor
@@ -23,13 +26,14 @@ class CornerHandles:
         self._corners = [self._add_corner(box) for _ in range(4)]
 
     def display(self, handle: QuadHandle | None, frame: Frame) -> None:
+        """Show a view's corners, or with None hide them. `frame` maps that view's pixels to the source picture."""
         self._handle = handle
         self._frame = frame
         self._place()
 
     def _add_corner(self, box: pg.ViewBox) -> pg.TargetItem:
-        corner = pg.TargetItem(size=16, symbol="o", pen=pg.mkPen("w", width=2))
-        corner.setBrush(pg.mkBrush(*TONE_COLOURS["other"], 200))
+        corner = pg.TargetItem(size=_CORNER_SIZE, symbol="o", pen=pg.mkPen("w", width=2))
+        corner.setBrush(pg.mkBrush(*TONE_COLOURS["other"], _CORNER_ALPHA))
         corner.sigPositionChanged.connect(self._drag)
         corner.sigPositionChangeFinished.connect(self._drop)
         box.addItem(corner, ignoreBounds=True)
@@ -38,7 +42,7 @@ class CornerHandles:
     def _place(self) -> None:
         for corner in self._corners:
             corner.setVisible(self._handle is not None)
-        # In a drag the run lags behind the pointer, and would pull the corner back.
+        # In a drag the pipeline's result lags behind the pointer, and would pull the corner back.
         if self._handle is None or any(corner.moving for corner in self._corners):
             return
         places = self._frame.from_source(self._handle.corners)
@@ -50,11 +54,9 @@ class CornerHandles:
         if self._handle is None:
             return
         places = np.array([(corner.pos().x(), corner.pos().y()) for corner in self._corners])
-        try:
-            quad = Corners("").parse(as_quad(self._frame.to_source(places)))
-        except ValueError:  # The corners cross for the moment. The last sound quad stands.
-            return
-        self._editor.drag_to(self._handle.setting, quad)
+        quad = as_quad(self._frame.to_source(places))
+        if is_usable_quad(quad):  # While the corners cross, the last usable quad stands.
+            self._editor.drag_to(self._handle.setting, quad)
 
     def _drop(self, *_: Any) -> None:
         self._editor.end_drag()
