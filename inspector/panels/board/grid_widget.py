@@ -16,7 +16,7 @@ _LEAST_SIDE = 220  # pixels
 _MARGIN = 2  # pixels round the grid, for its frame and the cursor
 _FONT_PER_HEIGHT = 0.66  # The size of a font whose text fills a rectangle's height,
 _FONT_PER_CHARACTER_WIDTH = 1.15  # and of one whose text fills its width.
-_SIGN_WIDTH = 0.3  # of a cell's
+_SIGN_WIDTH = 0.3  # as shares of a cell's side
 _SIGN_HEIGHT = 0.45
 _BOX_LINE_WIDTH = 1.5
 _CELL_LINE_ALPHA = 55
@@ -25,27 +25,33 @@ _FOCUSED_CURSOR_WIDTH = 3
 
 
 class GridWidget(QWidget):
-    """It draws the lines and the cursor, and takes the mouse and the keys. Subclasses say what the cells hold."""
+    """A grid that draws its lines and cursor, and takes the mouse and keys. Subclasses say what the cells hold."""
 
     def __init__(self, name: str) -> None:
         super().__init__(accessibleName=name, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(_LEAST_SIDE, _LEAST_SIDE)
-        self.shape: tuple[int, int] = (0, 0)
-        self.box: tuple[int, int] | None = None
-        self.tokens: Sequence[str] = ()  # the first empties a cell
-        self.current: Position | None = None
+        self.shape: tuple[int, int] = (0, 0)  # rows and columns; no cells until there is a board
+        self.box: tuple[int, int] | None = None  # the rows and columns between heavy lines, if there are any
+        self.tokens: Sequence[str] = ()  # what a cell can hold, as text; the first is that of an empty cell
+        self.current: Position | None = None  # the cell with the cursor
         self._typist = Typist()
 
     def paint_cell(self, painter: QPainter, position: Position, rect: QRectF) -> None:
         raise NotImplementedError
 
     def choose(self, position: Position) -> None:
-        """A cell was clicked, or reached with the arrows."""
+        """Move the cursor to a cell that was clicked, or reached with the arrows."""
         self.current = position
         self.update()
 
     def enter(self, position: Position, token: str, gesture: Hashable) -> None:
-        """A token was typed. The two digits of one number have the same gesture."""
+        """Called when a token is typed; subclasses act on it.
+
+        Entries with the same `gesture`, such as the 1 and then the 12 of two keys, are one step of Undo.
+        """
+
+    def _has_cells(self) -> bool:
+        return 0 not in self.shape
 
     def rect_of(self, position: Position) -> QRectF:
         rows, columns = self.shape
@@ -56,7 +62,7 @@ class GridWidget(QWidget):
         return QRectF(left + side * column, top + side * row, side, side)
 
     def position_at(self, point: QPointF) -> Position | None:
-        if not all(self.shape):
+        if not self._has_cells():
             return None
         rows, columns = self.shape
         first = self.rect_of((0, 0))
@@ -67,7 +73,7 @@ class GridWidget(QWidget):
     def write(
         self, painter: QPainter, rect: QRectF, text: str, colour: QColor, *, bold: bool = False, italic: bool = False
     ) -> None:
-        """Text that fills a rectangle."""
+        """Draw text as large as fits a rectangle."""
         by_height = _FONT_PER_HEIGHT * rect.height()
         by_width = _FONT_PER_CHARACTER_WIDTH * rect.width() / max(len(text), 1)
         font = QFont(self.font())
@@ -79,7 +85,7 @@ class GridWidget(QWidget):
         painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
     def write_sign(self, painter: QPainter, rect: QRectF, sign: str, colour: QColor) -> None:
-        """A small sign in a cell's top right corner."""
+        """Draw a small sign, such as ! or ?, in a cell's top right corner."""
         width = _SIGN_WIDTH * rect.width()
         corner = QRectF(rect.right() - width, rect.top(), width, _SIGN_HEIGHT * rect.height())
         self.write(painter, corner, sign, colour, bold=True)
@@ -96,7 +102,7 @@ class GridWidget(QWidget):
                 for column in range(columns):
                     self.paint_cell(painter, (row, column), self.rect_of((row, column)))
             self._paint_lines(painter, whole)
-            if self.current:
+            if self.current is not None:
                 self._paint_cursor(painter, self.rect_of(self.current))
 
     def _paint_lines(self, painter: QPainter, whole: QRectF) -> None:
@@ -123,19 +129,20 @@ class GridWidget(QWidget):
         painter.drawRect(rect)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if position := self.position_at(event.position()):
+        position = self.position_at(event.position())
+        if position is not None:
             self._typist.interrupt()
             self.choose(position)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if key in _ARROWS and all(self.shape):
+        if key in _ARROWS and self._has_cells():
             self._typist.interrupt()
             self.choose(self._neighbour(*_ARROWS[key]))
         elif self.current is None:
             super().keyPressEvent(event)
         elif key in _ERASERS:
-            self.enter(self.current, self.tokens[0], None)
+            self.enter(self.current, self.tokens[0], gesture=None)
         elif typed := self._typist.press(event.text(), self.current, self.tokens, time.monotonic()):
             self.enter(self.current, typed.token, typed.gesture)
         else:

@@ -15,7 +15,7 @@ _LEAST_DECIMALS = 2  # of a number that is not whole
 
 
 class SliderControl(Control):
-    """A slider with a notch for each step, a box to type in, and the strip of values that work."""
+    """A slider with a notch for each step, a box to type in, and a strip that marks the values that read right."""
 
     parameter: Slider
 

@@ -64,7 +64,7 @@ class LiveView(QWidget):
     def _selected_outline(self, frame: LiveFrame) -> Points | None:
         reading = frame.tracked.reading
         cell = self._selection.cell
-        return reading.outlines[cell] if reading and cell and cell in reading.cells else None
+        return reading.outlines[cell] if reading and cell is not None and cell in reading.cells else None
 
     def _paint_hint(self, painter: QPainter) -> None:
         box = QRectF(painter.fontMetrics().boundingRect(self.hint)).adjusted(-14, -7, 14, 7)
