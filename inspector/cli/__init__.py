@@ -12,7 +12,8 @@ from collections.abc import Sequence
 
 # NumPy's matrices here are tiny, and idle BLAS threads would spin on the core that the window needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # A damaged video gets our own message, and no other.
+# -8 is FFmpeg's level "quiet": a damaged video gets our own message, and no other.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 from inspector.cli import evaluate, read, solve, track, tune, window
 from inspector.cli.output import ERROR, complain
@@ -36,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (InputError, SettingError) as error:
         complain(str(error))
         return ERROR
-    except BrokenPipeError:  # The reader has had enough, as `head` does.
+    except BrokenPipeError:  # The program that reads our output has closed it, as `head` does.
         _discard_further_output()
         return ERROR
     except KeyboardInterrupt:

@@ -40,7 +40,10 @@ def _patch_in(views: Sequence[View], reading: Reading, position: Position) -> Im
 
 
 def _cut(image: Image, quad: Points) -> Image:
-    side = int(np.clip(np.linalg.norm(quad[1] - quad[0]), _SIDE, _LARGEST_WARP))
-    square = (_AROUND + UNIT_SQUARE) / (1 + 2 * _AROUND) * side - 0.5
+    """The cell with this outline, straightened, with a little of its neighbours."""
+    top_edge = np.linalg.norm(quad[1] - quad[0])
+    side = int(np.clip(top_edge, _SIDE, _LARGEST_WARP))
+    within_patch = (_AROUND + UNIT_SQUARE) / (1 + 2 * _AROUND)  # the cell's corners, from 0 to 1
+    square = within_patch * side - 0.5  # A patch begins half a pixel before its first pixel's centre.
     straight = cv2.warpPerspective(image, homography(quad, square), (side, side))
     return cv2.resize(straight, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)

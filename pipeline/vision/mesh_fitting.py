@@ -100,9 +100,13 @@ def _median_of_neighbours(offsets: Ints) -> Ints:
 
 def _at_nodes(offsets: Ints) -> Floats:
     """Each line's offset at each node: the mean of its offsets in the cells on either side."""
+    first = offsets[:, :1]
+    second = offsets[:, 1:2]
+    last = offsets[:, -1:]
+    second_last = offsets[:, -2:-1]
     # Beyond each end, a line carries on at half its last slope.
-    before = 1.5 * offsets[:, :1] - 0.5 * offsets[:, 1:2]
-    after = 1.5 * offsets[:, -1:] - 0.5 * offsets[:, -2:-1]
+    before = first + (first - second) / 2
+    after = last + (last - second_last) / 2
     padded = np.hstack([before, offsets, after])
     means: Floats = (padded[:, :-1] + padded[:, 1:]) / 2
     return means

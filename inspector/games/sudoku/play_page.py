@@ -13,6 +13,13 @@ from inspector.window.widgets import button, configured, plain_label, scale_font
 _MESSAGE_SIZE = 1.2  # of the usual font's
 _TOOLS_ACROSS = 2
 
+# In pixels.
+_LEAST_SIDEBAR_WIDTH = 330
+_MOST_SIDEBAR_WIDTH = 380
+_GAP = 8
+_LEAST_TOOL_HEIGHT = 32
+_LEAST_KEY_SIDE = 40
+
 
 class PlayPage(QWidget):
     """The board, and beside it a keypad, the tools and what Gridlens has to say."""
@@ -26,12 +33,12 @@ class PlayPage(QWidget):
         scale_font(self.message, _MESSAGE_SIZE)
         self._keypad = QGridLayout()
         self._tools = QGridLayout()
-        side = configured(QWidget(), minimumWidth=330, maximumWidth=380)
+        side = configured(QWidget(), minimumWidth=_LEAST_SIDEBAR_WIDTH, maximumWidth=_MOST_SIDEBAR_WIDTH)
         column = QVBoxLayout(side)
         column.addLayout(self._keypad)
-        column.addSpacing(8)
+        column.addSpacing(_GAP)
         column.addLayout(self._tools)
-        column.addSpacing(8)
+        column.addSpacing(_GAP)
         column.addWidget(self.message, stretch=1)
         layout = QHBoxLayout(self)
         layout.addWidget(self.board, stretch=1)
@@ -39,7 +46,7 @@ class PlayPage(QWidget):
 
     def add_tools(self, actions: Sequence[QAction]) -> None:
         for index, action in enumerate(actions):
-            tool = configured(QToolButton(), minimumHeight=32)
+            tool = configured(QToolButton(), minimumHeight=_LEAST_TOOL_HEIGHT)
             tool.setDefaultAction(action)
             tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keyboard on the board.
             tool.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -61,7 +68,7 @@ class PlayPage(QWidget):
 
     def _make_key(self, text: str, value: int) -> QWidget:
         key = button(text, partial(self.board.typed.emit, value, None))
-        key.setMinimumSize(40, 40)
+        key.setMinimumSize(_LEAST_KEY_SIDE, _LEAST_KEY_SIDE)
         key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.keys[text] = key
         return key

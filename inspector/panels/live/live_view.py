@@ -1,6 +1,6 @@
 """The picture of live mode."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ from pipeline.render.sheets import Sheet
 
 _BACKDROP = QColor(24, 24, 26)
 _BEHIND_THE_HINT = QColor(0, 0, 0, 190)
+_AROUND_THE_HINT = QMarginsF(14, 7, 14, 7)
 _BELOW_THE_HINT = 16  # pixels
 
 
@@ -56,7 +57,8 @@ class LiveView(QWidget):
         drawing = Drawing(Sheet(frame.overlaid))
         self._to_screen = drawing.fitted(QRectF(self.rect()))
         if self._mirrored:
-            self._to_screen *= QTransform(-1, 0, 0, 1, self.width(), 0)
+            left_for_right = QTransform(-1, 0, 0, 1, self.width(), 0)
+            self._to_screen *= left_for_right
         painter.setWorldTransform(self._to_screen)
         drawing.paint(painter, self._selected_outline(frame))
         painter.resetTransform()
@@ -67,7 +69,7 @@ class LiveView(QWidget):
         return reading.outlines[cell] if reading and cell is not None and cell in reading.cells else None
 
     def _paint_hint(self, painter: QPainter) -> None:
-        box = QRectF(painter.fontMetrics().boundingRect(self.hint)).adjusted(-14, -7, 14, 7)
+        box = QRectF(painter.fontMetrics().boundingRect(self.hint)).marginsAdded(_AROUND_THE_HINT)
         box.moveTo((self.width() - box.width()) / 2, self.height() - box.height() - _BELOW_THE_HINT)
         painter.fillRect(box, _BEHIND_THE_HINT)
         painter.setPen(QColor("white"))

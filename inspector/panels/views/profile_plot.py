@@ -8,8 +8,13 @@ from pipeline.core.parameters import Slider
 from pipeline.core.views import Profile
 from pipeline.render.sheets import TONE_COLOURS
 
-_VALUES = 0, 1.08  # A profile reaches 1, and the dot on such a peak needs room too.
+_VALUE_RANGE = 0, 1.08  # A profile reaches 1, and the dot on such a peak needs room too.
 _PADDING = 0.02
+_CURVE_WIDTH = 1.5  # pixels
+_PEAK_SIZE = 8
+_THRESHOLD_WIDTH = 3
+_LABEL_POSITION = 0.04  # as a share of the threshold line's length
+_LABEL_BACKGROUND = (60, 60, 60, 220)
 
 
 class ProfilePlot:
@@ -24,17 +29,17 @@ class ProfilePlot:
         plot.hideAxis("bottom")
         if upright:
             plot.invertY()
-            plot.setXRange(*_VALUES, padding=_PADDING)
+            plot.setXRange(*_VALUE_RANGE, padding=_PADDING)
         else:
-            plot.setYRange(*_VALUES, padding=_PADDING)
-        self._curve = plot.plot(pen=pg.mkPen(TONE_COLOURS["other"], width=1.5))
-        self._peaks = pg.ScatterPlotItem(size=8, pen=None, brush=pg.mkBrush(TONE_COLOURS["chosen"]))
+            plot.setYRange(*_VALUE_RANGE, padding=_PADDING)
+        self._curve = plot.plot(pen=pg.mkPen(TONE_COLOURS["other"], width=_CURVE_WIDTH))
+        self._peaks = pg.ScatterPlotItem(size=_PEAK_SIZE, pen=None, brush=pg.mkBrush(TONE_COLOURS["chosen"]))
         self.line = pg.InfiniteLine(
             angle=90 if upright else 0,
             movable=True,
-            pen=pg.mkPen(TONE_COLOURS["added"], width=3),
+            pen=pg.mkPen(TONE_COLOURS["added"], width=_THRESHOLD_WIDTH),
             label="{value:.2f}",
-            labelOpts={"position": 0.04, "color": "w", "fill": (60, 60, 60, 220)},
+            labelOpts={"position": _LABEL_POSITION, "color": "w", "fill": _LABEL_BACKGROUND},
         )
         plot.addItem(self._peaks)
         plot.addItem(self.line)
