@@ -17,7 +17,7 @@ from pipeline.registry import GAMES
 from pipeline.tuning.budget import Budget, EndedError, Ending
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import BEST_SCORE, Trial, Tried
-from pipeline.tuning.values import REACHES, nudges, series
+from pipeline.tuning.values import REACHES, Reach, nudges, series
 
 _NUDGED_PICTURES = 3
 _SCANNED_PICTURES = 6
@@ -138,7 +138,9 @@ def _sliders_of(games: set[str]) -> dict[str, Slider | Range]:
 
 
 def _tally(results: Sequence[Tried]) -> _Tally:
-    return _Tally(sum(tried.right for tried in results), sum(tried.right or tried.status != "ok" for tried in results))
+    right = sum(tried.right for tried in results)
+    not_silent = sum(tried.right or tried.status != "ok" for tried in results)
+    return _Tally(right, not_silent)
 
 
 def _mean_score(results: Sequence[Tried]) -> float:
@@ -165,9 +167,15 @@ class _Search:
 
     def climb(self) -> None:
         """Improve until every picture is right and sure, or nothing helps."""
-        improved = bool(self._sliders)
-        while improved and not _is_perfect(self.results):
-            improved = any(map(self._nudge_and_scan, REACHES)) or any(map(self._mix, REACHES))
+        while self._sliders and not _is_perfect(self.results):
+            if not self._improve_once():
+                return
+
+    def _improve_once(self) -> bool:
+        """Try single nudges at each reach, and then mixes, until a change is kept. Returns whether one was."""
+        if any(self._nudge_and_scan(reach) for reach in REACHES):
+            return True
+        return any(self._mix(reach) for reach in REACHES)
 
     def drop_needless_changes(self) -> None:
         """Take back each change without which as many pictures are right. A last one stays."""
@@ -182,10 +190,11 @@ class _Search:
                     self.results = results
 
     def changes(self) -> dict[str, tuple[Value | None, Value]]:
+        """The first and the best value of each tuned setting that has changed."""
         at_first = {key: self._value(key, self._start) for key in self._sliders}
         return {key: (at_first[key], value) for key, value in self.best.items() if value != at_first.get(key, value)}
 
-    def _nudge_and_scan(self, reach: tuple[float, float]) -> bool:
+    def _nudge_and_scan(self, reach: Reach) -> bool:
         """One round. Returns whether a change was kept."""
         pictures = self._poorest_first()
         helpful = self._helpful_nudges(reach, pictures[:_NUDGED_PICTURES])
@@ -197,7 +206,7 @@ class _Search:
                 break
         return improved
 
-    def _helpful_nudges(self, reach: tuple[float, float], pictures: Sequence[int]) -> list[_Nudge]:
+    def _helpful_nudges(self, reach: Reach, pictures: Sequence[int]) -> list[_Nudge]:
         """The best nudge of each slider that helps, the most helpful first."""
         now = [self.results[picture] for picture in pictures]
         gains: dict[_Nudge, float] = {}
@@ -220,7 +229,7 @@ class _Search:
             best_of_each.setdefault(nudge.key, nudge)
         return list(best_of_each.values())
 
-    def _batches(self, reach: tuple[float, float]) -> Iterator[list[_Nudge]]:
+    def _batches(self, reach: Reach) -> Iterator[list[_Nudge]]:
         """The likeliest nudges first: back to the defaults, and then those of each stage from the last.
 
         The late stages have the last word on a cell, and are the quickest to run again.
@@ -244,7 +253,7 @@ class _Search:
             last += 1
         return values[(first + last) // 2]
 
-    def _mix(self, reach: tuple[float, float]) -> bool:
+    def _mix(self, reach: Reach) -> bool:
         """Try several nudges at once, as a fault that spoils two stages needs. Returns whether a mix was kept."""
         pictures = self._poorest_first()[:_NUDGED_PICTURES]
         every = self._nudges(reach)
@@ -252,11 +261,15 @@ class _Search:
         mixes = [{**self.best, **dict(self._random.sample(every, count))} for _ in range(_MIXES)]
         scores = [_mean_score(outcome) for outcome in self._budget.run(mixes, pictures)]
         now = _mean_score([self.results[picture] for picture in pictures])
-        return max(scores) > now + _WORTHWHILE and self._keep_if_better(mixes[scores.index(max(scores))])
+        if max(scores) <= now + _WORTHWHILE:
+            return False
+        best_mix = mixes[scores.index(max(scores))]
+        return self._keep_if_better(best_mix)
 
     def _keep_if_better(self, candidate: Settings) -> bool:
         results = self._on_every_picture(candidate)
-        new, old = _tally(results), _tally(self.results)
+        new = _tally(results)
+        old = _tally(self.results)
         if new.right < old.right or new.not_silent < old.not_silent:
             return False
         if new == old and _mean_score(results) <= _mean_score(self.results) + _WORTHWHILE:
@@ -274,7 +287,7 @@ class _Search:
         results = self.results
         return sorted(pictures, key=lambda picture: (results[picture].right, results[picture].score >= BEST_SCORE))
 
-    def _nudges(self, reach: tuple[float, float]) -> list[_Nudge]:
+    def _nudges(self, reach: Reach) -> list[_Nudge]:
         return [
             _Nudge(key, value)
             for key, slider in self._sliders.items()

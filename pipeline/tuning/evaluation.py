@@ -47,8 +47,11 @@ def judge(case: Case, result: Result) -> Judgement:
         count = sum(len(row) for row in labelled)
         fewest = _fewest_confusions(labelled, result.boards)
         cells += count
-        wrong_cells += count if fewest is None else len(fewest)
-        confusions += fewest or []
+        if fewest is None:  # No board has this label's shape.
+            wrong_cells += count
+        else:
+            wrong_cells += len(fewest)
+            confusions += fewest
     return Judgement(case["file"], result.status, _is_right(case, result), cells, wrong_cells, tuple(confusions))
 
 

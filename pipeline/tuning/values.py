@@ -1,12 +1,24 @@
 """Which values of a parameter to try: a series across its range, or nudges from where it stands."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pipeline.core.parameters import Choice, Parameter, Range, Slider, Span, Value
 
-# How far a nudge goes toward each end of a slider, as a share of the way. Most faults need a small change.
-REACHES = ((0.4, 0.15), (0.7, 0.35), (0.9, 0.6))  # down, up
-_MOST_SHRINKING, _MOST_GROWTH = 0.4, 0.5  # of a range at each end, as shares of its default width
+
+class Reach(NamedTuple):
+    """How far a nudge goes toward each end of a slider, as a share of the way."""
+
+    down: float
+    up: float
+
+
+REACHES = (Reach(0.4, 0.15), Reach(0.7, 0.35), Reach(0.9, 0.6))  # The shortest first: most faults need a small change.
+
+# Of a range at each end, as shares of its default width.
+_MOST_SHRINKING = 0.4
+_MOST_GROWTH = 0.5
 
 
 def series(parameter: Parameter, count: int) -> list[Value]:
@@ -21,8 +33,8 @@ def series(parameter: Parameter, count: int) -> list[Value]:
     return list(dict.fromkeys(values))
 
 
-def nudges(parameter: Slider | Range, now: Value, reach: tuple[float, float]) -> list[Value]:
-    """A value on either side of the present one, where there is room. `reach` is one of REACHES."""
+def nudges(parameter: Slider | Range, now: Value, reach: Reach) -> list[Value]:
+    """A value on either side of the present one, where there is room."""
     down, up = reach
     values: list[Value]
     if isinstance(parameter, Range):
