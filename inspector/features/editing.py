@@ -34,12 +34,12 @@ class Editing:
     def _switch_given(self) -> None:
         reading = self._session.reading
         position = self._selection.cell
-        if reading and position:
+        if reading and position is not None:
             was_entry = reading.cells[position].entry
             self._session.correct(position, given=was_entry)
 
     def _forget(self) -> None:
-        if self._selection.cell:
+        if self._selection.cell is not None:
             self._session.correct(self._selection.cell)
 
     def _forget_all(self) -> None:

@@ -11,7 +11,7 @@ from pipeline.tuning.trials import Trial
 
 
 def trial_of(shown: Shown, labels: Labels, background: Background) -> Trial:
-    """Call it from a task, since it writes the pixels.
+    """The trial that repeats a run. Call this from a background task, since it writes the pixels to a file.
 
     A picture that has a label is judged by that, and without the corrections, which would hide its faults.
     """

@@ -23,4 +23,4 @@ class SideTabs(QTabWidget):
         self.setCurrentWidget(self._settings)
 
     def _follow_cell(self) -> None:
-        self.setCurrentWidget(self._details if self._selection.cell else self._settings)
+        self.setCurrentWidget(self._settings if self._selection.cell is None else self._details)

@@ -43,7 +43,7 @@ class PlayBoard(GridWidget):
 
     @property
     def cell(self) -> int | None:
-        return self._cell_at(self.current) if self.current else None
+        return None if self.current is None else self._cell_at(self.current)
 
     def display(self, play: Play, wrong: Collection[int]) -> None:
         size = len(play.alphabet)

@@ -64,7 +64,7 @@ class BoardWidget(GridWidget):
         self.shape = reading.shape if reading else (0, 0)
         self.box = reading.looks.box if reading else None
         self.tokens = reading.tokens if reading else ()
-        if reading and self.current:
+        if reading and self.current is not None:
             self.setAccessibleDescription(describe_cell(reading, self.current))
         self.update()
 

@@ -26,7 +26,7 @@ class CellDetails(QWidget):
     def _refresh(self) -> None:
         reading = self._session.reading
         position = self._session.selection.cell
-        if reading and position:
+        if reading and position is not None:
             self.summary.setText(describe_cell(reading, position))
             self.bars.display(reading.cells[position], blank=reading.tokens[0])
         else:

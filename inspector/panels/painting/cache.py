@@ -32,7 +32,9 @@ class DrawingCache:
         """The outline of the selected cell."""
         cell = self._session.selection.cell
         shown = self._session.shown
-        return drawing.sheet.outline_of(cell, shown.outlines) if cell and shown else None
+        if cell is None or shown is None:
+            return None
+        return drawing.sheet.outline_of(cell, shown.outlines)
 
     def _draw(self, view: View) -> Drawing:
         sheet = flatten(view)

@@ -31,7 +31,7 @@ class CellTrace(QWidget):
     def _refresh(self) -> None:
         shown = self._session.shown
         cell = self._session.selection.cell
-        if shown and shown.reading and cell:
+        if shown and shown.reading and cell is not None:
             built = {stage: views.built() for stage, views in shown.views.items()}
             self.patches = trace_cell(built, shown.reading, cell)
         else:

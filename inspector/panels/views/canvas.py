@@ -104,7 +104,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         sheet = self.item.drawing.sheet
         pixel = _describe_pixel(sheet.image, point)
         cell = sheet.cell_at(point, shown.outlines)
-        return f"{pixel}    {name_position(cell)}" if cell else pixel
+        return pixel if cell is None else f"{pixel}    {name_position(cell)}"
 
     def _click(self, event: Any) -> None:
         point = self._in_sheet(event.scenePos())
