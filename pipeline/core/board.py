@@ -1,11 +1,11 @@
 """A board as it is reported: the fields that every game's JSON has."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, fields
+from typing import Any, Self
 
 from pipeline.core.arrays import Floats, Position, Quad, positions_where
-from pipeline.core.sentences import count_of, list_positions
+from pipeline.core.concerns import Concern, doubt_about
 
 Rows = tuple[tuple[str, ...], ...]  # a token for each cell
 Label = Mapping[str, Any]  # one of a picture's boards in a truth.jsonl
@@ -20,15 +20,24 @@ class Board:
     doubtful: tuple[Position, ...]  # the one most likely wrong comes first
     repaired: tuple[Position, ...]
     corners: Quad
+    _: KW_ONLY
+    concerns: tuple[Concern, ...] = ()  # empty exactly when it is "ok"
+    unseen: tuple[Position, ...] = ()  # In `cells`, these have the game's empty token.
 
     def __str__(self) -> str:
         return "\n".join(" ".join(row) for row in self.cells)
 
     def to_check(self) -> str:
         """A sentence about the doubtful cells, to add to a message; empty if there are none."""
-        if not self.doubtful:
-            return ""
-        return f" {count_of(len(self.doubtful), 'cell')} to check: {list_positions(self.doubtful)}"
+        return "".join(f" {concern.message}" for concern in doubt_about(self.doubtful))
+
+    def without_answer(self) -> Self:
+        """As it is reported when its concerns forbid an answer."""
+        return self
+
+    def is_finished(self) -> bool:
+        """Whether it leaves nothing to work out, as a printed solution does."""
+        return False
 
     def as_label(self) -> dict[str, Any]:
         """What Confirm records of this board."""

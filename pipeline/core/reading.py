@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pipeline.core.arrays import Image, Points, Position
 from pipeline.core.board import Board
+from pipeline.core.concerns import Concern
 from pipeline.core.corrections import Correction
 
 Status = Literal["ok", "check", "not_found", "error"]
@@ -31,11 +32,11 @@ class Cell:
 
 @dataclass(frozen=True)
 class Ranking:
-    """How the search weighs a reading against others."""
+    """Arguments that were released for users' games. Ours list their concerns, which `trust.assess` ranks by."""
 
     merit: float = 0  # of two readings of one board, the higher is kept
     patience: float = 0  # the dearest guess that could still do better; 0 if none could
-    prominence: float = 0  # of two boards, the higher is the main one; at 0 it is reported only alone
+    prominence: float = 0  # of two boards, the higher is the main one
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Looks:
     legend: str = ""  # for what only this game shows on the board
     box: tuple[int, int] | None = None  # heavier lines come after this many rows and columns
     rivals: Mapping[Position, tuple[str, ...]] = field(default_factory=dict)  # where two answers differ
+    spoiler: bool = False  # whether its answers are what a player would want to find unaided
     concealed: bool = False  # whether its answers were taken out
 
 
@@ -107,6 +109,14 @@ class Reading(metaclass=_TakesPlainArguments):
     looks: Looks = field(default_factory=Looks)
     forms: Forms = field(default_factory=Forms)
 
+    def __post_init__(self) -> None:
+        """A user's game gives a bare status. Its board lists a concern exactly when that is not "ok"."""
+        concerns = tuple(concern for concern in self.board.concerns if concern.kind != "other")
+        if self.status != "ok" and not concerns:
+            concerns = (Concern("other", self.board.doubtful, self.message),)
+        if concerns != self.board.concerns:
+            object.__setattr__(self, "board", replace(self.board, concerns=concerns))
+
     if not TYPE_CHECKING:  # Hidden from the type checker, which would otherwise accept any misspelt name.
 
         def __getattr__(self, name: str) -> Any:
@@ -122,9 +132,13 @@ class Reading(metaclass=_TakesPlainArguments):
         exports = tuple(export for export in self.forms.exports if export.name != "Solution")
         return replace(self, cells=cells, forms=Forms(texts, exports), looks=replace(self.looks, concealed=True))
 
+    def for_a_player(self) -> "Reading":
+        """Without its answers, if they would spoil the puzzle. A user's game says so by having a solution to copy."""
+        return self.without_answers() if self.looks.spoiler or "solution" in self.forms.texts else self
+
     @property
     def settled(self) -> bool:
-        """Whether no guess could do better."""
+        """As released for users' games. `trust.assess` speaks for all."""
         return not self.ranking.patience
 
     @property

@@ -23,3 +23,9 @@ def count_of(number: int, noun: str, plural: str = "") -> str:
     if number == 1:
         return f"1 {noun}"
     return f"{number} {plural or noun + 's'}"
+
+
+def join_words(words: Sequence[str]) -> str:
+    """As in "1, 2 and 3"."""
+    *most, last = words
+    return f"{', '.join(most)} and {last}" if most else last

@@ -1,0 +1,39 @@
+"""A concern is one reason why a reading needs a look. `pipeline.core.trust` says what follows from each kind."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pipeline.core.arrays import Position
+from pipeline.core.sentences import count_of, list_positions
+
+Kind = Literal[
+    "doubtful",  # cells that may be misread
+    "covered",  # cells under something, or washed out
+    "outside",  # cells beyond the picture's edge
+    "open_side",  # The board may go on beyond the picture's edge, and the answer with it.
+    "mistake",  # a player's, which does not spoil the answer
+    "broken_rule",  # The cells as read can't all be right.
+    "no_answer",  # What was seen settles no single answer.
+    "unsure_answer",  # The answer rests on cells that are doubtful or unseen.
+    "layout",  # The picture does not bear out the board's size, shape or place.
+    "pose",  # It is not clear which way is up.
+    "other",  # A user's game said "check", and no more.
+]
+
+
+@dataclass(frozen=True)
+class Concern:
+    """It is part of a board's JSON. The message names the cause and the way out."""
+
+    kind: Kind
+    cells: tuple[Position, ...]
+    message: str
+
+
+def doubt_about(doubtful: Sequence[Position]) -> list[Concern]:
+    """The concern about doubtful cells, if there are any."""
+    if not doubtful:
+        return []
+    message = f"{count_of(len(doubtful), 'cell')} to check: {list_positions(doubtful)}"
+    return [Concern("doubtful", tuple(doubtful), message)]
