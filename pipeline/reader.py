@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 
 from pipeline.core.arrays import Image
 from pipeline.core.board import Board
+from pipeline.core.findings import Findings
 from pipeline.core.geometry import as_quad, scaling, transform
 from pipeline.core.parameters import AUTO
 from pipeline.core.reading import Status
@@ -70,15 +71,15 @@ def read_with_traces(
         picture = as_picture(source) if isinstance(source, np.ndarray) else load_picture(Path(source), page)
     except InputError as error:
         return Result(file, named_game, "error", str(error), _ms_since(start)), ()
-    traces = examine(picture.pixels, games_named(preset.game), preset.settings)
-    result = result_of(traces, picture)
-    return replace(result, file=file, game=result.game or named_game, ms=_ms_since(start)), traces
+    findings = examine(picture.pixels, games_named(preset.game), preset.settings)
+    result = result_of(findings, picture)
+    return replace(result, file=file, game=result.game or named_game, ms=_ms_since(start)), findings.traces
 
 
-def result_of(traces: Sequence[Trace], picture: Picture) -> Result:
+def result_of(findings: Findings, picture: Picture) -> Result:
     """The result of a search, as yet without its file and time."""
-    main = traces[0]
-    boards = tuple(_in_file_pixels(trace.reading.board, picture) for trace in traces if trace.reading)
+    main = findings.main
+    boards = tuple(_in_file_pixels(trace.reading.board, picture) for trace in findings.traces if trace.reading)
     return Result(
         file=None,
         game=main.game.name if boards else None,
@@ -86,7 +87,7 @@ def result_of(traces: Sequence[Trace], picture: Picture) -> Result:
         message=main.message,
         ms=0,
         boards=boards,
-        warning=picture.warning or None,
+        warning=f"{picture.warning} {findings.warning}".strip() or None,
         page=picture.page,
     )
 

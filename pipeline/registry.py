@@ -1,16 +1,17 @@
 """The games, and choosing among them."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pipeline.core.arrays import Rgb
 from pipeline.core.corrections import Correction
+from pipeline.core.findings import Findings
 from pipeline.core.game import Game
 from pipeline.core.parameters import AUTO, SettingError, Settings, Value
 from pipeline.core.runner import Trace
 from pipeline.core.search import search
 from pipeline.core.settings import allows, own_settings, validate
+from pipeline.core.trust import assess
 from pipeline.games.beacon.game import BEACON
 from pipeline.games.minesweeper.game import MINESWEEPER
 from pipeline.games.sudoku.game import SUDOKU
@@ -58,8 +59,8 @@ def examine(
     settings: Settings,
     previous: Trace | None = None,
     corrections: Sequence[Correction] = (),
-) -> tuple[Trace, ...]:
-    """The traces of the first game that is convinced by its board; failing that, of one with any board.
+) -> Findings:
+    """The findings of the first game that is convinced by its board; failing that, of one with any board.
 
     A game that the corrections or settings point to goes first, so that it is its failure that shows.
     """
@@ -71,10 +72,10 @@ def examine(
     tried = []
     for game in sorted(games, key=pointers_to, reverse=True):
         own_corrections = [correction for correction in corrections if correction.game in ("", game.name)]
-        traces = search(game, image, own_settings(game, settings), previous, own_corrections)
-        reading = traces[0].reading
-        if reading and (own_corrections or reading.ranking.patience < math.inf):
-            return traces
-        tried.append(traces)
-    with_a_board = [traces for traces in tried if traces[0].reading]
+        findings = search(game, image, own_settings(game, settings), previous, own_corrections)
+        reading = findings.main.reading
+        if reading and (own_corrections or assess(reading).convincing):
+            return findings
+        tried.append(findings)
+    with_a_board = [findings for findings in tried if findings.main.reading]
     return (with_a_board or tried)[0]

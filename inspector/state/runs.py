@@ -7,6 +7,7 @@ from functools import partial
 from inspector.state.snapshot import Snapshot
 from inspector.state.subject import Subject
 from pipeline.core.arrays import Point, Points
+from pipeline.core.findings import Findings
 from pipeline.core.geometry import contains
 from pipeline.core.lazy_views import LazyViews
 from pipeline.core.parameters import Settings
@@ -44,6 +45,7 @@ class Shown:
     views: Mapping[str, LazyViews]  # by stage
     reading: Reading | None
     concealed: bool
+    warning: str = ""  # about the other boards
 
     @property
     def outlines(self) -> Points | None:
@@ -75,23 +77,26 @@ def compute(request: Request, before: Shown | None, preview: Preview) -> Shown:
     if request.dragging and before:
         trace = _follow_drag(request, before, preview)
         boards = tuple(trace if board is before.trace else board for board in before.boards)
+        warning = before.warning
     else:
-        boards = _find_boards(request, before.trace if before else None)
+        findings = _find_boards(request, before.trace if before else None)
+        boards = findings.traces
+        warning = findings.warning
         trace = _board_at(request.snapshot.focus, boards) or boards[0]
     views = {step.stage.name: _views_of(step, request, before) for step in trace.steps}
     reading = request.subject.reading or trace.reading
     if reading and request.concealed:
-        reading = _concealed(reading)
-    return Shown(request.subject, request.snapshot, trace, boards, views, reading, request.concealed)
+        reading = reading.for_a_player()
+    return Shown(request.subject, request.snapshot, trace, boards, views, reading, request.concealed, warning)
 
 
-def _find_boards(request: Request, previous: Trace | None) -> tuple[Trace, ...]:
+def _find_boards(request: Request, previous: Trace | None) -> Findings:
     subject = request.subject
     snapshot = request.snapshot
     if subject.live and subject.game:
         settings = own_settings(subject.game, snapshot.settings)
-        boards = search(subject.game, subject.image, settings, previous, most_runs=_LIVE_RUNS)
-        return boards[:1]  # The tracker follows only the main board.
+        findings = search(subject.game, subject.image, settings, previous, most_runs=_LIVE_RUNS)
+        return Findings((findings.main,))  # The tracker follows only the main board.
     games = [subject.game] if subject.game else games_named(snapshot.game)
     return examine(subject.image, games, snapshot.settings, previous, snapshot.corrections)
 
@@ -136,10 +141,5 @@ def _list_views(step: Step, request: Request, before: Shown | None) -> LazyViews
         return before.views[name]
     output = step.outcome.output
     if request.concealed and isinstance(output, Reading):
-        step = replace(step, outcome=replace(step.outcome, output=_concealed(output)))
+        step = replace(step, outcome=replace(step.outcome, output=output.for_a_player()))
     return step.views()
-
-
-def _concealed(reading: Reading) -> Reading:
-    """Only a solution spoils a puzzle. Other answers, such as a score, stay in view."""
-    return reading.without_answers() if "solution" in reading.forms.texts else reading

@@ -78,7 +78,7 @@ def locate(folder: Path, case: Case) -> Photo | None:
     sheet = _labelled_sheet(case)
     labelled_symbols = [SYMBOLS.index(token) for row in sheet.cells for token in row]
     for settings in _settings_to_try(folder, case):
-        step = search(SUDOKU, image, settings)[0].step("cells")
+        step = search(SUDOKU, image, settings).main.step("cells")
         if step is None:
             continue
         cells = step.outcome.output

@@ -6,16 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pipeline.core.arrays import Point, Rgb
+from pipeline.core.arrays import Point, Quad, Rgb
 from pipeline.core.corrections import Correction
+from pipeline.core.findings import Findings
 from pipeline.core.game import Game
-from pipeline.core.geometry import centre, contains
+from pipeline.core.geometry import area, centre, contains
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
+from pipeline.core.trust import Trust, assess
 
 MOST_RUNS = 16  # A count and not a time, so that a slow machine gives the same result.
 RUNS_PER_SETTLED_BOARD = 4  # A page of many puzzles earns the runs that it needs.
+_SMALLEST_UNREAD = 0.1  # of the main board's area. A smaller grid is yesterday's solution.
 
 
 @dataclass(frozen=True, order=True)
@@ -33,6 +36,7 @@ class _Found(NamedTuple):
     """The best reading so far of one board."""
 
     reading: Reading
+    trust: Trust
     trace: Trace
 
 
@@ -43,13 +47,14 @@ def search(
     previous: Trace | None = None,
     corrections: Sequence[Correction] = (),
     most_runs: int = MOST_RUNS,
-) -> tuple[Trace, ...]:
-    """The best trace for each board, the main one first; with no board, the one that came furthest."""
+) -> Findings:
+    """Run a game's stages, and then again with the guesses that they offer, while a board could be read better."""
     pinned = dict(settings or {})
     order = itertools.count()
     waiting = [_Attempt(0, next(order), {}, None, previous)]
     tried: list[Settings] = []
     found: list[_Found] = []
+    sightings: list[Quad] = []
     furthest: Trace | None = None
     while waiting and len(tried) < most_runs + _earned_runs(found):
         attempt = heapq.heappop(waiting)
@@ -58,31 +63,33 @@ def search(
         tried.append(attempt.guessed)
         trace = run(game, image, {**attempt.guessed, **pinned}, attempt.parent, corrections)
         if trace.reading:
-            if not game.several and trace.reading.settled:
-                return (trace,)
-            found = _keep_best(found, _Found(trace.reading, trace))
+            trust = assess(trace.reading)
+            if trust.settled and not game.several:
+                return Findings((trace,))
+            found = _keep_best(found, _Found(trace.reading, trust, trace))
         if furthest is None or len(trace.steps) > len(furthest.steps):
             furthest = trace
         already_set = pinned.keys() | attempt.guessed.keys()
         for step in trace.steps:
+            sightings += step.outcome.sightings
             for guess in step.outcome.guesses:
                 if already_set.isdisjoint(guess.settings):
                     guessed = _merge(game, attempt.guessed, guess.settings)
                     heapq.heappush(waiting, _Attempt(attempt.cost + guess.cost, next(order), guessed, guess.at, trace))
     assert furthest is not None
-    return _reported(found) or (furthest,)
+    return _findings(found, sightings) if found else Findings((furthest,))
 
 
 def _earned_runs(found: Sequence[_Found]) -> int:
-    return RUNS_PER_SETTLED_BOARD * sum(board.reading.settled for board in found)
+    return RUNS_PER_SETTLED_BOARD * sum(board.trust.settled for board in found)
 
 
 def _is_needless(attempt: _Attempt, found: Sequence[_Found]) -> bool:
     """Whether a board at the attempt's place is already read too well to be worth its cost."""
     if attempt.at is None:
         return False
-    there = [board.reading for board in found if contains(board.reading.board.corners, attempt.at)]
-    return any(attempt.cost > reading.ranking.patience for reading in there)
+    there = [board.trust for board in found if contains(board.reading.board.corners, attempt.at)]
+    return any(attempt.cost > trust.worth_trying for trust in there)
 
 
 def _merge(game: Game, guessed: Settings, new: Settings) -> Settings:
@@ -95,22 +102,23 @@ def _merge(game: Game, guessed: Settings, new: Settings) -> Settings:
 
 def _keep_best(found: list[_Found], new: _Found) -> list[_Found]:
     """A new reading takes the place of all that it overlaps, if it is better than each."""
-    overlapped = [old for old in found if _overlap(old.reading, new.reading)]
-    if any(old.reading.ranking.merit >= new.reading.ranking.merit for old in overlapped):
+    overlapped = [old for old in found if _overlap(old.reading.board.corners, new.reading.board.corners)]
+    if any(old.trust.quality >= new.trust.quality for old in overlapped):
         return found
     return [*(old for old in found if old not in overlapped), new]
 
 
-def _overlap(one: Reading, other: Reading) -> bool:
-    return _holds_centre(one, other) or _holds_centre(other, one)
+def _overlap(one: Quad, other: Quad) -> bool:
+    return contains(one, centre(other)) or contains(other, centre(one))
 
 
-def _holds_centre(outer: Reading, inner: Reading) -> bool:
-    return contains(outer.board.corners, centre(inner.board.corners))
-
-
-def _reported(found: Sequence[_Found]) -> tuple[Trace, ...]:
-    """The main board, and the others that have any prominence."""
-    ranked = sorted(found, key=lambda board: -board.reading.ranking.prominence)
-    others = [board for board in ranked[1:] if board.reading.ranking.prominence]
-    return tuple(board.trace for board in (*ranked[:1], *others))
+def _findings(found: Sequence[_Found], sightings: Sequence[Quad]) -> Findings:
+    main, *others = sorted(found, key=lambda board: board.trust.standing, reverse=True)
+    reported = [main, *(board for board in others if board.trust.stands_alone)]
+    accounted_for = [board.reading.board.corners for board in reported]
+    least_area = _SMALLEST_UNREAD * area(main.reading.board.corners)
+    unread: list[Quad] = []
+    for corners in sightings:
+        if area(corners) >= least_area and not any(_overlap(corners, other) for other in (*accounted_for, *unread)):
+            unread.append(corners)
+    return Findings(tuple(board.trace for board in reported), tuple(unread))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from pipeline.core.arrays import Point
+from pipeline.core.arrays import Point, Quad
 from pipeline.core.parameters import Parameter, Settings, declared
 from pipeline.core.views import View
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 class Guess:
     """Other values for automatic parameters that are worth a try, cheapest first.
 
-    `at` is the place in the source that it concerns: it is dropped if a board there has no patience for its cost.
+    `at` is the place in the source that it concerns: it is dropped if a board there is read well enough.
     """
 
     settings: Settings
@@ -31,6 +31,7 @@ class Outcome(Generic[T]):
     chosen: Settings = field(default_factory=dict)
     guesses: Sequence[Guess] = ()
     failure: str = ""  # what was missing and which control to try; `output` is then the evidence
+    sightings: Sequence[Quad] = ()  # whole boards that it saw in the source, whether or not they can be read
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ _ALIKE = 0.5  # A symbol that correlates this well with its first view is taken 
 _LEAST_ALIKE = 0.45  # the share of the visible symbols that must be
 _SUSPICIOUS = 0.17  # A cell that correlates this much worse than the usual one, or less in a clean view, is read again.
 _NEW_INK = 0.5
-_PATIENCE = 6  # After this many frames a solution is shown even with a doubtful cell.
+_FRAMES_TO_AGREE = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +42,9 @@ class Evidence:
         return self.reading.board
 
     @property
-    def trusted(self) -> bool:
-        """Whether the solution may be shown."""
-        return bool(self.board.solution) and self.frames >= (_PATIENCE if self.board.doubtful else 2)
+    def solved(self) -> bool:
+        """Whether its reading has a solution, which only one that may be shown has, and frames have agreed on it."""
+        return bool(self.board.solution) and self.frames >= _FRAMES_TO_AGREE
 
 
 def first_evidence(trace: Trace) -> Evidence:
@@ -58,7 +58,9 @@ def with_frame(evidence: Evidence, frame: Rgb, sight: Sight, edits: Edits) -> Ev
     seen, old = chances_in(cells, evidence.symbols.alphabet), evidence.symbols.chances
     # A finger hides symbols but writes none, so a changed cell counts only if it clearly holds one.
     changed = _changed(sight, old.argmax(axis=1) > 0)
-    counts = ~cells.hidden & (~changed | (seen[:, 1:].max(axis=1) > _SURE))
+    counts = (
+        sight.visible & ~evidence.symbols.visibility.unseen.ravel() & (~changed | (seen[:, 1:].max(axis=1) > _SURE))
+    )
     chances = old + (seen - old) * counts[:, None] / min(evidence.frames + 1, _MEMORY)
     entry = np.where(changed & (old.argmax(axis=1) == 0), 0.99, evidence.symbols.entry)  # written just now
     merged = replace(evidence, symbols=replace(evidence.symbols, chances=chances, entry=entry), cells=cells)
@@ -120,9 +122,9 @@ class TrackedBoard:
         return int((novel & (value > 0) & (value != self._first) & (seen.max(axis=1) > _SURE)).sum())
 
     def reading_at(self, sight: Sight) -> Reading:
-        """What to show: until it is trusted, the board without its solution."""
+        """What to show: until frames agree, the board without its solution."""
         reading, corners = self.evidence.reading, as_quad(mesh_corners(sight.mesh))
         board = replace(self.evidence.board, corners=corners)
-        if board.solution and not self.evidence.trusted:
+        if board.solution and not self.evidence.solved:
             reading, board = reading.without_answers(), replace(board, solution=None)
         return replace(reading, board=board, outlines=mesh_cells(sight.mesh))

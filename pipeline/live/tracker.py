@@ -15,13 +15,14 @@ from pipeline.core.geometry import area, mesh_corners
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
 from pipeline.core.search import search
+from pipeline.core.trust import assess
 from pipeline.games.sudoku.game import SUDOKU
 from pipeline.live.follower import Sight
 from pipeline.live.tracked import Edits, Evidence, TrackedBoard, decided, first_evidence, with_frame
 
 _RUNS = 4  # of the search, for each frame that is searched: the next frame is a better try than a fifth guess
 _REST = 3  # While there is no board, one frame in this many is searched.
-_REREAD = 12  # A trusted board is read again once in this many frames, to see what is written on it.
+_REREAD = 12  # A solved board is read again once in this many frames, to see what is written on it.
 _LOST_AFTER = 6  # frames; until then the board may come back where it was
 _GIVE_UP_AFTER = 10  # readings; a board that is not solved by then is looked for afresh
 _BOARDS_REMEMBERED = 8
@@ -70,7 +71,7 @@ class Tracker:
         if self._task is None and self._frames >= self._due:
             self._start_reading(frame, sight)
         reading = self._board.reading_at(sight) if self._board and sight else None
-        return Tracked(reading, "" if reading and self._board and self._board.evidence.trusted else _hint(gray, sight))
+        return Tracked(reading, "" if reading and self._board and self._board.evidence.solved else _hint(gray, sight))
 
     def _follow(self, frame: Rgb, gray: Gray) -> Sight | None:
         if self._board is None:
@@ -84,9 +85,9 @@ class Tracker:
 
     def _start_reading(self, frame: Rgb, sight: Sight | None) -> None:
         board, settings = self._board, self._settings
-        if board and sight and (board.evidence.trusted or board.evidence.frames % _GIVE_UP_AFTER):
+        if board and sight and (board.evidence.solved or board.evidence.frames % _GIVE_UP_AFTER):
             evidence, edits = board.evidence, board.edits
-            self._due = self._frames + (_REREAD if evidence.trusted else 1)
+            self._due = self._frames + (_REREAD if evidence.solved else 1)
             self._start(lambda: with_frame(evidence, frame, sight, edits), board)
         else:
             if board:
@@ -108,12 +109,12 @@ class Tracker:
     def _take(self, evidence: Evidence | None, board: TrackedBoard | None) -> None:
         if evidence and board:
             board.evidence = evidence
-        elif evidence and not (self._board and self._board.evidence.trusted and not self._missed):
+        elif evidence and not (self._board and self._board.evidence.solved and not self._missed):
             self._drop()
             self._board = self._recognise(evidence)
 
     def _recognise(self, evidence: Evidence) -> TrackedBoard:
-        """A puzzle that was seen before gets its corrections back, and is trusted at once if it reads the same."""
+        """A puzzle that was seen before gets its corrections back, and is solved at once if it reads the same."""
         known = next((board for board in reversed(self._gone) if _same_puzzle(board.evidence, evidence)), None)
         if known is None:
             return TrackedBoard(evidence, {})
@@ -130,8 +131,8 @@ class Tracker:
 
 
 def _find(frame: Rgb, settings: Settings) -> Evidence | None:
-    trace = search(SUDOKU, frame, settings, most_runs=_RUNS)[0]
-    return first_evidence(trace) if trace.reading else None
+    trace = search(SUDOKU, frame, settings, most_runs=_RUNS).main
+    return first_evidence(trace) if trace.reading and assess(trace.reading).quality.borne_out else None
 
 
 def _same_puzzle(one: Evidence, other: Evidence) -> bool:

@@ -1,6 +1,5 @@
 """One picture read with one set of settings, and how well that went. Trials can be sent to another process."""
 
-import math
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +13,7 @@ from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
 from pipeline.core.settings import own_settings
+from pipeline.core.trust import assess
 from pipeline.files.errors import InputError
 from pipeline.files.labels import Case
 from pipeline.files.pictures import Picture, load_picture
@@ -80,9 +80,9 @@ def try_out(trial: Trial) -> Tried:
         result = Result(str(trial.path), None, "error", str(error), 0)
         return Tried("error", result.message, False, 0, judge(trial.case, result) if trial.case else None)
     games = games_named(trial.game)
-    traces = examine(opened.picture.pixels, games, trial.settings, opened.latest, trial.corrections)
-    trace = opened.latest = traces[0]
-    result = result_of(traces, opened.picture)
+    findings = examine(opened.picture.pixels, games, trial.settings, opened.latest, trial.corrections)
+    trace = opened.latest = findings.main
+    result = result_of(findings, opened.picture)
     judgement = judge(trial.case, result) if trial.case else None
     right = judgement.right if judgement else _is_sure(trace.reading)
     score = _score(trace, right, judgement)
@@ -94,12 +94,8 @@ def _open(path: Path, _changed_at: int) -> _Opened:
     return _Opened(Picture(np.load(path)) if path.suffix == ".npy" else load_picture(path))
 
 
-def _is_convincing(reading: Reading) -> bool:
-    return reading.ranking.patience < math.inf
-
-
 def _is_sure(reading: Reading | None) -> bool:
-    return reading is not None and _is_convincing(reading) and not reading.board.doubtful
+    return reading is not None and assess(reading).convincing and not (reading.board.doubtful or reading.board.unseen)
 
 
 def _score(trace: Trace, right: bool, judgement: Judgement | None) -> float:
@@ -122,7 +118,7 @@ def _nearness_to_sure(reading: Reading | None) -> float:
     if reading is None:
         return 0
     confidence = float(np.mean(reading.board.confidence)) ** _STEEPNESS
-    return (confidence + 1) / 2 if _is_convincing(reading) else confidence / 2
+    return (confidence + 1) / 2 if assess(reading).convincing else confidence / 2
 
 
 def _preview(trial: Trial, trace: Trace) -> Rgb | None:

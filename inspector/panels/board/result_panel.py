@@ -100,6 +100,8 @@ def _verdict(shown: Shown) -> str:
     unused = [correction for correction in reading.set_aside if _fits_no_board(correction, shown)]
     if unused:
         verdict += f" Set aside, since this board has no such cell: {count_of(len(unused), 'correction')}."
+    if shown.warning and shown.trace is shown.boards[0]:
+        verdict += f" {shown.warning}"
     return verdict
 
 

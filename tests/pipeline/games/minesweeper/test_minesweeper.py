@@ -87,7 +87,7 @@ def test_with_the_count_every_hidden_cell_has_a_chance_and_they_add_up():
 
 def test_an_absent_kind_has_no_peaks():
     def peaks(kind):
-        return len(search(MINESWEEPER, classic(), {"match.show": kind})[0].step("match").views()[0].shapes[0].paths)
+        return len(search(MINESWEEPER, classic(), {"match.show": kind}).main.step("match").views()[0].shapes[0].paths)
 
     assert (peaks("1"), peaks("8"), peaks("*")) == ("".join(ROWS).count("1"), 0, 0)
 
@@ -105,11 +105,11 @@ def test_a_wrong_number_is_marked_but_a_wrong_flag_and_a_crops_edge_are_allowed(
 
 def test_one_correction_mends_its_look_alikes_and_can_be_saved_as_a_skin(tmp_path):
     image = draw_minefield([row.replace("b", "?") for row in ROWS], Skin())  # a skin whose flags look like this
-    first = search(MINESWEEPER, image)[0].reading
+    first = search(MINESWEEPER, image).main.reading
     flag = next(position for position, cell in first.cells.items() if cell.token == "?")
-    taught = search(MINESWEEPER, image, corrections=[Correction(centre(first.outlines[flag]), first.shape, "b")])[
-        0
-    ].reading
+    taught = search(
+        MINESWEEPER, image, corrections=[Correction(centre(first.outlines[flag]), first.shape, "b")]
+    ).main.reading
     assert str(taught.board).split() == ROWS
     taught.forms.exports[0].write(tmp_path / "skin.json")
     other = draw_minefield([row.replace("b", "?") for row in ROWS[::-1]], Skin())

@@ -93,7 +93,7 @@ def test_hard_light_and_framing(shot):
 @pytest.mark.parametrize("seed", range(3))
 def test_cells_stay_centred_on_a_page_bent_by_half_a_cell(seed):
     scene = plain_scene(PUZZLE.sheet(), shot=Shot(fill=0.72, bend=0.5 / 9), seed=seed)
-    reading = search(SUDOKU, scene.image)[0].reading
+    reading = search(SUDOKU, scene.image).main.reading
     off_centre = np.linalg.norm((reading.outlines - mesh_cells(scene.meshes[0])).mean(axis=2), axis=-1)
     assert reading.board.cells == PUZZLE.givens
     assert off_centre.max() < 0.12 * 640 * 0.72 / 9
@@ -183,7 +183,7 @@ def without_a_sudoku():
 def test_a_picture_with_no_sudoku_says_so_and_keeps_its_early_stages(image):
     result = pipeline.read(image)
     assert (result.status, result.boards) == ("not_found", ())
-    assert all(step.views() for step in search(SUDOKU, np.dstack([image] * 3)[..., :3].copy())[0].steps[:4])
+    assert all(step.views() for step in search(SUDOKU, np.dstack([image] * 3)[..., :3].copy()).main.steps[:4])
 
 
 def test_smoothing_reads_through_moire():
