@@ -18,7 +18,7 @@ TRAINING_FONTS := $(addprefix fonts-,liberation2 texgyre dejavu-core roboto-unhi
 	leckerli-one lobstertwo monofur nanum-extra ocr-a ocr-b opendyslexic osifont pc routed-gothic sil-andika staypuft \
 	tlwg-purisa-ttf vollkorn)
 
-.PHONY: run test lint setup bench samples docs model train-symbols train-finder train-mines
+.PHONY: run test lint setup bench samples docs model train-symbols train-finder train-covers train-mines
 
 run: setup
 	$(BIN)/python main.py
@@ -54,13 +54,19 @@ samples: setup
 	$(BIN)/python -m resources.draw
 
 # The models are independent: `make -j2 model` trains them side by side.
-model: train-symbols train-finder train-mines
+model: train-symbols train-finder train-covers train-mines
 
 train-symbols: $(WORK)/cells-generated.npz $(WORK)/cells-real.npz
 	$(TRAIN).train_symbols $(WORK) $(if $(START),--start $(START)) $(if $(STEPS),--steps $(STEPS))
 
 train-finder: $(WORK)/scenes-generated.npz $(WORK)/cells-real.npz
 	$(TRAIN).train_finder $(WORK)
+
+train-covers: $(WORK)/boards-real.npz
+	$(TRAIN).train_covers $(WORK)
+
+$(WORK)/boards-real.npz: models/training/cover_samples.py | .venv-train/installed
+	$(TRAIN).cover_samples $(DATA) $(WORK)
 
 train-mines: | .venv-train/installed
 	mkdir -p $(WORK)

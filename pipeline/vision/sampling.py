@@ -17,10 +17,22 @@ _MAP_NODES = 25  # A smooth mapping is exact to a fraction of a pixel between th
 def pyramid(image: Image) -> tuple[Image, ...]:
     levels = [image]
     while min(levels[-1].shape[:2]) >= 2 * _SMALLEST_LEVEL:
-        height, width = levels[-1].shape[:2]
-        even_sided = levels[-1][: height // 2 * 2, : width // 2 * 2]
-        levels.append(cv2.resize(even_sided, (width // 2, height // 2), interpolation=cv2.INTER_AREA))
+        levels.append(_halved(levels[-1]))
     return tuple(levels)
+
+
+def halved_to_fit(levels: tuple[Image, ...], mesh: Points, pitch: int) -> tuple[Image, ...]:
+    """The pyramid, carried on until a mesh can be sampled from it at this many pixels for a cell."""
+    side = _mean_cell_side(mesh)
+    while side / 2 ** (len(levels) - 1) > _LONGEST_STEP * pitch and min(levels[-1].shape[:2]) > 1:
+        levels = (*levels, _halved(levels[-1]))
+    return levels
+
+
+def _halved(image: Image) -> Image:
+    height, width = image.shape[:2]
+    even_sided = image[: height // 2 * 2, : width // 2 * 2]
+    return cv2.resize(even_sided, (width // 2, height // 2), interpolation=cv2.INTER_AREA)
 
 
 def resized(levels: tuple[Image, ...], long_side: int) -> Image:
@@ -65,6 +77,13 @@ def sample(levels: tuple[Image, ...], mesh: Points, rows: Floats, columns: Float
     xs = down @ nodes[..., 0] @ across.T
     ys = down @ nodes[..., 1] @ across.T
     return cv2.remap(levels[level], xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def places_in(mesh: Points, rows: Floats, columns: Floats) -> Points:
+    """The points at fractional rows and columns of a mesh."""
+    down = _interpolation_matrix(rows, mesh.shape[0])
+    across = _interpolation_matrix(columns, mesh.shape[1])
+    return np.stack([down @ mesh[..., axis] @ across.T for axis in (0, 1)], axis=-1)
 
 
 def _mean_cell_side(mesh: Points) -> float:
