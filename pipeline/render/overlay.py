@@ -10,7 +10,7 @@ from pipeline.core.reading import Cell, Reading
 from pipeline.core.runner import Trace
 from pipeline.core.views import ImageView
 from pipeline.render.sheets import Colour
-from pipeline.render.stencils import Slot, border_stencil, paint, text_stencil
+from pipeline.render.stencils import Slot, border_stencil, hatching_stencil, paint, text_stencil
 from pipeline.vision.source import Source
 
 _ANSWER_COLOUR = (0, 122, 61)  # green
@@ -31,7 +31,7 @@ _LONGEST_VIEW = 1900  # More pixels than this would only slow the window.
 
 
 def draw_overlay(image: Rgb, reading: Reading, outlines: Points | None = None) -> Rgb:
-    """A copy of the picture with the answers, a border on each broken rule and a mark on each doubt.
+    """A copy of the picture with the answers, and marks on what breaks a rule, is doubtful or is unseen.
 
     `outlines` says where the cells lie in `image`, if that is not the reading's own source.
     """
@@ -41,6 +41,8 @@ def draw_overlay(image: Rgb, reading: Reading, outlines: Points | None = None) -
     answer_colour = _answer_colour(image, outlines)
     doubtful = set(reading.board.doubtful)
     blank = reading.tokens[0]
+    for position in reading.board.unseen:
+        paint(canvas, hatching_stencil(), outlines[position], _DOUBT_COLOUR)
     for position, cell in reading.cells.items():
         if cell.problem:
             paint(canvas, border_stencil(), outlines[position], _PROBLEM_COLOUR)

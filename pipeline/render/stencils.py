@@ -11,11 +11,13 @@ import numpy as np
 
 from pipeline.core.arrays import Gray, Points, Rgb
 from pipeline.core.geometry import UNIT_SQUARE, homography, transform
+from pipeline.render.hatching import STROKES
 from pipeline.render.sheets import Colour
 
 _SIDE = 64  # pixels
 _CORNERS = UNIT_SQUARE * _SIDE - 0.5
 _BORDER = 4  # pixels: a border's thickness, and its distance from the edge
+_HATCHING_WIDTH = 2
 _WIDEST_TEXT = 1.5  # times its height. Wider text is made smaller.
 _STENCILS_KEPT = 512  # enough for a 25x25's symbols in every slot, and Minesweeper's odds
 
@@ -66,6 +68,12 @@ def _draft(text: str) -> Gray:
         origin = (_DRAFT_MARGIN, _DRAFT_BASELINE)
         cv2.putText(draft, text, origin, 255, cv2.FontFace("sans"), _DRAFT_FONT_SIZE, _DRAFT_FONT_WEIGHT)
     return draft
+
+
+@cache
+def hatching_stencil() -> Gray:
+    ends = (STROKES * (_SIDE - 1)).astype(np.int32)
+    return cv2.polylines(np.zeros((_SIDE, _SIDE), np.uint8), list(ends), False, 255, _HATCHING_WIDTH, cv2.LINE_AA)
 
 
 @cache

@@ -11,11 +11,13 @@ from inspector.session.session import Session
 from inspector.window.theme import Role, colour
 from pipeline.core.arrays import Position
 from pipeline.core.reading import Cell, Origin, Reading
+from pipeline.render.hatching import STROKES
 
-LEGEND = "◤ corrected   ◣ repaired   ? doubtful   ! breaks a rule"
+LEGEND = "◤ corrected   ◣ repaired   ? doubtful   ▨ unseen   ! breaks a rule"
 _ORIGIN_ROLES: dict[Origin, Role] = {"corrected": "corrected", "repaired": "doubt"}
 _SHADE_ALPHA = 60
 _WARNING_ALPHA = 55
+_HATCHING_ALPHA = 170
 # In sides of a cell.
 _TRIANGLE_SIDE = 0.3
 _ANSWER_FROM_CENTRE = QPointF(0.12, 0.02)  # where an answer begins, in a cell that already shows something
@@ -28,6 +30,7 @@ class BoardWidget(GridWidget):
         super().__init__("Board")
         self._session = session
         self._ringed: frozenset[Position] = frozenset()
+        self._unseen: frozenset[Position] = frozenset()
         session.ran.connect(self._refresh)
         session.selection.cell_changed.connect(self._refresh)
 
@@ -42,7 +45,7 @@ class BoardWidget(GridWidget):
         self._session.correct(position, gesture, token=token)
 
     def next_to_check(self) -> bool:
-        """Select the next doubtful or broken cell. False if there is no other."""
+        """Select the next unseen, doubtful or broken cell. False if there is no other."""
         reading = self._session.reading
         to_check = _cells_to_check(reading) if reading else []
         if not to_check or to_check == [self.current]:
@@ -64,6 +67,7 @@ class BoardWidget(GridWidget):
         self.shape = reading.shape if reading else (0, 0)
         self.box = reading.looks.box if reading else None
         self.tokens = reading.tokens if reading else ()
+        self._unseen = frozenset(reading.board.unseen if reading else ())
         if reading and self.current is not None:
             self.setAccessibleDescription(describe_cell(reading, self.current))
         self.update()
@@ -74,6 +78,8 @@ class BoardWidget(GridWidget):
         cell = reading.cells[position]
         if cell.shaded:
             painter.fillRect(rect, colour("muted", _SHADE_ALPHA))
+        if position in self._unseen:
+            _paint_hatching(painter, rect)
         if position in self._ringed:
             _paint_ring(painter, rect)
         if cell.problem:
@@ -114,11 +120,17 @@ class BoardWidget(GridWidget):
 def _cells_to_check(reading: Reading) -> list[Position]:
     doubtful = reading.board.doubtful
     broken = [position for position, cell in reading.cells.items() if cell.problem and position not in doubtful]
-    return [*doubtful, *broken]
+    return [*reading.board.unseen, *doubtful, *broken]
 
 
 def _is_tab(event: QEvent) -> bool:
     return isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Tab
+
+
+def _paint_hatching(painter: QPainter, rect: QRectF) -> None:
+    painter.setPen(QPen(colour("doubt", _HATCHING_ALPHA), 1))
+    for start, end in (STROKES * rect.width() + (rect.x(), rect.y())).tolist():
+        painter.drawLine(QPointF(*start), QPointF(*end))
 
 
 def _paint_ring(painter: QPainter, rect: QRectF) -> None:

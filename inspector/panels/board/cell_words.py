@@ -11,6 +11,8 @@ def name_token(token: str, blank: str) -> str:
 
 
 def describe_cell(reading: Reading, position: Position) -> str:
+    if position in reading.board.unseen:
+        return f"{name_position(position).capitalize()} could not be seen. If you know what it holds, type it."
     cell = reading.cells[position]
     blank = reading.tokens[0]
     sentence = f"{name_position(position).capitalize()}: {_content(cell, blank)} ({_origin(cell, blank)})."
