@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from pipeline.core.arrays import Bools, Gray, Image, Points, Rgb
+from pipeline.core.arrays import Bools, Floats, Gray, Image, Points, Rgb
 from pipeline.core.geometry import Frame, scaling
 from pipeline.core.stage import Stage
 from pipeline.core.views import ImageView, View
+from pipeline.vision.channels import mixed
 from pipeline.vision.sampling import gray_at, pyramid
 
 WORKING_SIZE = 640  # The long side of the picture in which boards are looked for.
@@ -19,6 +21,7 @@ class Source:
 
     levels: tuple[Rgb, ...]  # the picture, then halved again and again
     gray: Gray  # at the working size
+    weights: Floats | None = None  # of red, green and blue in its grey, if they are not the usual ones
 
     @property
     def image(self) -> Rgb:
@@ -34,6 +37,10 @@ class Source:
         height, width = self.image.shape[:2]
         resized_height, resized_width = resized.shape[:2]
         return Frame(scaling(width / resized_width, height / resized_height))
+
+    def to_gray(self, part: Rgb) -> Gray:
+        """Any part or copy of the picture, in its grey."""
+        return cv2.cvtColor(part, cv2.COLOR_RGB2GRAY) if self.weights is None else mixed(part, self.weights)
 
     def covers(self, points: Points) -> Bools:
         """Whether each point lies in the picture, which reaches half a pixel beyond its outer pixels' centres."""

@@ -27,4 +27,4 @@ def _views(blurred: Gray, source: Source) -> list[View]:
     return [ImageView("Blurred", blurred, source.frame)]
 
 
-BLUR = Stage("blur", ("source",), blur, _views, BlurParams)
+BLUR = Stage("blur", ("enhance",), blur, _views, BlurParams)

@@ -1,0 +1,91 @@
+"""Measuring and undoing the blur of a camera that moved in a straight line.
+
+Such a streak multiplies the picture's spectrum by a sinc, whose zeros repeat at the streak's length. The cepstrum, which
+is the transform of the spectrum's logarithm, shows that as one sharp dip. A Wiener filter then undoes the streak.
+"""
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Floats, Gray, Points, Rgb
+
+_FEWEST_PATCHES = 4
+_RIM = 8  # pixels of a crop that may hold the grid's lines
+_DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
+_FAR = 4  # pixels
+_STREAKED = 0.053  # Photos that are merely out of focus stay above this.
+
+_TILE = 256  # pixels. The spectra of many tiles are averaged, which evens out what they show.
+_TILES = 4  # each way
+_NOISE_POWER = 100.0  # Keeps the logarithm from digging into frequencies that hold nothing.
+_SHORTEST = 3.5  # pixels. Nearer its centre, the cepstrum shows the lens and the compression.
+_LONGEST = 48
+_LEAST_DIP = 0.025
+_NOISE_SHARE = 0.01  # of the signal's power. Less sharpens more, and rings more.
+
+
+def seem_streaked(patches: Gray) -> bool:
+    """A quick look at crops of symbols: whether their edges are soft, and softer one way than the others."""
+    if len(patches) < _FEWEST_PATCHES:
+        return False
+    values = patches.astype(np.float32)
+    middle = values[:, _RIM:-_RIM, _RIM:-_RIM]
+
+    def change(shift: tuple[int, int]) -> float:
+        moved = np.roll(values, shift, axis=(1, 2))[:, _RIM:-_RIM, _RIM:-_RIM]
+        return float(((moved - middle) ** 2).mean()) + 1e-6
+
+    # Across a sharp edge, one pixel changes nearly as much as several do.
+    sharpness = [change((y, x)) / change((_FAR * y, _FAR * x)) / np.hypot(x, y) for y, x in _DIRECTIONS]
+    evenness = min(sharpness) / max(sharpness)
+    return bool(min(sharpness) * evenness < _STREAKED)
+
+
+def find_streak(gray: Gray) -> Points | None:
+    """How far the picture moved, as (x, y) in pixels; None if it shows no streak."""
+    cepstrum = _cepstrum(gray)
+    offsets = np.arange(-_LONGEST, _LONGEST + 1)
+    offsets_x, offsets_y = np.meshgrid(offsets, offsets)
+    radii = np.hypot(offsets_x, offsets_y)
+    # A lens that is out of focus digs a ring, and a streak only a point.
+    rings = radii.round().astype(int)
+    ring_means = np.bincount(rings.ravel(), cepstrum.ravel()) / np.bincount(rings.ravel())
+    dips = np.where((radii > _SHORTEST) & (radii < _LONGEST - 1), ring_means[rings] - cepstrum, 0)
+    # The cepstrum is rougher near its centre, so a dip there counts for less.
+    row, column = divmod(int((dips * np.sqrt(radii)).argmax()), dips.shape[1])
+    if dips[row, column] < _LEAST_DIP:
+        return None
+    around = np.s_[row - 1 : row + 2, column - 1 : column + 2]
+    weights = np.maximum(dips[around], 0) ** 2
+    return np.array([np.average(offsets_x[around], weights=weights), np.average(offsets_y[around], weights=weights)])
+
+
+def _cepstrum(gray: Gray) -> Floats:
+    """Its middle, with the origin at (_LONGEST, _LONGEST)."""
+    padded = np.pad(gray, [(0, max(_TILE - side, 0)) for side in gray.shape], mode="edge").astype(np.float32)
+    window = cv2.createHanningWindow((_TILE, _TILE), cv2.CV_32F)
+    powers = []
+    for top in np.linspace(0, padded.shape[0] - _TILE, _TILES).astype(int):
+        for left in np.linspace(0, padded.shape[1] - _TILE, _TILES).astype(int):
+            tile = padded[top : top + _TILE, left : left + _TILE]
+            powers.append(np.abs(np.fft.rfft2((tile - tile.mean()) * window)) ** 2)
+    cepstrum = np.fft.fftshift(np.fft.irfft2(np.log(np.mean(powers, axis=0) + _NOISE_POWER)))
+    middle = slice(_TILE // 2 - _LONGEST, _TILE // 2 + _LONGEST + 1)
+    return cepstrum[middle, middle]
+
+
+def undo_streak(image: Rgb, streak: Points) -> Rgb:
+    """The picture as a still camera would have taken it, with some ringing."""
+    height, width = image.shape[:2]
+    rim = 2 * int(np.linalg.norm(streak)) + 2
+    shape = cv2.getOptimalDFTSize(height + 2 * rim), cv2.getOptimalDFTSize(width + 2 * rim)
+    padded = cv2.copyMakeBorder(image, rim, shape[0] - height - rim, rim, shape[1] - width - rim, cv2.BORDER_REFLECT)
+
+    # The spectrum of a straight streak is known, so it need not be drawn.
+    frequencies_y = np.fft.fftfreq(shape[0]).astype(np.float32)[:, None]
+    frequencies_x = np.fft.rfftfreq(shape[1]).astype(np.float32)
+    blur = np.sinc(frequencies_x * np.float32(streak[0]) + frequencies_y * np.float32(streak[1]))
+    wiener = blur * (1 + _NOISE_SHARE) / (blur**2 + _NOISE_SHARE)
+    planes = [np.fft.irfft2(np.fft.rfft2(plane.astype(np.float32)) * wiener, shape) for plane in cv2.split(padded)]
+    sharp = np.stack(planes, axis=-1)[rim : rim + height, rim : rim + width]
+    return np.clip(sharp, 0, 255).astype(np.uint8)
