@@ -16,7 +16,7 @@ from pipeline.vision.sampling import rectify
 
 MOST_CANDIDATES = 16  # A page of a puzzle book holds fewer, and each takes time to judge.
 
-_CLEAR_GRID = 0.5  # A shape with a higher grid score is surely a board,
+CLEAR_GRID = 0.5  # A shape with a higher grid score is surely a board,
 _SMALLEST_NEIGHBOUR = 0.06  # and a shape under this share of its area is then not worth judging.
 _NARROWEST = 0.3  # A square seen so steeply that its sides differ by more than this can't be read.
 _LEAST_FILL = 0.82  # of its quad; a board with two corners cut off still fills this much
@@ -36,6 +36,8 @@ class Candidate:
     frame: Frame  # of the unit square
     grid_score: float = 0  # how clearly evenly spaced lines show inside it, up to 1
     rejection: str = ""  # why it is no board; empty if it is accepted
+    size: int | None = None  # if it was made from the cells in view, and not from a contour
+    counted: bool = False  # whether the cells in view were counted, and bear out its corners
 
     @property
     def corners(self) -> Points:
@@ -54,12 +56,13 @@ def find_candidates(ink: Ink, least_share: float, least_grid: float) -> list[Can
     for contour in _contours(ink, least_share * ink.regions.size):
         candidate = _judge(contour, ink, least_grid, least_area=_SMALLEST_NEIGHBOUR * largest_clear_area)
         candidates.append(candidate)
-        if candidate.grid_score > _CLEAR_GRID:
+        if candidate.grid_score > CLEAR_GRID:
             largest_clear_area = max(largest_clear_area, area(candidate.corners))
-    return sorted(candidates, key=_rank)
+    return sorted(candidates, key=rank)
 
 
-def _rank(candidate: Candidate) -> tuple[bool, float]:
+def rank(candidate: Candidate) -> tuple[bool, float]:
+    """Sorts the accepted ones first, and of those the clearest and largest."""
     side = area(candidate.corners) ** 0.5
     return bool(candidate.rejection), -candidate.grid_score * side
 

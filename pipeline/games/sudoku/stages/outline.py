@@ -8,10 +8,11 @@ import numpy as np
 from pipeline.core.arrays import Gray, Point, Quad
 from pipeline.core.geometry import UNIT_SQUARE, Frame, area, as_quad, centre, clockwise, contains, homography
 from pipeline.core.lazy_views import Deferred, LazyViews
-from pipeline.core.parameters import corners, slider
+from pipeline.core.parameters import Settings, corners, slider
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import ImageView, QuadHandle, Shape
 from pipeline.games.sudoku.stages.candidates import MOST_CANDIDATES, Candidate, find_candidates
+from pipeline.games.sudoku.stages.completion import completed, reaches_the_edge
 from pipeline.games.sudoku.stages.threshold import LEARNED, LIGHT, Ink
 from pipeline.vision.outlines import rim
 from pipeline.vision.source import Source
@@ -57,14 +58,23 @@ def outline(ink: Ink, source: Source, params: OutlineParams) -> Outcome[Outlines
         return _placed_by_hand(params.corners)
 
     candidates = find_candidates(ink, params.least_area / 100, params.least_grid)
+    candidates = completed(candidates, ink, source)
     outlines = Outlines(tuple(candidates), chosen=None, by_hand=False)
+    sightings = _sightings(outlines, source) if ink.method == LEARNED else []
     number = params.candidate or 1
     if number > len(outlines.accepted):
-        return Outcome(outlines, guesses=_guesses(outlines, ink, source), failure=_failure(outlines))
+        return Outcome(outlines, {}, _guesses(outlines, ink, source), _failure(outlines), sightings)
 
     chosen = outlines.accepted[number - 1]
     outlines = Outlines(tuple(candidates), chosen, by_hand=False)
-    return Outcome(outlines, {"candidate": number, "corners": as_quad(chosen.corners)}, _guesses(outlines, ink, source))
+    choices: Settings = {"candidate": number, "corners": as_quad(chosen.corners)}
+    return Outcome(outlines, choices, _guesses(outlines, ink, source), sightings=sightings)
+
+
+def _sightings(outlines: Outlines, source: Source) -> list[Quad]:
+    """The whole, four-sided shapes that the finder took for boards."""
+    boards = [candidate for candidate in outlines.candidates if candidate.lacks_a_grid or not candidate.rejection]
+    return [as_quad(board.corners) for board in boards if not reaches_the_edge(board, source)]
 
 
 def _placed_by_hand(quad: Quad) -> Outcome[Outlines]:

@@ -7,20 +7,24 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Bools, Floats, Mask, Point
+from pipeline.core.arrays import Bools, Floats, Gray, Mask, Point
 from pipeline.core.geometry import centre
 from pipeline.core.parameters import choice, slider
 from pipeline.core.sentences import count_of
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import ImageView, Profile, ProjectionView, View
 from pipeline.games.sudoku.rules.units import BOXES, SIZES, Box, box_name, boxes_of
-from pipeline.games.sudoku.stages.box_lines import LineWeights, weigh_lines
+from pipeline.games.sudoku.stages.box_lines import LineWeights
 from pipeline.games.sudoku.stages.lines import Lines, projection
 from pipeline.games.sudoku.stages.warp import END, SPAN, START, Warp
 from pipeline.vision.even_lines import EvenLines, fit_even_lines
 
 _PEAK_REACH = 0.25  # How far from its even place a peak may lie, in cells.
 _PEAK_TOP = 0.8  # A peak's middle is that of its part above this share of its height.
+_BAND = 0.18  # How far to either side of a line its ink is summed, in cells,
+_NARROWEST_BAND = 2  # and at least in pixels.
+_SAMPLE_STEP = 4  # pixels along a line; more samples would not move the median
+_MOST_OF_A_LINE = 0.6  # With less of it in the picture, its median is not its own.
 _RUNNERS_UP = 2  # How many other sizes, and other box shapes, are offered to the search.
 _WORTH_A_TRY = 0.2  # The least score of another size that is offered.
 _MOST_LINES_LOST = 2  # A line or two are lost where a page curls into its spine.
@@ -63,19 +67,19 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
     horizontal, vertical = _binarize(lines)
     rows = projection(horizontal)
     columns = projection(vertical)
-    best, *other_fits = _fit_sizes(columns, rows, _possible_sizes(lines, params), params.threshold)
+    best, *other_fits = _fit_sizes(columns, rows, _possible_sizes(lines, warp, params), params.threshold)
     row_peaks = _peaks(rows, best.ys, params.threshold)
     column_peaks = _peaks(columns, best.xs, params.threshold)
 
     weights = LineWeights(
-        horizontal=weigh_lines(lines.horizontal.weight, row_peaks.places),
-        vertical=weigh_lines(lines.vertical.weight, column_peaks.places),
+        horizontal=_weigh_lines(lines.horizontal.weight, warp.known, row_peaks.places),
+        vertical=_weigh_lines(lines.vertical.weight, warp.known.T, column_peaks.places),
     )
     likeliest_box, *other_boxes = sorted(boxes_of(best.size), key=weights.match, reverse=True)
     box = BOXES[params.box] if params.box else likeliest_box
 
-    # Missing lines are assumed only if the size was set.
-    size_is_set = bool(params.box or params.size)
+    # Missing lines are assumed only if the size was set, or the outline's cells showed it.
+    size_is_set = bool(params.box or params.size or warp.size)
     ys = row_peaks.places if size_is_set else row_peaks.places[row_peaks.found]
     xs = column_peaks.places if size_is_set else column_peaks.places[column_peaks.found]
     binary = np.maximum(horizontal, vertical.T)
@@ -100,12 +104,14 @@ def _binarize(lines: Lines) -> tuple[Mask, Mask]:
     return horizontal, vertical
 
 
-def _possible_sizes(lines: Lines, params: ProjectionsParams) -> Sequence[int]:
+def _possible_sizes(lines: Lines, warp: Warp, params: ProjectionsParams) -> Sequence[int]:
     if params.box:
         box_rows, box_columns = BOXES[params.box]
         return [box_rows * box_columns]
     if params.size:
         return [params.size]
+    if warp.size:
+        return [warp.size]
     if lines.curves:
         return [lines.curves.size]
     return SIZES
@@ -129,6 +135,15 @@ def _peaks(profile: Floats, even_places: Floats, threshold: float) -> _Peaks:
     on_top = heights >= _PEAK_TOP * highest[:, None]
     middles = nearby.mean(axis=1, where=on_top)
     return _Peaks(np.where(found, middles, even_places), found)
+
+
+def _weigh_lines(weight: Gray, known: Bools, ys: Floats) -> Floats:
+    """How heavy each inner horizontal line is. The median along it ignores the symbols beside it."""
+    reach = max(_NARROWEST_BAND, round(_BAND * SPAN / (len(ys) - 1)))
+    rows = ys[1:-1].round().astype(int)[:, None] + np.arange(-reach, reach + 1)
+    bands = weight[rows, START:END:_SAMPLE_STEP]  # line, row, sample
+    in_picture = known[rows[:, reach], START:END].mean(axis=1) > _MOST_OF_A_LINE
+    return np.where(in_picture, np.median(bands.sum(axis=1), axis=1), np.nan)
 
 
 def _size_guesses(other_fits: Sequence[EvenLines], here: Point) -> list[Guess]:

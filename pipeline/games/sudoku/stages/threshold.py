@@ -12,7 +12,7 @@ from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, View
 from pipeline.vision.contours import parted
 from pipeline.vision.finder import PAD, find_grids
-from pipeline.vision.sampling import gray_at, resized
+from pipeline.vision.sampling import resized
 from pipeline.vision.source import WORKING_SIZE, Source
 
 DARK = "dark"
@@ -51,6 +51,7 @@ class Ink:
     regions: Mask  # whose outer contours may be boards
     frame: Frame
     cores: Mask | None = None  # the finder's regions, freed of show-through and of neighbours that touch
+    box_lines: Gray | None = None  # the finder's certainty of a line between boxes
 
 
 def threshold(blurred: Gray, source: Source, params: ThresholdParams) -> Outcome[Ink]:
@@ -75,7 +76,7 @@ def _by_local_mean(blurred: Gray, source: Source, method: str, params: Threshold
 
 def _by_finder(blurred: Gray, source: Source, size: int, params: ThresholdParams) -> Ink:
     # Beyond the working size, only the picture itself has the detail.
-    gray = resized((blurred,), size) if size <= WORKING_SIZE else gray_at(source.levels, size)
+    gray = resized((blurred,), size) if size <= WORKING_SIZE else source.to_gray(resized(source.levels, size))
     maps = find_grids(gray)
     lines = _close_gaps(_above(maps.lines, params.certainty), params.closing)
     neck = np.ones((_NARROWEST_NECK, _NARROWEST_NECK), np.uint8)
@@ -83,7 +84,7 @@ def _by_finder(blurred: Gray, source: Source, size: int, params: ThresholdParams
     core_certainty = 1 - (1 - params.certainty) / _SURER_FOR_CORES
     cores = parted(_above(maps.inside, core_certainty), lines)
     frame = source.frame_of(gray).after(_WITHOUT_PAD)
-    return Ink(LEARNED, maps.lines, lines, regions, frame, cores)
+    return Ink(LEARNED, maps.lines, lines, regions, frame, cores, maps.box_lines)
 
 
 def _above(probabilities: Gray, certainty: float) -> Mask:
@@ -109,4 +110,4 @@ def _views(ink: Ink, _blurred: Gray, _source: Source) -> list[View]:
     ]
 
 
-THRESHOLD = Stage("threshold", ("blur", "source"), threshold, _views, ThresholdParams)
+THRESHOLD = Stage("threshold", ("blur", "enhance"), threshold, _views, ThresholdParams)

@@ -41,6 +41,7 @@ class Warp:
     known: Bools  # what lies inside the picture
     frame: Frame
     turn_is_set: bool  # by a person or by a guess
+    size: int | None  # if the outline was made from the board's cells, which show it
 
 
 def warp(outlines: Outlines, source: Source, params: WarpParams) -> Outcome[Warp]:
@@ -52,10 +53,10 @@ def warp(outlines: Outlines, source: Source, params: WarpParams) -> Outcome[Warp
     corners = np.roll(unturned, turn // 90, axis=0)
     frame = outlines.chosen.frame.after(homography(_SQUARE, corners))
 
-    gray = cv2.cvtColor(rectify(source.levels, frame, SIDE), cv2.COLOR_RGB2GRAY)
+    gray = source.to_gray(rectify(source.levels, frame, SIDE))
     if params.smoothing:
         gray = cv2.GaussianBlur(gray, (0, 0), params.smoothing)
-    output = Warp(gray, _known(frame, source), frame, turn_is_set=params.turn is not None)
+    output = Warp(gray, _known(frame, source), frame, turn_is_set=params.turn is not None, size=outlines.chosen.size)
     return Outcome(output, {"turn": turn, "mirror": mirror})
 
 
@@ -70,4 +71,4 @@ def _views(output: Warp, _outlines: Outlines, _source: Source) -> list[View]:
     return [ImageView("Straightened", output.gray, output.frame, (outline,))]
 
 
-WARP = Stage("warp", ("outline", "source"), warp, _views, WarpParams)
+WARP = Stage("warp", ("outline", "enhance"), warp, _views, WarpParams)

@@ -1,0 +1,127 @@
+"""For the outline stage: how far a board reaches, when only some of its cells are in view.
+
+A Sudoku is square, and its size is the product of its boxes' sides. So the heavy lines in view give its size,
+and they and the sides at which its lines end give its place.
+"""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Floats, Gray, Mask, Points
+from pipeline.core.geometry import mesh_from_lines, transform
+from pipeline.games.sudoku.rules.units import SIZES, Box, boxes_of
+from pipeline.games.sudoku.stages.box_lines import LineWeights
+from pipeline.vision.cell_lattice import CellLattice
+from pipeline.vision.framing import side_views
+
+_Beyond = Literal["ends", "goes on", "unknown"]
+
+_LEAST_IN_VIEW = 0.4  # of a board's cells. With fewer, a larger board could be made to fit any lines.
+_STUB = 0.3  # cells beyond a side, where the lines that cross it are looked for
+_LEAST_OF_A_SIDE = 0.3  # With less of that in the picture, it tells nothing.
+_LINE_SLACK = 5  # pixels of the finder's maps, within which a line is found near its place
+
+
+class Extent(NamedTuple):
+    """A board's size, and the column and row in it of a lattice's first cell."""
+
+    size: int
+    left: int
+    top: int
+
+
+class _Fit(NamedTuple):
+    """How well an extent fits what is in view. The greater is better, and earlier fields count first."""
+
+    respects_ends: int  # less for each side at which it goes on though the lines end
+    boxes_show: bool
+    smallness: int
+    follows_lines: int  # less for each side at which it ends though the lines go on
+    box_match: float
+    centredness: int
+
+
+class _Direction(NamedTuple):
+    """What is in view along the rows, or along the columns."""
+
+    weights: Floats  # of the lines between the lattice's cells
+    before: _Beyond
+    after: _Beyond
+
+    def overruns(self, size: int, first: int) -> int:
+        return (self.before == "ends" and first > 0) + (self.after == "ends" and self.spare(size) > first)
+
+    def stops_short(self, size: int, first: int) -> int:
+        return (self.before == "goes on" and first == 0) + (self.after == "goes on" and self.spare(size) == first)
+
+    def spare(self, size: int) -> int:
+        """How many of a board's rows or columns are not in view."""
+        return size - len(self.weights) - 1
+
+    def inner_lines(self, size: int, first: int) -> Floats:
+        return np.pad(self.weights, (first, self.spare(size) - first), constant_values=np.nan)
+
+
+def likeliest_extent(lattice: CellLattice, lines: Mask, box_lines: Gray, in_view: Mask) -> Extent | None:
+    """None if the cells are too few or too many for a board. The images are the finder's."""
+    columns, rows = lattice.counts
+    mesh = transform(lattice.matrix, mesh_from_lines(np.arange(columns + 1), np.arange(rows + 1)))
+    slack = np.ones((_LINE_SLACK, _LINE_SLACK), np.uint8)
+    near_lines = cv2.dilate(lines, slack)
+    near_box_lines = cv2.dilate(box_lines, slack)
+    top, bottom, left, right = (_beyond(side, near_lines, in_view) for side in side_views(mesh))
+    down = _Direction(_weights(mesh, near_box_lines), top, bottom)
+    across = _Direction(_weights(mesh.swapaxes(0, 1), near_box_lines), left, right)
+
+    sizes = [size for size in SIZES if size >= max(columns, rows) and columns * rows >= _LEAST_IN_VIEW * size**2]
+    fits = [fit for size in sizes for box in boxes_of(size) for fit in _fits(size, box, across, down)]
+    return max(fits)[1] if fits else None
+
+
+def _fits(size: int, box: Box, across: _Direction, down: _Direction) -> Iterator[tuple[_Fit, Extent]]:
+    for left in _worthwhile_places(across, size):
+        for top in _worthwhile_places(down, size):
+            weights = LineWeights(down.inner_lines(size, top), across.inner_lines(size, left))
+            fit = _Fit(
+                respects_ends=-across.overruns(size, left) - down.overruns(size, top),
+                boxes_show=weights.show(box),
+                smallness=-size,
+                follows_lines=-across.stops_short(size, left) - down.stops_short(size, top),
+                box_match=weights.match(box),
+                centredness=-abs(across.spare(size) - 2 * left) - abs(down.spare(size) - 2 * top),
+            )
+            yield fit, Extent(size, left, top)
+
+
+def _worthwhile_places(direction: _Direction, size: int) -> list[int]:
+    """For the lattice's first cell: those that overrun the fewest ends."""
+    overruns = {first: direction.overruns(size, first) for first in range(direction.spare(size) + 1)}
+    return [first for first, count in overruns.items() if count == min(overruns.values())]
+
+
+def _weights(mesh: Points, box_lines: Gray) -> Floats:
+    """Of the inner horizontal lines, measured between their nodes."""
+    middles = (mesh[1:-1, :-1] + mesh[1:-1, 1:]) / 2
+    weights: Floats = _values_at(box_lines, middles).mean(axis=1)
+    return weights
+
+
+def _beyond(side: Points, lines: Mask, in_view: Mask) -> _Beyond:
+    """Whether the lines that cross a mesh's first line go on past it."""
+    stubs = (side[0] + _STUB * (side[0] - side[1]))[1:-1]
+    seen = _values_at(in_view, stubs) > 0
+    if seen.sum() <= _LEAST_OF_A_SIDE * len(stubs):
+        return "unknown"
+    drawn = _values_at(lines, stubs[seen]) > 0
+    return "goes on" if 2 * drawn.sum() >= len(drawn) else "ends"
+
+
+def _values_at(image: Gray, points: Points) -> Floats:
+    """The nearest pixels. A point beyond the image takes the nearest on its edge."""
+    xs = np.clip(points[..., 0].round().astype(int), 0, image.shape[1] - 1)
+    ys = np.clip(points[..., 1].round().astype(int), 0, image.shape[0] - 1)
+    values: Floats = image[ys, xs]
+    return values
