@@ -2,21 +2,24 @@
 
 `chances` is (cells, size + 1): each cell's probability of each value, with 0 for a blank. `entry` is each cell's
 probability of being a player's. An `entry` of exactly 1 is a person's word, and such a cell is never taken as a given.
+An unseen cell is certainly blank here, so it gives the solver nothing.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats
-from pipeline.games.sudoku.rules.units import Box, Grid, wrong_cells
+from pipeline.games.sudoku.rules.units import Box, Grid, size_of, wrong_cells
 from pipeline.games.sudoku.solving.metered import MeteredSolver
-from pipeline.games.sudoku.solving.player import likeliest_values
-from pipeline.games.sudoku.solving.repair import proper_readings
+from pipeline.games.sudoku.solving.player import LIKELY, likeliest_values
+from pipeline.games.sudoku.solving.repair import Leeway, ProperReading, proper_readings
 from pipeline.games.sudoku.solving.solver import Solved
-from pipeline.games.sudoku.solving.weighing import weigh
+from pipeline.games.sudoku.solving.weighing import MISPRINT, weigh
 
-_LIKELY = 0.5
+_IS_THERE = 0.15  # With less chance of holding any symbol, a cell is blank, whatever the rules would like.
+_SURE_GIVEN = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,56 +30,83 @@ class Decision:
     confidence: Floats  # each cell's probability of that value
     givens: Grid
     solved: Solved
+    solution_chance: float = 1  # that the givens on which the solution rests are read right
 
     @property
     def solution(self) -> Grid | None:
         return self.solved.solutions[0] if self.solved.verdict == "unique" else None
 
     @property
-    def mistakes(self) -> list[int]:
+    def against_solution(self) -> list[int]:
+        """The entries that disagree with it."""
         return wrong_cells(self.values, self.solution) if self.solution else []
 
 
-def decide(chances: Floats, entry: Floats, box: Box, plausible: float) -> Decision:
+def decide(chances: Floats, entry: Floats, box: Box, plausible: float, whole: bool = True) -> Decision:
     """Solve from the printed symbols if they make a puzzle, otherwise from all.
 
-    A cell may take a runner-up that is at least `plausible` times as likely as its best value.
+    A cell may take a runner-up that is at least `plausible` times as likely as its best value. Unless the board was
+    seen `whole`, several solutions are no sign of a misreading.
     """
     solver = MeteredSolver(box)
-    decision = _as_proper_puzzle(chances, entry, solver, plausible)
-    if decision:
-        return decision
-
-    # What looks like a player's writing may be the puzzle itself, copied out by hand.
+    as_read: Grid = tuple(chances.argmax(axis=1).tolist())
+    leeway = Leeway(plausible, as_read, whole)
     known_entry = entry == 1
-    has_symbol = chances.argmax(axis=1) > 0
-    presumed_entry = has_symbol & (entry > _LIKELY) & ~known_entry
-    if presumed_entry.any():
-        decision = _as_proper_puzzle(chances, known_entry.astype(float), solver, plausible)
-    return decision or _as_read(chances, known_entry, solver)
+    has_symbol = np.not_equal(as_read, 0)
+    is_printed = has_symbol & (entry <= LIKELY)
+    is_all_by_hand = is_printed.sum() < size_of(box) - 1
+
+    decision = None
+    if whole or not is_all_by_hand:
+        decision = _as_proper_puzzle(chances, entry, solver, leeway)
+    # What looks like a player's writing may be the puzzle itself, copied out by hand. But a player's entries can't
+    # stand in for givens that are out of sight.
+    has_presumed_entries = (has_symbol & ~is_printed & ~known_entry).any()
+    if decision is None and (has_presumed_entries if whole else is_all_by_hand):
+        decision = _as_proper_puzzle(chances, known_entry.astype(float), solver, leeway)
+    left_out = known_entry if whole or is_all_by_hand else ~is_printed
+    return decision or _as_read(chances, left_out, solver)
 
 
-def _as_proper_puzzle(chances: Floats, entry: Floats, solver: MeteredSolver, plausible: float) -> Decision | None:
-    """None if no plausible reading of the givens has exactly one solution."""
-    readings = proper_readings(_without_entries(chances, entry), solver, plausible)
+def _as_proper_puzzle(chances: Floats, entry: Floats, solver: MeteredSolver, leeway: Leeway) -> Decision | None:
+    """None if no plausible reading of the givens makes a proper puzzle, or a part of one."""
+    readings = proper_readings(_of_the_givens(chances, entry), solver, leeway)
     if not readings:
         return None
     best = readings[0]
-    weighed = weigh(chances, entry, readings, solver)
-    values = likeliest_values(weighed, best)
+    solved = solver.solve(best.givens)
+    if best.solution is None:
+        values = np.where(best.givens, best.givens, np.where(entry > LIKELY, leeway.as_read, 0))
+        return Decision(tuple(values.tolist()), chances[np.arange(len(values)), values], best.givens, solved)
+    weighed = weigh(chances, entry, readings, solver, leeway.whole)
+    values = likeliest_values(chances, entry, weighed, best)
     confidence = weighed[np.arange(len(values)), values]
-    return Decision(tuple(values.tolist()), confidence, best.givens, solver.solve(best.givens))
+    return Decision(
+        tuple(values.tolist()), confidence, best.givens, solved, _solution_chance(best, confidence, chances, solver)
+    )
 
 
-def _without_entries(chances: Floats, entry: Floats) -> Floats:
-    """Chances for the puzzle alone, in which a player's entry is a blank."""
-    printed = chances[:, 1:] * (1 - entry[:, None])
+def _of_the_givens(chances: Floats, entry: Floats) -> Floats:
+    """Chances for the puzzle alone, in which a player's entry is a blank, and so is a cell with no symbol there."""
+    is_there = 1 - chances[:, 0] >= _IS_THERE
+    printed = chances[:, 1:] * np.where(is_there, 1 - entry, 0)[:, None]
     blank = np.maximum(1 - printed.sum(axis=1), 0)
     return np.column_stack([blank, printed])
 
 
-def _as_read(chances: Floats, known_entry: Bools, solver: MeteredSolver) -> Decision:
+def _solution_chance(reading: ProperReading, confidence: Floats, chances: Floats, solver: MeteredSolver) -> float:
+    """Certain if the sure givens alone force the solution. Having one solution is weak evidence for the others."""
+    givens = np.array(reading.givens)
+    as_classified = chances[np.arange(len(givens)), givens]
+    unsure = (givens > 0) & (np.minimum(confidence, as_classified) < _SURE_GIVEN)
+    if not unsure.any() or solver.solve(tuple(np.where(unsure, 0, givens).tolist())).verdict == "unique":
+        return 1
+    repairs_are_right = 1 / (1 + MISPRINT * math.exp(reading.cost))
+    return min(float(confidence[unsure].prod()), repairs_are_right)
+
+
+def _as_read(chances: Floats, left_out: Bools, solver: MeteredSolver) -> Decision:
     """Each cell's best value, with no help from the rules."""
     values = chances.argmax(axis=1)
-    givens = tuple(np.where(known_entry, 0, values).tolist())
+    givens = tuple(np.where(left_out, 0, values).tolist())
     return Decision(tuple(values.tolist()), chances.max(axis=1), givens, solver.solve(givens))

@@ -11,6 +11,8 @@ from pipeline.core.arrays import Bools, Floats, Ints
 from pipeline.games.sudoku.solving.repair import ProperReading
 from pipeline.games.sudoku.solving.weighing import WRONG_ENTRY
 
+LIKELY = 0.5  # With a greater chance of being an entry, a symbol is taken for one.
+CLEAR_SYMBOL = 0.8  # An entry with this score is reported as written, right or wrong.
 _CLEAR = 0.99  # A wrong entry that is this sure is the player's mistake, and no misreading.
 # A player with few entries is judged as if they had also made this many mistakes in this many entries.
 _ASSUMED_MISTAKES = 0.1
@@ -20,19 +22,20 @@ _BLANK_SLOPE = 3  # With a third of the player's cells blank, one more blank is 
 _LEAST_BLANK_WEIGHT = 0.02  # A clear blank stays blank, even on a board that is otherwise full.
 
 
-def likeliest_values(chances: Floats, reading: ProperReading) -> Ints:
-    """Each cell's value, from the chances that `weigh` gives."""
+def likeliest_values(as_classified: Floats, entry: Floats, chances: Floats, reading: ProperReading) -> Ints:
+    """Each cell's value, from the chances that `weigh` gives. An entry that the classifier finds clear stays."""
     cells, _ = chances.shape
     is_given = np.not_equal(reading.givens, 0)
     looks_blank = chances.argmax(axis=1) == 0
     entries = ~is_given & ~looks_blank
     blanks = ~is_given & looks_blank
 
-    # A known fault: a weight that is capped at 1 is an int, and an array of ints rounds the blank's weight down.
     weights = np.full(chances.shape, _wrong_symbol_weight(chances, entries, reading))
     weights[:, 0] = _blank_weight(blanks.sum(), entries.sum())
     weights[np.arange(cells), reading.solution] = 1
     chosen = (chances * weights).argmax(axis=1)
+    is_clear = (as_classified[:, 1:].max(axis=1) >= CLEAR_SYMBOL) & (entry > LIKELY)
+    chosen = np.where(is_clear, as_classified.argmax(axis=1), chosen)
     return np.where(is_given, reading.givens, chosen)
 
 
@@ -43,7 +46,7 @@ def _wrong_symbol_weight(chances: Floats, entries: Bools, reading: ProperReading
     clear_mistakes = int((entries & is_wrong & is_clear).sum())
     mistake_rate = (clear_mistakes + _ASSUMED_MISTAKES) / (int(entries.sum()) + _ASSUMED_ENTRIES)
     wrong_symbols = chances.shape[1] - 2  # all values but the blank and the right one
-    return min(mistake_rate / wrong_symbols / WRONG_ENTRY, 1)
+    return min(mistake_rate / wrong_symbols / WRONG_ENTRY, 1.0)
 
 
 def _blank_weight(blanks: int, entries: int) -> float:

@@ -21,14 +21,23 @@ _DEAREST_REPAIR = 14.0  # All changes together may make the reading at most e to
 _RIVAL_RANGE = 4.0  # Another proper reading that is e to this power less likely is not looked for.
 _MOST_WORK = 30_000  # A grid that is no Sudoku uses all of it, and one picture may offer many such.
 _MOST_GRIDS = 1500  # Grids that wait in the queue cost no work, so they have a limit of their own.
+_CLOSE_CALL = math.log(10)  # The dearest other symbol that may settle several solutions, since a wrong one often does.
 
 
 class ProperReading(NamedTuple):
-    """Givens that have exactly one solution."""
+    """Givens that have exactly one solution; or several, on a board that is partly unseen."""
 
     givens: Grid
-    solution: Grid
+    solution: Grid | None
     cost: float  # of the changes that led to it
+
+
+class Leeway(NamedTuple):
+    """What the rules may change."""
+
+    plausible: float  # A cell may take another value only if that is at least this many times as likely as its best.
+    as_read: Grid  # the best values, a player's entries included
+    whole: bool  # whether every cell was seen
 
 
 class _Change(NamedTuple):
@@ -39,13 +48,10 @@ class _Change(NamedTuple):
     value: int
 
 
-def proper_readings(chances: Floats, solver: MeteredSolver, plausible: float) -> list[ProperReading]:
-    """The likeliest proper reading and its close rivals, in that order; none if there is none within reach.
-
-    A cell may take another value only if that is at least `plausible` times as likely as its best.
-    """
+def proper_readings(chances: Floats, solver: MeteredSolver, leeway: Leeway) -> list[ProperReading]:
+    """The likeliest proper reading and its close rivals, in that order; none if there is none within reach."""
     start: Grid = tuple(chances.argmax(axis=1).tolist())
-    changes = _plausible_changes(chances, start, plausible)
+    changes = _plausible_changes(chances, start, leeway.plausible)
     work_limit = solver.work + _MOST_WORK
     cost_limit = _DEAREST_REPAIR
     queue = [(0.0, start)]
@@ -56,15 +62,15 @@ def proper_readings(chances: Floats, solver: MeteredSolver, plausible: float) ->
         if cost > cost_limit:
             break
         solved = solver.solve(grid)
-        if solved.verdict == "unique":
-            found.append(ProperReading(grid, solved.solutions[0], cost))
+        if solved.verdict == "unique" or (solved.verdict in ("several", "gave_up") and not leeway.whole):
+            found.append(ProperReading(grid, solved.solutions[0] if solved.verdict == "unique" else None, cost))
             cost_limit = min(cost_limit, cost + _RIVAL_RANGE)
             continue
         for change in changes:
             if cost + change.cost > cost_limit:
                 break
             already_changed = grid[change.cell] != start[change.cell]
-            if already_changed or not _could_help(change, grid, solved):
+            if already_changed or not _could_help(change, grid, solved, leeway):
                 continue
             changed = with_value(grid, change.cell, change.value)
             if changed not in seen:
@@ -83,7 +89,7 @@ def _plausible_changes(chances: Floats, start: Grid, plausible: float) -> list[_
     return sorted(changes)
 
 
-def _could_help(change: _Change, grid: Grid, solved: Solved) -> bool:
+def _could_help(change: _Change, grid: Grid, solved: Solved, leeway: Leeway) -> bool:
     """Whether a change might mend what the solver found wrong with this grid."""
     current = grid[change.cell]
     if solved.verdict == "conflict":
@@ -92,6 +98,8 @@ def _could_help(change: _Change, grid: Grid, solved: Solved) -> bool:
     if solved.verdict == "none":
         return current != 0  # One more given can't bring a solution about.
     if solved.verdict == "several":
+        if change.cost > _CLOSE_CALL and change.value != leeway.as_read[change.cell]:
+            return False
         if change.value == 0:  # One given fewer can't rule a solution out,
             return False
         if current == 0:  # and neither can a new one that both solutions have.

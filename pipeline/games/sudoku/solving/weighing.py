@@ -18,16 +18,19 @@ from pipeline.games.sudoku.solving.repair import ProperReading
 from pipeline.games.sudoku.solving.solver import Verdict
 
 WRONG_ENTRY = 0.008  # How likely a player is to write one particular wrong symbol, beside the right one.
+MISPRINT = 0.001  # How likely a puzzle as printed is to break the rules, beside a proper one.
 # How likely a puzzle as printed is to have each verdict, beside a proper one.
-_PRIOR: dict[Verdict, float] = {"unique": 1, "gave_up": 1, "several": 0.02, "none": 0.001, "conflict": 0.001}
+_PRIOR: dict[Verdict, float] = {"unique": 1, "gave_up": 1, "several": 0.02, "none": MISPRINT, "conflict": MISPRINT}
 _NEGLIGIBLE = 0.002  # A runner-up with less than this share of a given's chance is not worth a solve.
 _MOST_WORK = 30_000  # as much again as the search for the readings may take
 
 
-def weigh(chances: Floats, entry: Floats, readings: Sequence[ProperReading], solver: MeteredSolver) -> Floats:
+def weigh(
+    chances: Floats, entry: Floats, readings: Sequence[ProperReading], solver: MeteredSolver, whole: bool
+) -> Floats:
     """Each cell's new chances, given the proper readings with the likeliest first."""
     best, *rivals = readings
-    weighed: Floats = chances * _priors(chances, entry, best, solver)
+    weighed: Floats = chances * _priors(chances, entry, best, solver, whole)
     weighed /= weighed.sum(axis=1, keepdims=True)
     for rival in rivals:
         if rival.solution != best.solution:
@@ -35,10 +38,11 @@ def weigh(chances: Floats, entry: Floats, readings: Sequence[ProperReading], sol
     return weighed
 
 
-def _priors(chances: Floats, entry: Floats, best: ProperReading, solver: MeteredSolver) -> Floats:
+def _priors(chances: Floats, entry: Floats, best: ProperReading, solver: MeteredSolver, whole: bool) -> Floats:
     """How likely each cell is to hold each value, beside the solution's, if all other givens are read right."""
     cells, values = chances.shape
-    wrong_symbol = entry * WRONG_ENTRY + (1 - entry) * _PRIOR["none"]
+    prior = _PRIOR if whole else _PRIOR | {"several": 1}  # Unseen givens would leave the true reading with several.
+    wrong_symbol = entry * WRONG_ENTRY + (1 - entry) * MISPRINT
     priors = np.repeat(wrong_symbol[:, None], values, axis=1)
     priors[:, 0] = 1  # Any cell may be blank.
 
@@ -50,9 +54,9 @@ def _priors(chances: Floats, entry: Floats, best: ProperReading, solver: Metered
             if solver.work <= work_limit:
                 verdict = solver.solve(with_value(best.givens, cell, value)).verdict
             if value == 0:
-                priors[cell, value] = _PRIOR[verdict]
+                priors[cell, value] = prior[verdict]
             else:
-                priors[cell, value] = entry[cell] * WRONG_ENTRY + (1 - entry[cell]) * _PRIOR[verdict]
+                priors[cell, value] = entry[cell] * WRONG_ENTRY + (1 - entry[cell]) * prior[verdict]
 
     priors[np.arange(cells), best.solution] = 1
     return priors

@@ -49,7 +49,7 @@ def test_one_solution_does_not_make_an_unsure_cell_sure():
 
 def test_a_players_mistake_is_reported_as_written():
     decision = decided({BLANK: {WRONG: 0.999, SOLUTION[BLANK]: 0.001}}, entries=[BLANK])
-    assert (decision.values[BLANK], decision.mistakes, decision.givens) == (WRONG, [BLANK], tuple(GIVENS))
+    assert (decision.values[BLANK], decision.against_solution, decision.givens) == (WRONG, [BLANK], tuple(GIVENS))
 
 
 def test_a_puzzle_written_wholly_by_hand_is_its_own_givens():
@@ -66,9 +66,9 @@ def played(scores, mistakes=0):
 
 
 def test_a_close_call_goes_to_the_solution_only_for_a_faultless_player_and_is_flagged():
-    scores = {WRONG: 0.998, SOLUTION[BLANK]: 0.002}
+    scores = {WRONG: 0.75, WRONG % 9 + 1: 0.248, SOLUTION[BLANK]: 0.002}
     faultless = played(scores)
-    assert (faultless.values, faultless.mistakes) == (tuple(SOLUTION), [])
+    assert (faultless.values, faultless.against_solution) == (tuple(SOLUTION), [])
     assert faultless.confidence[BLANK] < 0.5
     assert played(scores, mistakes=2).values[BLANK] == WRONG
 
@@ -81,7 +81,7 @@ def test_a_faint_entry_is_taken_only_on_a_board_that_is_otherwise_full():
 
 def test_a_clear_blank_or_mistake_stands_on_a_board_that_is_otherwise_full_and_right():
     assert played({0: 0.999, SOLUTION[BLANK]: 0.001}).values[BLANK] == 0
-    assert played({WRONG: 1}).mistakes == [BLANK]
+    assert played({WRONG: 1}).against_solution == [BLANK]
 
 
 def test_a_persons_word_that_a_cell_is_an_entry_holds_when_nothing_solves():
@@ -90,3 +90,11 @@ def test_a_persons_word_that_a_cell_is_an_entry_holds_when_nothing_solves():
     entry[1] = 1
     decision = decide(chances, entry, (3, 3), plausible=0.002)
     assert (decision.values[:2], decision.givens[:2], decision.solved.verdict) == ((5, 5), (5, 0), "several")
+
+
+def test_a_clear_blank_stays_blank_on_the_board_of_a_careless_player():
+    assert played({0: 1}, mistakes=5).values[BLANK] == 0
+
+
+def test_a_clear_mistake_is_reported_as_written_however_faultless_the_player():
+    assert played({WRONG: 0.88, SOLUTION[BLANK]: 0.12}).values[BLANK] == WRONG

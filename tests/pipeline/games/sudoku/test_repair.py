@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
+from models.training.generator.puzzles import make_puzzle
 from pipeline.games.sudoku.rules.units import with_value
 from pipeline.games.sudoku.solving.decide import decide
 from pipeline.games.sudoku.solving.metered import MeteredSolver
-from pipeline.games.sudoku.solving.repair import proper_readings
+from pipeline.games.sudoku.solving.repair import Leeway, proper_readings
 from tests.pipeline.games.sudoku.test_solver import values
 
 BOX = (2, 2)
@@ -33,10 +34,15 @@ class Watched(MeteredSolver):
         return super().solve(grid)
 
 
+def leeway_for(chances, plausible):
+    return Leeway(plausible, tuple(chances.argmax(axis=1).tolist()), whole=True)
+
+
 def searched(changes, grid=GIVENS):
     """The proper readings' givens, and the grids that were tried for them."""
     solver = Watched()
-    readings = proper_readings(chances_with(changes, grid), solver, plausible=1e-8)
+    chances = chances_with(changes, grid)
+    readings = proper_readings(chances, solver, leeway_for(chances, 1e-8))
     return [reading.givens for reading in readings], solver.asked
 
 
@@ -113,7 +119,7 @@ def test_two_clashes_are_mended_in_one_order_only():
 def test_a_cell_is_changed_once_at_most():
     # The 2 clashes. To change it again would bring in the 4, which both solutions have and so could not help.
     missed = with_value(GIVENS, 0, 0)
-    _, tried = searched({0: {0: 0.99, 1: 0.01}, 2: {0: 0.4, 2: 0.35, 4: 0.25}})
+    _, tried = searched({0: {0: 0.9, 1: 0.1}, 2: {0: 0.4, 2: 0.35, 4: 0.25}})
     assert with_value(missed, 2, 2) in tried
     assert with_value(missed, 2, 4) not in tried
 
@@ -121,7 +127,7 @@ def test_a_cell_is_changed_once_at_most():
 def test_the_search_among_noise_ends_within_its_work():
     noise = np.random.default_rng(0).uniform(0.5, 1, (81, 10))
     solver = MeteredSolver((3, 3))
-    assert proper_readings(noise, solver, plausible=0.002) == []
+    assert proper_readings(noise, solver, leeway_for(noise, 0.002)) == []
     assert solver.work < 30_000
 
 
@@ -134,3 +140,41 @@ def test_a_rival_with_the_same_solution_takes_no_confidence():
 def test_a_puzzle_written_by_hand_is_repaired_like_a_printed_one():
     decision = decide(chances_with({1: {1: 0.7, 0: 0.3}}), np.full(16, 0.999), BOX, plausible=0.002)
     assert (decision.givens, decision.solution) == (GIVENS, SOLUTION)
+
+
+@pytest.mark.parametrize("chance", [0.014, 0.12])
+def test_a_given_is_never_made_up_for_the_sake_of_one_solution(chance):
+    decision = decide(chances_with({0: {0: 1 - chance, 1: chance}}), np.zeros(16), BOX, plausible=0.002)
+    assert (decision.values[0], decision.solved.verdict) == (0, "several")
+
+
+def test_a_clear_given_is_not_changed_for_the_sake_of_one_solution():
+    minimal = values(make_puzzle(3, given=0).givens)
+    misread = ((cell, value) for cell in np.flatnonzero(minimal).tolist() for value in range(1, 10))
+    solver = MeteredSolver((3, 3))
+    cell, value = next(pair for pair in misread if solver.solve(with_value(minimal, *pair)).verdict == "several")
+
+    def decided(chance):
+        chances = np.eye(10)[minimal] + 1e-9
+        chances[cell, [value, minimal[cell]]] = 1 - chance, chance
+        return decide(chances, np.zeros(81), (3, 3), plausible=0.002).values[cell]
+
+    assert (decided(0.02), decided(0.3)) == (value, minimal[cell])
+
+
+def test_with_unseen_cells_several_solutions_call_for_no_repair():
+    chances = chances_with({0: {0: 0.6, 1: 0.4}})
+    assert decide(chances, np.zeros(16), BOX, plausible=0.002).solution == SOLUTION
+    assert decide(chances, np.zeros(16), BOX, plausible=0.002, whole=False).solved.verdict == "several"
+
+
+def test_entries_do_not_stand_in_for_unseen_givens():
+    chances = chances_with({}, with_value(SOLUTION, 0, 0))
+    entry = np.where(GIVENS, 0, 0.99)
+    assert decide(chances, entry, BOX, plausible=0.002, whole=False).solution is None
+
+
+def test_a_solution_is_unsure_only_if_it_rests_on_an_unsure_given():
+    needed = decide(chances_with({0: {1: 0.55, 3: 0.45}}), np.zeros(16), BOX, plausible=0.002)
+    spare = decide(chances_with({1: {2: 0.55, 0: 0.45}}), np.zeros(16), BOX, plausible=0.002)
+    assert (needed.solution_chance, spare.solution_chance) == (pytest.approx(0.55, abs=0.01), 1)
