@@ -1,8 +1,8 @@
 """What is reported of a Sudoku, and how that is labelled and compared."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from pipeline.core.arrays import Position
 from pipeline.core.board import Board, Label, Rows, differing_cells, label_lines, label_rows
@@ -30,6 +30,13 @@ class SudokuBoard(Board):
             return read
         pairs = zip(read.splitlines(), as_grid(self.solution, self.box).splitlines(), strict=True)
         return "\n".join(f"{left}      {right}" for left, right in pairs)
+
+    def without_answer(self) -> Self:
+        return replace(self, solution=None, mistakes=())
+
+    def is_finished(self) -> bool:
+        """A printed solution has a given in every cell that was seen."""
+        return sum(row.count(BLANK) for row in self.givens) == len(self.unseen)
 
     def as_label(self) -> dict[str, Any]:
         label = super().as_label()

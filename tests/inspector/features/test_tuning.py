@@ -59,6 +59,7 @@ def test_a_cell_is_traced_from_the_photo_to_the_models_input(window):
     patches = window.pane.trace.patches
     assert list(patches) == [
         "source",
+        "enhance",
         "blur",
         "threshold",
         "outline",
@@ -66,6 +67,7 @@ def test_a_cell_is_traced_from_the_photo_to_the_models_input(window):
         "lines",
         "projections",
         "cells",
+        "visibility",
         "read",
         "input",
     ]

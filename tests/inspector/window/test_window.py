@@ -237,9 +237,9 @@ def test_thin_lines_survive_being_zoomed_out(open_window):
 def test_a_failed_stage_leaves_the_earlier_ones_and_says_what_to_try(window):
     window.session.editor.set("outline.least_grid", 1.0)
     window.settle()
-    assert list(window.session.shown.views) == ["source", "blur", "threshold", "outline"]
+    assert list(window.session.shown.views) == ["source", "enhance", "blur", "threshold", "outline"]
     assert "drag the corners" in window.result.message.text()
-    assert "failed" in window.stages.item(4).text()
+    assert "failed" in window.stages.item(5).text()
 
 
 def test_a_broken_file_keeps_the_open_picture_and_its_name_stays_text(window, tmp_path):

@@ -17,7 +17,7 @@ def test_a_rerun_reuses_the_stages_before_the_change_and_equals_a_cold_run():
     first = run(SUDOKU, plain())
     warm, cold = (run(SUDOKU, plain(), {"lines.length": 21}, previous) for previous in (first, None))
     reused = [new.stage.name for old, new in zip(first.steps, warm.steps, strict=True) if old is new]
-    assert reused == ["source", "blur", "threshold", "outline", "warp"]
+    assert reused == ["source", "enhance", "blur", "threshold", "outline", "warp"]
     assert warm.reading.board == cold.reading.board
 
 

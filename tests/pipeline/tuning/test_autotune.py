@@ -45,7 +45,7 @@ def test_it_says_when_the_budget_ran_out_and_what_is_untried(contradictory):
     assert (tuned.ending, tuned.readings <= 20) == ("budget", True)
     assert "cells.median" in tuned.tried
     assert "budget ran out" in str(tuned)
-    assert "Not tried: blur.kernel" in str(tuned)
+    assert "blur.kernel" in str(tuned).partition("Not tried: ")[2]
 
 
 def test_only_seconds_add_a_limit_by_the_clock(contradictory, racing_clock):

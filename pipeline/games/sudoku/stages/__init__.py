@@ -1,12 +1,14 @@
 """Sudoku's stages, in the order that `pipeline.games.sudoku.game` lists them, each with the modules that serve it.
 
+enhance
 blur
 threshold
-outline       candidates
+outline       candidates, completion, extent
 warp
 lines
 projections   box_lines
 cells
+visibility
 read          chances, pose, entries
-solve         objections, assembly, ranking, messages, solve_views
+solve         objections, assembly, concerns, solve_views
 """

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from pipeline.core.arrays import Floats, Position
+from pipeline.core.arrays import Bools, Floats, Position, positions_where
 from pipeline.core.board import doubts
 from pipeline.core.geometry import as_quad, mesh_corners
 from pipeline.core.reading import Cell, Export, Forms, Looks, Origin
@@ -13,6 +13,7 @@ from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.alphabets import Alphabet, spell
 from pipeline.games.sudoku.rules.units import Box
 from pipeline.games.sudoku.solving.decide import Decision
+from pipeline.games.sudoku.solving.player import CLEAR_SYMBOL
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.read import Symbols
 from pipeline.games.sudoku.text.printing import SUFFIXES, save_board
@@ -20,25 +21,45 @@ from pipeline.games.sudoku.text.writers import as_grid
 
 _SCORES_KEPT = 5  # of each cell, for a person to see what else it might be
 _CONFIDENCE_DIGITS = 4
+_LAST_BLANKS = 3
+_FAINT_SYMBOLS = 0.1  # A cell is inked like a symbol if it is darker than this share of them.
+_EVEN_CHANCE = 0.5  # the most that such a blank is trusted, or an unclear entry that disagrees with the solution
 
 
 def board_of(
-    decision: Decision, chances: Floats, alphabet: Alphabet, cells: Cells, box: Box, doubt: float
+    decision: Decision, chances: Floats, alphabet: Alphabet, cells: Cells, box: Box, unseen: Bools, doubt: float
 ) -> SudokuBoard:
-    """The board as it is reported. `chances` are those that the decision was made from."""
-    confidence = cells.as_grid(decision.confidence)
+    """The board as it is reported, as yet without its concerns. `chances` are those that the decision was made from."""
+    confidence = cells.as_grid(_wary_of_last_blanks(decision, cells))
+    clear_mistakes = [cell for cell in decision.against_solution if chances[cell].max() >= CLEAR_SYMBOL]
+    unclear = np.isin(np.arange(len(chances)), decision.against_solution) & (chances.max(axis=1) < CLEAR_SYMBOL)
+    confidence = np.where(cells.as_grid(unclear), np.minimum(confidence, _EVEN_CHANCE), confidence)
     repaired = np.flatnonzero(chances.argmax(axis=1) != decision.values).tolist()
     return SudokuBoard(
         cells=spell(decision.values, alphabet),
-        confidence=tuple(tuple(row) for row in confidence.round(_CONFIDENCE_DIGITS).tolist()),
-        doubtful=doubts(confidence, doubt),
+        confidence=tuple(tuple(row) for row in np.where(unseen, 0, confidence).round(_CONFIDENCE_DIGITS).tolist()),
+        doubtful=doubts(np.where(unseen, 1, confidence), doubt),
         repaired=_positions(repaired, cells.size),
         corners=as_quad(mesh_corners(cells.mesh)),
         box=box,
         givens=spell(decision.givens, alphabet),
         verdict=decision.solved.verdict,
         solution=spell(decision.solution, alphabet) if decision.solution else None,
-        mistakes=_positions(decision.mistakes, cells.size),
+        mistakes=_positions(clear_mistakes, cells.size),
+        unseen=positions_where(unseen),
+    )
+
+
+def _wary_of_last_blanks(decision: Decision, cells: Cells) -> Floats:
+    """Each cell's confidence. On a board that is otherwise full, a blank with a symbol's ink is a symbol misread."""
+    is_blank = np.equal(decision.values, 0)
+    if not 0 < is_blank.sum() <= _LAST_BLANKS:
+        return decision.confidence
+    ink = cells.cleaned.ink
+    is_inked = ink >= np.quantile(ink[~is_blank], _FAINT_SYMBOLS)
+    was_typed = decision.confidence == 1
+    return np.where(
+        is_blank & is_inked & ~was_typed, np.minimum(decision.confidence, _EVEN_CHANCE), decision.confidence
     )
 
 
@@ -53,7 +74,7 @@ def cells_of(
     tokens = symbols.tokens
     best_scores = _best_scores(symbols)
     answers = decision.solution or decision.values
-    clashing = _positions(decision.solved.clashes, cells.size)
+    problems = _problems(board, decision)
     described = {}
     for cell, value in enumerate(decision.values):
         row, column = divmod(cell, cells.size)
@@ -65,7 +86,7 @@ def cells_of(
             origin=_origin((row, column), corrected, board.repaired),
             entry=bool(value) and not decision.givens[cell],
             answer=tokens[answers[cell]] if answers[cell] != value else "",
-            problem=_problem((row, column), board.mistakes, clashing),
+            problem=problems.get((row, column), ""),
         )
     return described
 
@@ -86,12 +107,17 @@ def _origin(position: Position, corrected: Collection[Position], repaired: Colle
     return "read"
 
 
-def _problem(position: Position, mistakes: Collection[Position], clashing: Collection[Position]) -> str:
-    if position in mistakes:
-        return "is a wrong entry"
-    if position in clashing:
-        return "clashes with another cell"
-    return ""
+def _problems(board: SudokuBoard, decision: Decision) -> dict[Position, str]:
+    """The cells that its concerns say break a rule."""
+    clashing = _positions(decision.solved.clashes, len(board.cells))
+    problems = {}
+    for concern in board.concerns:
+        for position in concern.cells:
+            if concern.kind == "mistake":
+                problems[position] = "is a wrong entry"
+            elif concern.kind == "broken_rule":
+                problems[position] = "clashes with another cell" if position in clashing else "leaves no solution"
+    return problems
 
 
 def looks_of(board: SudokuBoard, decision: Decision, tokens: tuple[str, ...]) -> Looks:
@@ -99,7 +125,7 @@ def looks_of(board: SudokuBoard, decision: Decision, tokens: tuple[str, ...]) ->
     for cell, values in enumerate(zip(*decision.solved.solutions, strict=True)):
         if len(set(values)) > 1:  # The solutions differ here.
             rivals[divmod(cell, len(board.cells))] = tuple(tokens[value] for value in values)
-    return Looks(legend="bold: given   italic: entry   light: solved", box=board.box, rivals=rivals)
+    return Looks(legend="bold: given   italic: entry   light: solved", box=board.box, rivals=rivals, spoiler=True)
 
 
 def forms_of(board: SudokuBoard) -> Forms:

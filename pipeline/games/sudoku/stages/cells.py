@@ -8,19 +8,28 @@ import numpy as np
 from pipeline.core.arrays import Bools, Image, Points, Rgb
 from pipeline.core.geometry import mesh_cells, mesh_from_lines
 from pipeline.core.parameters import slider
-from pipeline.core.stage import Stage
+from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import GalleryView, ImageView, Shape, View
+from pipeline.games.sudoku.stages.enhance import Enhanced
 from pipeline.games.sudoku.stages.lines import Lines
 from pipeline.games.sudoku.stages.projections import Layout
+from pipeline.games.sudoku.stages.threshold import LEARNED
 from pipeline.games.sudoku.stages.warp import Warp
 from pipeline.vision.crops import MARGIN, Cleaned, clean, cut
+from pipeline.vision.framing import side_views
 from pipeline.vision.line_curves import Curves
 from pipeline.vision.mesh_fitting import follow_lines, refine_mesh, tether_border
+from pipeline.vision.shake import seem_streaked
 from pipeline.vision.source import Source
 
 _ASTRAY = 0.1  # cells. A node that is off by less than this spoils no crop.
 _REFINEMENTS = 2  # of a mesh that bends; each looks half as far as the first search did
 _NEARLY_OUT_OF_REACH = 0.8  # A line that strays by this share of the reach may in truth stray further.
+_BOLD = 0.6  # A cell with this much ink holds a symbol.
+_UNSHAKE_COST = 0.1
+_FINDER_COST = 1.0
+_NARROW = 0.8  # An outer cell under this share of the next one in is cut off,
+_AT_THE_EDGE = 0.15  # if the picture ends within this many cells of it.
 _LEAST_SIGMA = 0.01  # OpenCV refuses a blur of 0, and this one changes nothing.
 
 
@@ -42,19 +51,23 @@ class Cells:
     crops: Rgb
     cleaned: Cleaned
     inked: Bools  # whether it has enough ink to be shown to the classifier
-    hidden: Bools  # whether so much of it lies outside the picture that a symbol could too
     line_may_be_lost: bool = False  # A line strays about as far as it can be followed.
+    shaken: bool = False  # Its symbols are streaked, so that one can pass for another.
 
     @property
     def size(self) -> int:
         return len(self.mesh) - 1
+
+    @property
+    def outlines(self) -> Points:
+        return mesh_cells(self.mesh)
 
     def as_grid(self, per_cell: Image) -> Image:
         """An array with an entry for each cell, with rows and columns as its first axes."""
         return per_cell.reshape(self.size, self.size, *per_cell.shape[1:])
 
 
-def cells(layout: Layout, lines: Lines, warp: Warp, source: Source, params: CellsParams) -> Cells:
+def cells(layout: Layout, lines: Lines, warp: Warp, source: Enhanced, params: CellsParams) -> Outcome[Cells]:
     """Follow the printed lines around each cell, cut it out, even its contrast and measure its ink."""
     xs = layout.columns.peaks
     ys = layout.rows.peaks
@@ -68,10 +81,27 @@ def cells(layout: Layout, lines: Lines, warp: Warp, source: Source, params: Cell
             mesh = refine_mesh(mesh, lines.horizontal.strokes, lines.vertical.strokes, params.reach / 2)
         mesh = tether_border(mesh)
 
-    output = cut_cells(source, warp.frame.to_source(mesh), params)
+    output = cut_cells(source, _with_cut_rows_whole(warp.frame.to_source(mesh), source), params)
+    guesses = []
+    if seem_streaked(output.cleaned.patches[output.cleaned.ink > _BOLD]) and source.is_shaken():
+        output = replace(output, shaken=True)
+        guesses.append(Guess({"enhance.unshake": "yes"}, _UNSHAKE_COST))
     if lines.curves is None and furthest_stray > _NEARLY_OUT_OF_REACH * params.reach:
-        return replace(output, line_may_be_lost=True)
-    return output
+        output = replace(output, line_may_be_lost=True)
+        guesses.append(Guess({"threshold.method": LEARNED}, _FINDER_COST))  # however well the board reads
+    return Outcome(output, guesses=guesses)
+
+
+def _with_cut_rows_whole(mesh: Points, source: Source) -> Points:
+    """Where the picture's edge stands in for the border, the outer cells are too narrow. Give them their full depth."""
+    mesh = mesh.copy()
+    for lines in side_views(mesh):
+        outer = lines[0] - lines[1]
+        inner = lines[1] - lines[2]
+        is_narrow = np.linalg.norm(outer, axis=1) < _NARROW * np.linalg.norm(inner, axis=1)
+        is_cut = is_narrow & ~source.covers(lines[0] + _AT_THE_EDGE * inner)
+        lines[0, is_cut] = (lines[1] + inner)[is_cut]
+    return mesh
 
 
 def _with_lost_nodes_restored(mesh: Points, curves: Curves) -> Points:
@@ -91,8 +121,7 @@ def cut_cells(source: Source, mesh: Points, params: CellsParams) -> Cells:
     if params.median > 1 or params.smoothing:
         crops = _denoised(crops, params)
     cleaned = clean(crops, params.evenness)
-    middles = mesh_cells(mesh).mean(axis=2)
-    return Cells(mesh, crops, cleaned, inked=cleaned.ink >= params.least_ink, hidden=~source.covers(middles).ravel())
+    return Cells(mesh, crops, cleaned, inked=cleaned.ink >= params.least_ink)
 
 
 def _denoised(crops: Rgb, params: CellsParams) -> Rgb:
@@ -113,4 +142,4 @@ def _views(output: Cells, _layout: Layout, _lines: Lines, warp: Warp, _source: S
     ]
 
 
-CELLS = Stage("cells", ("projections", "lines", "warp", "source"), cells, _views, CellsParams)
+CELLS = Stage("cells", ("projections", "lines", "warp", "enhance"), cells, _views, CellsParams)

@@ -18,7 +18,6 @@ _LEGIBLE = 0.4  # A symbol is legible if one of the alphabet has more than this 
 _TWO_DIGITS = tuple(symbol for symbol in SYMBOLS if len(symbol) == 2)
 _STRAY_SHARE = 0.02  # What is read as a symbol outside the alphabet could, this faintly, be any one inside it.
 _LEAST_CHANCE = 1e-12  # Keeps logarithms finite.
-_HIDDEN_BLANK = 0.6  # The chance that a cell outside the picture is empty.
 
 _FEWEST_ENTRIES = 4  # It takes this many handwritten symbols to show how faint the pencil is.
 _GHOSTLY = 0.33  # A symbol with under this share of the usual ink may be a ghost.
@@ -85,8 +84,6 @@ def cell_chances(scores: Scores, alphabet: Alphabet, cells: Cells) -> Floats:
     chances += _STRAY_SHARE * outside_alphabet / cells.size
     chances += _LEAST_CHANCE
     chances[:, 1:] *= _solidity(scores, cells)[:, None]
-    chances[cells.hidden, 0] = _HIDDEN_BLANK
-    chances[cells.hidden, 1:] = (1 - _HIDDEN_BLANK) / cells.size
     chances /= chances.sum(axis=1, keepdims=True)
     return chances
 

@@ -13,12 +13,16 @@ from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.projections import Layout
 from pipeline.games.sudoku.stages.read import Symbols
 
-_MOST_HIDDEN = 0.12  # A board with more of its cells outside the picture is a cut-off neighbour.
+_MOST_UNSEEN = 0.6  # With more of its cells unseen, too little is left to tell that it is a Sudoku.
 _CELLS_PER_SYMBOL = 12  # A grid with more cells than this for each symbol is as good as empty,
 _CELLS_PER_SYMBOL_UNBOXED = 5  # and one without box lines must be as full as the sparsest puzzles.
 _LEAST_LEGIBLE = 0.6  # With less, the cells are cut in the wrong places or hold something else.
 _CLASHES_UNBOXED = 0.5  # The share of the allowed clashes that is left to a grid without box lines.
 _USUAL_SIZE = 9  # A smaller table of numbers may well be free of clashes by chance.
+
+
+def refusal(size: int, objection: str) -> str:
+    return f"The {size}x{size} grid is no Sudoku: {objection}, or drag its corners to read it anyway."
 
 
 def objection_to_symbols(symbols: Symbols, cells: Cells, layout: Layout, most_clashes: float) -> str:
@@ -31,7 +35,7 @@ def objection_to_symbols(symbols: Symbols, cells: Cells, layout: Layout, most_cl
 
 def objection_to_board(board: SudokuBoard, layout: Layout) -> str:
     """What speaks against a grid once the solver has had its turn."""
-    if board.solution or layout.boxed or len(board.cells) >= _USUAL_SIZE:
+    if board.verdict == "unique" or layout.boxed or len(board.cells) >= _USUAL_SIZE:
         return ""
     return "it has neither box lines nor one solution. Check the size"
 
@@ -43,12 +47,14 @@ def clash_share(values: Ints, box: Box) -> float:
 
 
 def _first_objection(symbols: Symbols, cells: Cells, layout: Layout, most_clashes: float) -> str:
-    if cells.hidden.mean() > _MOST_HIDDEN:
-        return "too much of it lies outside the picture"
+    visibility = symbols.visibility
+    if visibility.unseen.mean() > _MOST_UNSEEN:
+        where = "lies outside the picture" if visibility.outside.sum() > visibility.covered.sum() else "seems covered"
+        return f"too much of it {where}. Show the whole board"
 
     values = symbols.chances.argmax(axis=1)
     symbol_count = int(np.count_nonzero(values))
-    if symbol_count < _fewest_symbols(cells.size, layout.boxed):
+    if symbol_count < _fewest_symbols(cells.size, layout.boxed) * (1 - visibility.unseen.mean()):
         return f"it holds {count_of(symbol_count, 'symbol')}. Lower the cells' least ink"
 
     if symbols.legible < _LEAST_LEGIBLE:

@@ -1,12 +1,15 @@
 """The read stage: what each cell shows, before the rules are asked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from pipeline.core.arrays import Floats
 from pipeline.core.geometry import centre, mesh_corners
 from pipeline.core.parameters import choice
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import GalleryView, View
+from pipeline.core.visibility import Visibility
 from pipeline.games.sudoku.rules.alphabets import BLANK, Alphabet
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.chances import (
@@ -20,9 +23,11 @@ from pipeline.games.sudoku.stages.chances import (
 )
 from pipeline.games.sudoku.stages.entries import entry_chances
 from pipeline.games.sudoku.stages.pose import vote_on_pose
+from pipeline.games.sudoku.stages.visibility import Hidden
 from pipeline.games.sudoku.stages.warp import Warp
 from pipeline.vision.symbols import classify
 
+_HIDDEN_DOUBT = 0.15  # If all of a symbol that seems legible were hidden, it would be another this often.
 _AS_GOOD_AS_WHOLE = 0.01  # Percentages are rounded down, so that 100% means sure, unless they are this near the next.
 
 
@@ -42,6 +47,7 @@ class Symbols:
     entry: Floats  # the chance that a cell's symbol is a player's
     legible: float  # the share of the symbols that belong to the alphabet and are clear
     upright: bool
+    visibility: Visibility  # An unseen cell's chances say that it is blank, so that it gives the solver nothing.
 
     @property
     def tokens(self) -> tuple[str, ...]:
@@ -49,19 +55,23 @@ class Symbols:
         return (BLANK, *self.alphabet)
 
 
-def read(cells: Cells, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
+def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
     """Classify every crop in one batch, and work out the alphabet and which way is up."""
+    cells = replace(cells, inked=cells.inked & ~hidden.wholly)
     scores = classify(cells.cleaned.patches, cells.inked)
     alphabets = alphabets_for(scores, cells.size)
     alphabet_name = params.alphabet or likeliest_alphabet(scores, alphabets)
     alphabet = in_the_boards_case(alphabets[alphabet_name], scores)
     pose = vote_on_pose(scores, cells, warp.turn_is_set)
+    chances, visibility = _as_seen(cell_chances(scores, alphabet, cells), hidden)
+    filled = seems_filled(scores) & ~visibility.unseen.ravel()
     symbols = Symbols(
         alphabet,
-        chances=cell_chances(scores, alphabet, cells),
-        entry=entry_chances(scores.handwritten, seems_filled(scores), cells.cleaned),
+        chances,
+        entry=entry_chances(scores.handwritten, filled, cells.cleaned),
         legible=legible_share(scores, alphabet),
         upright=pose.upright,
+        visibility=visibility,
     )
 
     chosen = {"alphabet": alphabet_name}
@@ -72,20 +82,30 @@ def read(cells: Cells, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
     return Outcome(symbols, chosen, guesses, failure)
 
 
+def _as_seen(chances: Floats, hidden: Hidden) -> tuple[Floats, Visibility]:
+    """Which cells are unseen, and the chances allowing for what is hidden: half of an 8 is a clear 3."""
+    visibility = hidden.visibility(chances)
+    is_symbol = chances.argmax(axis=1) > 0
+    doubt = np.where(hidden.partly & is_symbol, _HIDDEN_DOUBT * hidden.shares, 0)[:, None]
+    chances = chances * (1 - doubt) + doubt / chances.shape[1]
+    chances[visibility.unseen.ravel()] = np.eye(chances.shape[1])[0]
+    return chances, visibility
+
+
 def chances_in(cells: Cells, alphabet: Alphabet) -> Floats:
     """Each cell's chances on a board whose alphabet is known."""
     return cell_chances(classify(cells.cleaned.patches, cells.inked), alphabet, cells)
 
 
-def _views(symbols: Symbols, cells: Cells, _warp: Warp) -> list[View]:
+def _views(symbols: Symbols, cells: Cells, _hidden: Hidden, _warp: Warp) -> list[View]:
     captions = []
-    for chances in symbols.chances:
+    for chances, unseen in zip(symbols.chances, symbols.visibility.unseen.ravel(), strict=True):
         value = chances.argmax()
         shown = symbols.tokens[value] if value else "–"
         percent = int(100 * chances[value] + _AS_GOOD_AS_WHOLE)
-        captions.append(f"{shown}  {percent}%")
+        captions.append("unseen" if unseen else f"{shown}  {percent}%")
     legend = "What the model saw, what it read and its score. A dash is an empty cell. Zoom in for a large board."
     return [GalleryView("Predictions", cells.as_grid(cells.cleaned.patches), tuple(captions), legend)]
 
 
-READ = Stage("read", ("cells", "warp"), read, _views, ReadParams)
+READ = Stage("read", ("cells", "visibility", "warp"), read, _views, ReadParams)

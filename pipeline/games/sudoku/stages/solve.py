@@ -2,30 +2,36 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.core.arrays import Floats, Position
+from pipeline.core.concerns import doubt_about
 from pipeline.core.corrections import Correction, place_corrections
-from pipeline.core.geometry import contains, mesh_cells, mesh_corners
+from pipeline.core.geometry import contains, mesh_corners
 from pipeline.core.parameters import slider
 from pipeline.core.reading import Reading
 from pipeline.core.stage import Outcome, Stage
+from pipeline.core.trust import conclude
 from pipeline.core.views import View
+from pipeline.core.visibility import Sides
 from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.units import Box
+from pipeline.games.sudoku.solving.corrected import corrections_at_fault
 from pipeline.games.sudoku.solving.decide import decide
+from pipeline.games.sudoku.solving.player import LIKELY
 from pipeline.games.sudoku.stages.assembly import board_of, cells_of, forms_of, looks_of
 from pipeline.games.sudoku.stages.cells import Cells
-from pipeline.games.sudoku.stages.messages import message_of, refusal
-from pipeline.games.sudoku.stages.objections import objection_to_board, objection_to_symbols
+from pipeline.games.sudoku.stages.concerns import NOT_UPRIGHT, SHAKEN, about_the_layout, about_the_rules
+from pipeline.games.sudoku.stages.objections import objection_to_board, objection_to_symbols, refusal
 from pipeline.games.sudoku.stages.outline import Outlines
 from pipeline.games.sudoku.stages.projections import Layout
-from pipeline.games.sudoku.stages.ranking import is_dubious, is_sound, ranking_of
 from pipeline.games.sudoku.stages.read import Symbols
 from pipeline.games.sudoku.stages.solve_views import reading_views, refusal_views
 from pipeline.vision.source import Source
 
+_NO_REPAIRS = 1.0  # Only a value as likely as the best is then plausible.
 _NEARLY_CERTAIN = 1 - 1e-9  # To `decide`, an entry chance of exactly 1 is a person's word.
 
 
@@ -47,6 +53,13 @@ class SolveParams:
     )
 
 
+class _LayoutEvidence(NamedTuple):
+    """What the earlier stages saw of a board's size and place."""
+
+    boxed: bool
+    unchecked_sides: Sides
+
+
 def solve(
     symbols: Symbols,
     cells: Cells,
@@ -63,15 +76,19 @@ def solve(
     if objection and not vouched_for:
         return Outcome(None, failure=refusal(cells.size, objection))
 
-    reading = reading_of(symbols, cells, layout.box, corrections, params)
+    evidence = None if vouched_for else _LayoutEvidence(layout.boxed, _unchecked_sides(symbols, outlines))
+    reading = reading_of(symbols, cells, layout.box, corrections, params, evidence)
     assert isinstance(reading.board, SudokuBoard)
     objection = objection_to_board(reading.board, layout)
     if objection and not vouched_for:
         return Outcome(None, failure=refusal(cells.size, objection))
-
-    if is_dubious(reading.board, cells, layout.boxed):
-        reading = replace(reading, ranking=replace(reading.ranking, prominence=0))
     return Outcome(reading)
+
+
+def _unchecked_sides(symbols: Symbols, outlines: Outlines) -> Sides:
+    """The open sides, unless the outline's cells were counted."""
+    assert outlines.chosen is not None
+    return Sides() if outlines.chosen.counted else symbols.visibility.open_sides
 
 
 def _has_a_correction(cells: Cells, corrections: Sequence[Correction]) -> bool:
@@ -81,22 +98,43 @@ def _has_a_correction(cells: Cells, corrections: Sequence[Correction]) -> bool:
 
 
 def reading_of(
-    symbols: Symbols, cells: Cells, box: Box, corrections: Sequence[Correction], params: SolveParams
+    symbols: Symbols,
+    cells: Cells,
+    box: Box,
+    corrections: Sequence[Correction],
+    params: SolveParams,
+    evidence: _LayoutEvidence | None = None,
 ) -> Reading:
-    """The reading of a grid that is taken to be a Sudoku."""
-    outlines = mesh_cells(cells.mesh)
-    placed, set_aside = place_corrections(corrections, outlines, symbols.tokens)
+    """The reading of a grid that is taken to be a Sudoku. Without `evidence`, its layout is not in question."""
+    placed, set_aside = place_corrections(corrections, cells.outlines, symbols.tokens)
+    typed = [position for position, correction in placed.items() if correction.token is not None]
+    visibility = symbols.visibility.knowing(typed)
     chances = _corrected_chances(symbols, placed)
-    decision = decide(chances, _corrected_entry(symbols, placed), box, params.plausible / 100)
-    board = board_of(decision, chances, symbols.alphabet, cells, box, params.doubt)
-    return Reading(
-        board=board,
-        cells=cells_of(board, decision, symbols, cells, corrected=placed),
-        outlines=outlines,
-        status="ok" if is_sound(board, symbols.upright) and not board.mistakes else "check",
-        message=message_of(board, decision, symbols.upright),
-        tokens=symbols.tokens,
-        ranking=ranking_of(board, decision, chances, cells, symbols.upright),
+    entry = _corrected_entry(symbols, placed)
+
+    printed = tuple(np.where(entry > LIKELY, 0, chances.argmax(axis=1)).tolist())
+    spoiling = corrections_at_fault(printed, [row * cells.size + column for row, column in typed], box)
+    plausible = _NO_REPAIRS if spoiling else params.plausible / 100
+    decision = decide(chances, entry, box, plausible, whole=not visibility.unseen.any())
+    board = board_of(decision, chances, symbols.alphabet, cells, box, visibility.unseen, params.doubt)
+
+    concerns = [
+        *visibility.concerns(),
+        *about_the_rules(board, decision, [divmod(cell, cells.size) for cell in spoiling]),
+    ]
+    if evidence:
+        concerns += about_the_layout(board, evidence.boxed, cells.line_may_be_lost, evidence.unchecked_sides)
+    if evidence and cells.shaken:
+        concerns.append(SHAKEN)
+    if not symbols.upright:
+        concerns.append(NOT_UPRIGHT)
+    board = replace(board, concerns=(*concerns, *doubt_about(board.doubtful)))
+    return conclude(
+        board,
+        cells_of(board, decision, symbols, cells, corrected=placed),
+        cells.outlines,
+        symbols.tokens,
+        answer="Solved.",
         looks=looks_of(board, decision, symbols.tokens),
         forms=forms_of(board),
         set_aside=set_aside,

@@ -33,7 +33,8 @@ def reading_views(reading: Reading, source: Source) -> list[View]:
     elif board.verdict == "none":
         overlay = _with_blame(overlay, reading, givens, board.box)
 
-    if board.verdict == "conflict" or reading.looks.concealed:  # There is no search, or it would give the answer away.
+    is_withheld = board.verdict == "unique" and board.solution is None
+    if board.verdict == "conflict" or is_withheld or reading.looks.concealed:  # It would give the answer away.
         return [overlay]
     record = cache(partial(record_search, givens, board.box, reading.tokens[1:]))
     return [overlay, ReplayView("The solver at work", board.givens, board.box, record)]

@@ -11,6 +11,7 @@ from pipeline.core.game import Game
 from pipeline.core.reading import Reading
 from pipeline.core.stage import Stage
 from pipeline.core.views import View
+from pipeline.core.visibility import Visibility
 from pipeline.games.sudoku.rules.alphabets import spell
 from pipeline.games.sudoku.stages.cells import CellsParams, cut_cells
 from pipeline.games.sudoku.stages.read import Symbols
@@ -44,6 +45,14 @@ def typed_game(puzzle: Puzzle) -> tuple[Game, Rgb]:
 def _certain_symbols(puzzle: Puzzle) -> Symbols:
     """What the read stage would give if it were sure of every cell, and took none for a player's."""
     cells = len(puzzle.grid)
-    chances = np.zeros((cells, len(puzzle.alphabet) + 1))
+    size = len(puzzle.alphabet)
+    chances = np.zeros((cells, size + 1))
     chances[np.arange(cells), puzzle.grid] = 1
-    return Symbols(puzzle.alphabet, chances, entry=np.zeros(cells), legible=1, upright=True)
+    return Symbols(
+        puzzle.alphabet,
+        chances,
+        entry=np.zeros(cells),
+        legible=1,
+        upright=True,
+        visibility=Visibility.clear((size, size)),
+    )

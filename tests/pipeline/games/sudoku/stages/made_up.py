@@ -26,4 +26,4 @@ def cells_of(size=9):
     cleaned = Cleaned(patches, np.ones(count), np.zeros((count, 3)), np.full((count, 3), 250.0))
     lines = PITCH * np.arange(size + 1)
     crops = np.zeros((count, 32, 32, 3), np.uint8)
-    return Cells(mesh_from_lines(lines, lines), crops, cleaned, np.ones(count, bool), np.zeros(count, bool))
+    return Cells(mesh_from_lines(lines, lines), crops, cleaned, np.ones(count, bool))

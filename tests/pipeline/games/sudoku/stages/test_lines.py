@@ -67,6 +67,6 @@ def test_an_absent_border_does_not_go_after_a_stroke_beside_it():
     strokes[10:16, 24:190] = 255
     found = replace(found, horizontal=replace(found.horizontal, strokes=strokes, evidence=strokes))
     warp = trace.output("warp")
-    cut = cells(trace.output("projections"), found, warp, trace.output("source"), CellsParams())
+    cut = cells(trace.output("projections"), found, warp, trace.output("enhance"), CellsParams()).output
     top_border = warp.frame.from_source(cut.mesh)[0, :, 1]
     assert np.ptp(top_border) < SPAN / 9 / 3  # a third of a cell

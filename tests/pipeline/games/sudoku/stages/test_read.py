@@ -43,12 +43,6 @@ def test_a_symbol_that_is_mostly_outside_the_alphabet_is_in_doubt():
     assert chances.max() < 0.5
 
 
-def test_a_cell_outside_the_picture_is_in_doubt_whatever_its_crop_shows():
-    cells = cells_of()
-    cells.hidden[0] = True
-    assert cell_chances(scores_of("5"), DIGITS, cells)[0].max() == pytest.approx(0.6)
-
-
 def test_a_faint_symbol_is_a_ghost_unless_the_handwriting_is_all_as_faint():
     scores = scores_of("51234")
     scores.symbols[0] = 0.9 * scores.symbols[0] + 0.1 * scores_of(".").symbols[0]

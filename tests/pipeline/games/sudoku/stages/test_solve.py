@@ -8,6 +8,7 @@ import pytest
 from models.training.generator.puzzles import make_puzzle
 from pipeline.core.corrections import Correction
 from pipeline.core.runner import run
+from pipeline.core.visibility import Visibility
 from pipeline.games.sudoku.game import SUDOKU
 from pipeline.games.sudoku.stages.read import Symbols
 from pipeline.games.sudoku.stages.solve import SolveParams, solve
@@ -38,7 +39,9 @@ def symbols_of(rows, first=None, **changes):
     if first is not None:
         values[np.flatnonzero(values)[first:]] = 0
     alphabet = tuple(str(value) for value in range(1, size + 1))
-    symbols = Symbols(alphabet, np.eye(size + 1)[values], np.zeros(len(values)), legible=1, upright=True)
+    symbols = Symbols(
+        alphabet, np.eye(size + 1)[values], np.zeros(len(values)), 1, True, Visibility.clear((size, size))
+    )
     return replace(symbols, **changes)
 
 
@@ -46,10 +49,40 @@ def correction_at(row, column, size=9, **said):
     return Correction((PITCH * (column + 0.5), PITCH * (row + 0.5)), (size, size), **said)
 
 
-def test_a_grid_that_is_cut_off_is_refused(solved):
+def test_a_grid_that_is_mostly_cut_off_is_refused(solved):
+    symbols = symbols_of(PUZZLE.givens)
+    symbols.visibility.outside[:6] = True
+    assert "too much of it lies outside" in solved(symbols).failure
+
+
+def test_a_wrong_correction_is_blamed_and_no_given_is_changed_to_suit_it(solved):
+    row, column = PUZZLE.blanks[0]
+    other = next(other for other, token in enumerate(PUZZLE.givens[row]) if token != ".")
+    symbols = symbols_of(PUZZLE.givens)
+    symbols.chances[9 * row + other] = 0.9 * symbols.chances[9 * row + other] + 0.1 * np.eye(10)[0]
+    board = solved(symbols, corrections=[correction_at(row, column, token=PUZZLE.givens[row][other])]).output.board
+    assert (board.repaired, board.solution) == ((), None)
+    assert (board.concerns[0].cells, "what you typed" in board.concerns[0].message) == (((row, column),), True)
+
+
+def test_an_unclear_entry_is_doubted_and_not_blamed_on_the_player(solved):
+    row, column = PUZZLE.blanks[0]
+    wrong = int(PUZZLE.solution[row][column]) % 9 + 1
+    symbols = symbols_of(PUZZLE.givens)
+    symbols.entry[9 * row + column] = 0.999
+    symbols.chances[9 * row + column] = np.eye(10)[wrong] * 0.7 + np.eye(10)[wrong % 9 + 1] * 0.3
+    board = solved(symbols).output.board
+    assert (board.mistakes, board.doubtful) == ((), ((row, column),))
+
+
+def test_an_inked_blank_on_a_board_that_is_otherwise_full_is_doubted(solved):
+    row, column = PUZZLE.blanks[0]
+    symbols = symbols_of(PUZZLE.solution, entry=np.where(np.ravel(PUZZLE.givens) == ".", 0.999, 0))
+    symbols.chances[9 * row + column] = np.eye(10)[0] * 0.999 + 0.0001
     cells = cells_of()
-    cells.hidden[:10] = True
-    assert "too much of it lies outside" in solved(symbols_of(PUZZLE.givens), cells).failure
+    assert solved(symbols, cells).output.board.doubtful == ((row, column),)
+    cells.cleaned.ink[9 * row + column] = 0.05
+    assert solved(symbols, cells).output.status == "ok"
 
 
 def test_an_illegible_grid_is_refused(solved):

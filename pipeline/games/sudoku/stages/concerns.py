@@ -1,0 +1,64 @@
+"""For the solve stage: what a person should know about a board before trusting it."""
+
+from collections.abc import Sequence
+
+from pipeline.core.arrays import Position
+from pipeline.core.concerns import Concern
+from pipeline.core.sentences import count_of, join_words, list_positions
+from pipeline.core.visibility import Sides
+from pipeline.games.sudoku.board import SudokuBoard
+from pipeline.games.sudoku.rules.units import box_name
+from pipeline.games.sudoku.solving.decide import Decision
+
+# How sure the givens that a solution rests on must be for it to be shown.
+_SURE_ENOUGH = 0.6
+_SURE_ENOUGH_WITH_UNSEEN = 0.9  # Fewer givens are left to expose a misreading.
+
+SHAKEN = Concern("no_answer", (), "The picture is shaken, so one symbol can pass for another. Take it again.")
+NOT_UPRIGHT = Concern("pose", (), "The symbols do not look upright. Check the turn.")
+
+
+def about_the_rules(board: SudokuBoard, decision: Decision, at_fault: Sequence[Position]) -> list[Concern]:
+    """What the solver makes of the givens. `at_fault` are a person's corrections that spoil them."""
+    if at_fault:
+        return [
+            Concern(
+                "broken_rule", tuple(at_fault), f"It has no solution with what you typed at {list_positions(at_fault)}"
+            )
+        ]
+    if board.verdict == "conflict":
+        clashing = tuple(divmod(cell, len(board.cells)) for cell in decision.solved.clashes)
+        return [Concern("broken_rule", clashing, f"Symbols clash at {list_positions(clashing)}")]
+    if board.verdict == "none":
+        return [Concern("broken_rule", (), "It has no solution, so a symbol may be misread or wrong.")]
+    if board.unseen and board.verdict != "unique":
+        return [Concern("unsure_answer", (), "What can be seen does not settle the solution.")]
+    if board.verdict == "gave_up":
+        return [Concern("no_answer", (), "The solver gave up: the search is too large.")]
+    if board.verdict == "several":
+        return [Concern("no_answer", (), "It has several solutions, so a given may have been missed.")]
+    if decision.solution_chance < (_SURE_ENOUGH_WITH_UNSEEN if board.unseen else _SURE_ENOUGH):
+        return [Concern("no_answer", (), "No solution is shown, since it would rest on givens that are hard to read.")]
+    if board.mistakes:
+        wrong_entries = count_of(len(board.mistakes), "wrong entry", "wrong entries")
+        return [Concern("mistake", board.mistakes, f"{wrong_entries}: {list_positions(board.mistakes)}")]
+    return []
+
+
+def about_the_layout(board: SudokuBoard, boxed: bool, line_may_be_lost: bool, unchecked: Sides) -> list[Concern]:
+    """Whether the board may have another size or place. It may go on beyond the `unchecked` sides.
+
+    Lines that show the boxes bear a layout out. So does a solution that needed no help, if all sides are in view.
+    """
+    if boxed and not line_may_be_lost:
+        return []
+    if any(unchecked):
+        message = f"The board may go on beyond the picture's edge at its {join_words(unchecked.names)}. Show all of it."
+        return [Concern("layout", (), message)]
+    if board.solution and not (board.repaired and board.doubtful):
+        return []
+    if boxed:
+        return [Concern("layout", (), "A line strays too far to be followed. Flatten the page, or drag the corners.")]
+    return [
+        Concern("layout", (), f"The lines show no boxes of {box_name(board.box)}. Check the size and the box shape.")
+    ]

@@ -1,0 +1,126 @@
+"""The visibility stage: which cells are covered, washed out or outside the picture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Bools, Floats, Points, Rgb
+from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_corners
+from pipeline.core.parameters import slider
+from pipeline.core.stage import Stage
+from pipeline.core.views import GalleryView, ImageView, View
+from pipeline.core.visibility import Sides, Visibility
+from pipeline.games.sudoku.stages.cells import Cells
+from pipeline.render.hatching import hatching
+from pipeline.vision.covers import PARTS, PITCH, RIM, find_covers, positions, straighten
+from pipeline.vision.framing import sides_at_the_edge
+from pipeline.vision.sampling import places_in
+from pipeline.vision.source import Source
+
+_SYMBOL_ZONE = np.array([0.2, 1, 1, 0.2])  # How much each of the PARTS across a cell counts: a symbol is in the middle.
+_CLEAR = 0.97  # A partly hidden cell is legible if the classifier is this sure of it.
+_BLANK_ALLOWANCE = 0.5  # A whole symbol fits under less than it takes to make one illegible.
+_AT_THE_EDGE = 0.9  # cells. With more of the picture beyond a side, another row there would have been found.
+
+
+@dataclass(frozen=True)
+class VisibilityParams:
+    certainty: float = slider(
+        0.65, 0.05, 1.0, tuned=False, help="How sure the model must be that something is a cover."
+    )
+    partly: float = slider(
+        0.1, 0.0, 1.0, tuned=False, help="With this share of its middle hidden, a cell is seen only if it is legible."
+    )
+    wholly: float = slider(0.5, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.")
+
+
+@dataclass(frozen=True, eq=False)
+class Hidden:
+    """How much of each cell can't be seen. The shares have one entry for each cell, row by row."""
+
+    board: Rgb  # straightened, as the model saw it
+    cover_chances: Floats  # the model's output
+    covered: Floats  # the share of a cell's middle that is under something
+    outside: Floats  # and that is beyond the picture's edge
+    open_sides: Sides
+    params: VisibilityParams
+
+    @property
+    def shares(self) -> Floats:
+        shares: Floats = self.covered + self.outside
+        return shares
+
+    @property
+    def partly(self) -> Bools:
+        return self.shares > self.params.partly
+
+    @property
+    def wholly(self) -> Bools:
+        return self.shares > self.params.wholly
+
+    def visibility(self, chances: Floats | None = None) -> Visibility:
+        """With the classifier's chances, a partly hidden cell is seen if they are clear. Without, it is given a try."""
+        unseen = self.wholly
+        if chances is not None:
+            is_clear = chances.max(axis=1) >= _CLEAR
+            could_hide_a_symbol = (chances.argmax(axis=1) == 0) & (self.shares > _BLANK_ALLOWANCE * self.params.wholly)
+            unseen = unseen | (self.partly & (could_hide_a_symbol | ~is_clear))
+        size = len(self.cover_chances) // PARTS
+        is_outside = self.outside > self.covered
+        covered = (unseen & ~is_outside).reshape(size, size)
+        outside = (unseen & is_outside).reshape(size, size)
+        return Visibility(covered, outside, self.open_sides)
+
+
+def visibility(cells: Cells, source: Source, params: VisibilityParams) -> Hidden:
+    """Find what lies on the board or washes it out, and what is beyond the picture's edge."""
+    return hidden_in(cells.mesh, source, params)
+
+
+def hidden_in(mesh: Points, source: Source, params: VisibilityParams) -> Hidden:
+    size = len(mesh) - 1
+    board = straighten(source.levels, mesh)
+    pixels = positions(size, PITCH)
+    known = source.covers(places_in(mesh, pixels, pixels))
+    rim = round(RIM * PITCH)
+    beyond = (~known[rim:-rim, rim:-rim]).astype(np.float32)
+    outside = cv2.resize(beyond, (size * PARTS, size * PARTS), interpolation=cv2.INTER_AREA)
+    chances = find_covers(board, known)
+    covered = np.where(chances > params.certainty, chances, 0) * (1 - outside)
+    open_sides = sides_at_the_edge(mesh, source, _AT_THE_EDGE)
+    return Hidden(board, chances, _of_each_middle(covered), _of_each_middle(outside), open_sides, params)
+
+
+def _of_each_middle(parts: Floats) -> Floats:
+    size = len(parts) // PARTS
+    weights = _SYMBOL_ZONE / _SYMBOL_ZONE.sum()
+    shares: Floats = np.einsum("aibj,i,j->ab", parts.reshape(size, PARTS, size, PARTS), weights, weights).ravel()
+    return shares
+
+
+def _views(hidden: Hidden, cells: Cells, _source: Source) -> list[View]:
+    corners = mesh_corners(cells.mesh)
+    square = UNIT_SQUARE * cells.size
+    board_frame = Frame(homography((square + RIM) * PITCH - 0.5, corners))
+    chance_frame = Frame(homography(square * PARTS - 0.5, corners))
+    outlines = board_frame.from_source(cells.outlines).reshape(-1, 4, 2)
+    shapes = (
+        hatching(outlines[hidden.wholly], "rejected"),
+        hatching(outlines[hidden.partly & ~hidden.wholly], "added"),
+    )
+    legend = "Dashed: unseen. Dotted: partly hidden, and seen only if the classifier is sure of it."
+    chances = (255 * hidden.cover_chances).astype(np.uint8)
+    captions = tuple(
+        f"{share:.0%}" if partly else "" for share, partly in zip(hidden.shares, hidden.partly, strict=True)
+    )
+    return [
+        ImageView("Hidden cells", hidden.board, board_frame, shapes, legend=legend),
+        ImageView("Covers found", chances, chance_frame, legend="The model's certainty that something hides the page."),
+        GalleryView(
+            "Shares", cells.as_grid(cells.crops), captions, "Under each crop: how much of its middle is hidden."
+        ),
+    ]
+
+
+VISIBILITY = Stage("visibility", ("cells", "source"), visibility, _views, VisibilityParams)
