@@ -1,7 +1,7 @@
 """Measuring and undoing the blur of a camera that moved in a straight line.
 
-Such a streak multiplies the picture's spectrum by a sinc, whose zeros repeat at the streak's length. The cepstrum, which
-is the transform of the spectrum's logarithm, shows that as one sharp dip. A Wiener filter then undoes the streak.
+Such a streak multiplies the picture's spectrum by a sinc, whose zeros repeat at the streak's length. The cepstrum,
+the transform of the spectrum's logarithm, shows that as one sharp dip. A Wiener filter then undoes the streak.
 """
 
 import cv2
