@@ -56,7 +56,7 @@ samples: setup
 # The models are independent: `make -j2 model` trains them side by side.
 model: train-symbols train-finder train-covers train-mines
 
-train-symbols: $(WORK)/cells-generated.npz $(WORK)/cells-real.npz
+train-symbols: $(WORK)/cells-generated.npz $(WORK)/cells-real.npz $(WORK)/cells-pasted.npz
 	$(TRAIN).train_symbols $(WORK) $(if $(START),--start $(START)) $(if $(STEPS),--steps $(STEPS))
 
 train-finder: $(WORK)/scenes-generated.npz $(WORK)/cells-real.npz
@@ -78,6 +78,9 @@ $(WORK)/%-generated.npz: $(SAMPLING) models/training/generate.py $(wildcard mode
 $(WORK)/cells-real.npz: $(SAMPLING) models/training/photos.py | .venv-train/installed
 	mkdir -p $(WORK)
 	$(TRAIN).photos $(DATA) $(WORK)
+
+$(WORK)/cells-pasted.npz: $(WORK)/cells-real.npz models/training/pasted.py $(wildcard models/training/generator/*.py)
+	$(TRAIN).pasted $(WORK)
 
 .venv-train/installed:
 	sh .ci/apt-install $(TRAINING_FONTS)

@@ -41,9 +41,7 @@ _DATE_LENGTH = 5  # characters at the start of a file's name in the handwritten 
 _MOST_CORNER_ERROR = 0.05  # as a share of the board's side
 _LEAST_AGREEMENT = 0.85  # of the cells, as the present model reads them
 
-# How far an ink's hue, as a unit vector in RGB, lies from that of the board's print.
-_PRINT_HUE = 0.06  # at most, for print
-_PEN_HUE = 0.09  # at least, for a coloured pen
+_PEN_HUE = 0.09  # A coloured pen's hue, as a unit vector in RGB, lies at least this far from that of the print.
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,17 +90,17 @@ def locate(folder: Path, case: Case) -> Photo | None:
 
 
 def _with_pen_told_by_colour(photo: Photo, cleaned: Cleaned) -> Photo:
-    """Where the labels do not tell pen from black print, a coloured pen does."""
+    """Where the labels do not tell pen from black print, a coloured pen does.
+
+    The other symbols stay unlabelled: some are in pencil, and some in faces that imitate handwriting.
+    """
     has_symbol = np.array(photo.sheet.cells).ravel() != EMPTY
     absorbed = 1 - cleaned.ink_colour / np.maximum(cleaned.paper_colour, 1)
     hues = absorbed / np.maximum(np.linalg.norm(absorbed, axis=1, keepdims=True), 1e-6)
     difference = np.linalg.norm(hues - np.median(hues[has_symbol], axis=0), axis=1)
     is_pen = has_symbol & (difference > _PEN_HUE)
-    is_unclear = has_symbol & ~is_pen & (difference > _PRINT_HUE)
-    if not is_pen.any() or is_unclear.any():
-        return replace(photo, entries=Entries.UNLABELLED)
     entries = positions_where(is_pen.reshape(photo.sheet.size, -1))
-    return replace(photo, sheet=replace(photo.sheet, entries=frozenset(entries)))
+    return replace(photo, sheet=replace(photo.sheet, entries=frozenset(entries)), entries=Entries.PARTLY_LABELLED)
 
 
 def _labelled_sheet(case: Case) -> Sheet:
@@ -115,7 +113,7 @@ def _labelled_sheet(case: Case) -> Sheet:
 
 def _kind_of_entries(case: Case) -> Entries:
     if "handwritten" in case["tags"] and "givens" not in case["boards"][0]:
-        return Entries.UNLABELLED
+        return Entries.PARTLY_LABELLED
     return Entries.BY_HAND
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from models.training.generator.covers import cover, disguise
 from models.training.generator.sheet import Sheet
-from pipeline.core.arrays import Floats, Gray, Ints, Points, Rgb
+from pipeline.core.arrays import Bools, Floats, Gray, Ints, Points, Rgb
 from pipeline.vision.crops import MARGIN, PAPER, clean, cut
 from pipeline.vision.sampling import pyramid
 from pipeline.vision.symbols import EMPTY, SYMBOLS
@@ -27,6 +27,8 @@ EMPTY_SYMBOL = SYMBOLS.index(EMPTY)
 _LIKE_THEIR_CAPITALS = set("cosuvwxz")
 _USUAL_EVENNESS = 0.5  # with which the pipeline cleans its crops
 _WITHIN_LINES = slice(4, -4)  # pixels of a crop
+_RIM = 6  # pixels round a crop, where the board's lines may show
+_PLAIN_CONTRAST = 40  # An empty crop whose levels span less than this has nothing like a symbol in it.
 
 _COVERED_SHARE = 0.2  # of the boards have a thing or glare on them
 _DISGUISED_SHARE = 0.1  # have a shadow, a stain or a crease
@@ -47,11 +49,21 @@ class Entries(Enum):
 
     TYPED = auto()
     BY_HAND = auto()
-    UNLABELLED = auto()  # There is handwriting, but the labels do not say in which cells.
+    PARTLY_LABELLED = auto()  # The sheet's entries are by hand, and any of its other symbols may be.
 
 
-def cell_samples(image: Rgb, mesh: Points, sheet: Sheet, entries: Entries, rng: np.random.Generator | None) -> Cells:
-    """Cut a board from a picture as the pipeline does; with `rng`, a little off, and at times partly covered."""
+def cell_samples(
+    image: Rgb,
+    mesh: Points,
+    sheet: Sheet,
+    entries: Entries,
+    rng: np.random.Generator | None,
+    spoilt: Bools | None = None,
+) -> Cells:
+    """Cut a board from a picture as the pipeline does; with `rng`, a little off, and at times partly covered.
+
+    The symbols in the `spoilt` cells are left out.
+    """
     labels = _labels(sheet, entries)
     if rng is None:
         return Cells(clean(cut(pyramid(image), mesh), _USUAL_EVENNESS).patches, labels)
@@ -67,6 +79,8 @@ def cell_samples(image: Rgb, mesh: Points, sheet: Sheet, entries: Entries, rng: 
         image = disguise(image, _random_spot(mesh, rng), _pitch(mesh), rng)
     cleaned = clean(crops_of(image), evenness)
     is_lost = cleaned.ink < _FAINTEST_SYMBOL
+    if spoilt is not None:
+        is_lost |= spoilt
     if rng.random() < _COVERED_SHARE:
         covered, hidden = cover(image, _random_spot(mesh, rng), _pitch(mesh), rng)
         hidden_crops = crops_of(np.dstack([(255 * hidden).astype(np.uint8)] * 3))[..., 0] / 255
@@ -75,6 +89,22 @@ def cell_samples(image: Rgb, mesh: Points, sheet: Sheet, entries: Entries, rng: 
 
     is_kept = ~is_lost | (labels[:, SYMBOL] == EMPTY_SYMBOL)
     return Cells(cleaned.patches[is_kept], labels[is_kept])
+
+
+def cell_label(token: str, by_hand: bool | None) -> tuple[int, int, int]:
+    """A row of `Cells.labels`. `by_hand` is None where that is not known."""
+    handwritten = UNKNOWN
+    if token != EMPTY and by_hand is not None:
+        handwritten = YES if by_hand else NO
+    return SYMBOLS.index(token.upper()), handwritten, _lower_case_label(token)
+
+
+def is_plain_empty(cells: Cells) -> Bools:
+    """Whether each cell is empty, with nothing like a symbol in it."""
+    middles = cells.patches[:, _RIM:-_RIM, _RIM:-_RIM]
+    contrast = middles.max(axis=(1, 2)) - middles.min(axis=(1, 2))
+    is_plain: Bools = (cells.labels[:, SYMBOL] == EMPTY_SYMBOL) & (contrast < _PLAIN_CONTRAST)
+    return is_plain
 
 
 def join_cells(batches: Iterable[Cells]) -> Cells:
@@ -127,15 +157,14 @@ def _labels(sheet: Sheet, entries: Entries) -> Ints:
     for row, tokens in enumerate(sheet.cells):
         for column, token in enumerate(tokens):
             is_entry = (row, column) in sheet.entries
-            symbol = SYMBOLS.index(token.upper())
-            labels.append((symbol, _handwritten_label(token, is_entry, entries), _lower_case_label(token)))
+            labels.append(cell_label(token, _is_by_hand(is_entry, entries)))
     return np.array(labels, np.int8)
 
 
-def _handwritten_label(token: str, is_entry: bool, entries: Entries) -> int:
-    if token == EMPTY or entries is Entries.UNLABELLED:
-        return UNKNOWN
-    return YES if is_entry and entries is Entries.BY_HAND else NO
+def _is_by_hand(is_entry: bool, entries: Entries) -> bool | None:
+    if entries is Entries.PARTLY_LABELLED and not is_entry:
+        return None
+    return is_entry and entries is not Entries.TYPED
 
 
 def _lower_case_label(token: str) -> int:

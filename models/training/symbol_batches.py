@@ -9,14 +9,22 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.training.samples import EMPTY_SYMBOL, HANDWRITTEN, LOWER_CASE, SYMBOL, UNKNOWN, YES, Cells, join_cells
+from models.training.samples import (
+    EMPTY_SYMBOL,
+    HANDWRITTEN,
+    LOWER_CASE,
+    SYMBOL,
+    UNKNOWN,
+    YES,
+    Cells,
+    is_plain_empty,
+    join_cells,
+)
 from pipeline.core.arrays import Bools, Gray, Ints
 from pipeline.vision.crops import SIDE
 from pipeline.vision.symbols import POSES, model_input
 
-_RIM = 6  # pixels round a crop, where the board's lines may show
-_PLAIN_CONTRAST = 40  # An empty crop whose levels span less than this has nothing like a symbol in it.
-_PLAIN_SHARE = 0.2  # of such crops are kept
+_PLAIN_SHARE = 0.2  # of the plain empty cells are kept
 _EASY_LOSS = 0.02
 _LEARNED_WEIGHT = 0.12  # A cell that was that easy is drawn this much as often as another.
 _CANDIDATES_PER_CELL = 16  # The weights choose among a few of the cells, since weighing all of them is slow.
@@ -55,9 +63,7 @@ class Batch(NamedTuple):
 
 def make_pool(cells: Cells, per_batch: int, rng: np.random.Generator) -> Pool:
     """Plain empty cells teach little, so most are left out. Handwriting counts twice."""
-    middles = cells.patches[:, _RIM:-_RIM, _RIM:-_RIM]
-    contrast = middles.max(axis=(1, 2)) - middles.min(axis=(1, 2))
-    is_plain = (cells.labels[:, SYMBOL] == EMPTY_SYMBOL) & (contrast < _PLAIN_CONTRAST)
+    is_plain = is_plain_empty(cells)
     is_kept_anyway = rng.random(len(is_plain)) < _PLAIN_SHARE
     kept = np.flatnonzero(~is_plain | is_kept_anyway)
     handwritten = np.flatnonzero(cells.labels[:, HANDWRITTEN] == YES)

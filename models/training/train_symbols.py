@@ -29,10 +29,11 @@ from pipeline.vision.symbols import HANDWRITTEN_LOGIT, LOWER_CASE_LOGIT, OUTPUTS
 STEPS = 90_000
 _PEAK_RATE = 3e-3
 _SHARE_WITHOUT_WRINKLES = 0.69  # of the steps. The shapes are learned first.
-_PEAK_RATE_FROM_A_START = 1.5e-3
+_PEAK_RATE_FROM_A_START = 1e-3
 _BATCHES_TO_MEASURE = 8  # on which a starting model's layers are measured
-_GENERATED_PER_BATCH = 92
-_REAL_PER_BATCH = 36
+_GENERATED_PER_BATCH = 56
+_PASTED_PER_BATCH = 44
+_REAL_PER_BATCH = 28
 _SEED = 5
 
 # How much the other outputs count in the loss, beside the symbol.
@@ -86,6 +87,7 @@ def train(model: nn.Sequential, folder: Path, steps: int, start: Path | None) ->
     rng = np.random.default_rng(_SEED)
     pools = [
         make_pool(load_cells(folder / "cells-generated.npz"), _GENERATED_PER_BATCH, rng),
+        make_pool(load_cells(folder / "cells-pasted.npz"), _PASTED_PER_BATCH, rng),
         make_pool(load_cells(folder / "cells-real.npz"), _REAL_PER_BATCH, rng),
     ]
     peak_rate = _PEAK_RATE

@@ -43,6 +43,7 @@ class Scene:
     sheets: tuple[Sheet, ...]
     meshes: tuple[Points, ...]
     style: Style
+    flat: "Scene | None" = None  # the page as it was drawn, before the camera saw it
 
 
 def blank_page(cells: int, style: Style, margin: float) -> tuple[Rgb, tuple[int, int]]:
@@ -150,4 +151,4 @@ def _photographed(flat: Scene, shot: Shot, rng: np.random.Generator) -> Scene:
     backdrop = texture(rng, shot.size)
     image = expose(pose.project(flat.image, backdrop), shot, rng)
     meshes = tuple(pose.to_picture(mesh) for mesh in flat.meshes)
-    return Scene(image, flat.sheets, meshes, flat.style)
+    return Scene(image, flat.sheets, meshes, flat.style, flat)

@@ -11,7 +11,7 @@ from models.training.generator.variant_style import VariantStyle, random_variant
 from pipeline.core.arrays import Floats
 
 Zero = Literal["plain", "slashed", "dotted"]
-_ZEROS: dict[Zero, float] = {"plain": 5, "slashed": 3, "dotted": 2}
+ZEROS: dict[Zero, float] = {"plain": 5, "slashed": 3, "dotted": 2}
 _RED_PEN = (200, 40, 50)
 
 
@@ -100,7 +100,7 @@ def random_style(fonts: tuple[Family, ...], rng: np.random.Generator, cell: int)
         shaky_lines=not is_screen and rng.random() < 0.06,
         weight=_random_weight(rng),
         entry_weight=_random_weight(rng),
-        zero=pick(_ZEROS, rng),
+        zero=pick(ZEROS, rng),
         variant=random_variant_style(palette.paper, palette.ink, rng),
     )
     return _with_app_marks(style, rng) if is_screen else _with_pen_marks(style, rng)
