@@ -4,7 +4,7 @@ import string
 
 import numpy as np
 
-from pipeline.core.arrays import Bools, Floats
+from pipeline.core.arrays import Bools, Floats, Ints
 from pipeline.games.sudoku.rules.alphabets import Alphabet, usual_alphabets
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.vision.symbols import EMPTY, SYMBOLS, Scores
@@ -60,6 +60,11 @@ def seems_filled(scores: Scores) -> Bools:
     """Whether each cell more likely holds a symbol than not."""
     filled: Bools = scores.symbols[:, SYMBOLS.index(EMPTY)] < 0.5
     return filled
+
+
+def likeliest_symbols(scores: Scores) -> Ints:
+    """Each cell's index into SYMBOLS, which is 0 unless it seems filled."""
+    return np.where(seems_filled(scores), 1 + scores.symbols[:, 1:].argmax(axis=1), 0)
 
 
 def legible_share(scores: Scores, alphabet: Alphabet) -> float:

@@ -1,126 +1,121 @@
 """For the read stage: telling a player's entries from the printed givens."""
 
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
 import numpy as np
 
-from pipeline.core.arrays import Bools, Floats, Gray
-from pipeline.vision.crops import PAPER, Cleaned
+from pipeline.core.arrays import Bools, Floats, Ints
+from pipeline.games.sudoku.stages.symbol_traits import absorbed_tones, places, shape_likeness, stroke_widths
+from pipeline.games.sudoku.stages.typed_entries import typed_entry_chances
+from pipeline.vision.crops import Cleaned
 from pipeline.vision.networks import sigmoid
-
-# A colour's tones are how red or green it is, how blue or yellow, and how light.
-_LIGHTNESS = np.array([0.3, 0.59, 0.11])
-_TO_TONES = np.array([[1, -1, 0], [-0.5, -0.5, 1], _LIGHTNESS]).T
 
 # On paper, each symbol is compared with the board's print and with its handwriting.
 _FEWEST_TO_COMPARE = 4  # Fewer symbols of one kind say little about what that kind is like.
-_BLACK_LEVEL = 20  # grey levels; keeps ratios to black ink finite
+_UNKNOWN_HAND = 2.5  # With fewer, handwriting is only taken to vary this many times as much as the print.
+_MAYBE_BY_HAND = 0.05  # A board on which the classifier gives no symbol this chance is not worth comparing.
 _DEVIATION_TO_SPREAD = 1.5  # A normal distribution's sigma is about this many median deviations.
-_LEAST_SPREAD = np.array([0.02, 0.02, 0.05, 0.35, 0.35, 0.6])  # of each trait; even print varies this much
+_LEAST_SPREAD = np.array([0.02, 0.02, 0.05, 0.35, 0.35, 0.6, 0.04])  # of each trait; even print varies this much
+_LEAST_MISMATCH = 0.01  # Grain alone takes this much from the likeness of two printed symbols.
+_LEAST_MISMATCH_SPREAD = 0.1  # of its logarithm
 _DEGREES_OF_FREEDOM = 4  # of Student's t. Heavy tails, since shadow and glare shift single cells a long way.
+_ROUNDS = 3  # More change nothing.
 _LEAST_DOUBT = 1e-5  # The classifier is never taken to be surer than this,
 _MOST_LOG_ODDS = 6  # and the traits add at most this, so they can't overrule it where it is that sure.
-_STROKE_LEVEL = 0.4  # Only ink above this share of a symbol's strongest counts towards its place.
-_EDGE_SHARE = 0.06  # A symbol's top and bottom are where this share of its ink lies beyond, which ignores specks.
-
-# In an app, entries are typed, and only their colour differs.
-_FLAT_SHARE = 0.4  # In a screenshot, more of the cells than this have exactly the paper of the one before.
-_LIGHTNESS_WEIGHT = 0.45  # against hue, in a screenshot. Thin strokes make lightness the less reliable.
-_CONTRAST_WEIGHT = 0.3  # against greyness, in how plain an ink looks in a screenshot
-_SAME_COLOUR = 32.0  # Inks nearer than this, in tones, are one colour.
-_SCATTER_OF_GIVENS = 4  # Or nearer than this many times the givens' usual distance from their own colour.
-_EVEN_ODDS = 1.15  # An ink this many times that far from the givens' is as likely an entry as not,
-_STEEPNESS = 12  # and the odds change quickly around there.
-_FEWEST_GIVENS = 0.19  # of the cells; a proper 9x9 has at least 17
-_SUREST_BY_COLOUR = 0.95  # An app may also colour a given, to highlight it.
 
 
-def entry_chances(handwritten: Floats, filled: Bools, cleaned: Cleaned) -> Floats:
-    """For each cell, the chance that a symbol in it is a player's. `handwritten` is the classifier's own view."""
-    by_hand = filled & (handwritten > 0.5)
-    printed = filled & ~by_hand
-    if min(by_hand.sum(), printed.sum()) >= _FEWEST_TO_COMPARE:
-        return _by_likeness(handwritten, by_hand, printed, cleaned)
-    return np.maximum(handwritten, _by_colour(printed, cleaned))
+class _Fit(NamedTuple):
+    """What one kind of symbol is like on a board, trait by trait."""
+
+    middle: Floats
+    spread: Floats
 
 
-def _by_likeness(handwritten: Floats, by_hand: Bools, printed: Bools, cleaned: Cleaned) -> Floats:
-    """The classifier sees one cell at a time. But all print shares one ink, size and place in its cell."""
-    traits = np.hstack([_absorbed_tones(cleaned), _places(cleaned.patches)])
-    evidence = _log_likelihood(traits, traits[by_hand]) - _log_likelihood(traits, traits[printed])
+@dataclass(frozen=True, eq=False)
+class _Kinds:
+    """Which of a board's symbols are taken for handwriting, and which for print."""
+
+    by_hand: Bools
+    printed: Bools
+
+    @classmethod
+    def of(cls, filled: Bools, chances: Floats) -> Self:
+        return cls(filled & (chances > 0.5), filled & (chances <= 0.5))
+
+
+def entry_chances(handwritten: Floats, symbols: Ints, cleaned: Cleaned) -> Floats:
+    """For each cell, the chance that a symbol in it is a player's.
+
+    `handwritten` is the classifier's own view. `symbols` numbers what it read, with 0 for an empty cell.
+    """
+    filled = symbols > 0
+    chances = handwritten
+    if (handwritten[filled] > _MAYBE_BY_HAND).any():
+        chances = _by_likeness(handwritten, symbols, cleaned)
+    kinds = _Kinds.of(filled, handwritten)
+    if _are_enough(kinds.by_hand) and _are_enough(kinds.printed):
+        return chances
+    return np.maximum(chances, typed_entry_chances(np.where(kinds.printed, symbols, 0), cleaned))
+
+
+def _are_enough(cells: Bools) -> bool:
+    return bool(cells.sum() >= _FEWEST_TO_COMPARE)
+
+
+def _by_likeness(handwritten: Floats, symbols: Ints, cleaned: Cleaned) -> Floats:
+    """The classifier sees one cell at a time. But all print shares one ink, weight, size and place in its cell.
+
+    What each kind is like is learned from the cells that seem to be of it, and that is repeated with the new verdicts.
+    """
+    stroke_width = np.log(stroke_widths(cleaned.patches))
+    traits = np.column_stack([absorbed_tones(cleaned), places(cleaned.patches), stroke_width])
+    likeness = shape_likeness(cleaned.patches)
     prior = np.clip(handwritten, _LEAST_DOUBT, 1 - _LEAST_DOUBT)
-    return sigmoid(np.log(prior / (1 - prior)) + np.clip(evidence, -_MOST_LOG_ODDS, _MOST_LOG_ODDS))
+    prior_log_odds = np.log(prior / (1 - prior))
 
-
-def _absorbed_tones(cleaned: Cleaned) -> Floats:
-    """What each cell's ink takes from its paper's light, which is the same in sun and in shadow."""
-    paper = cleaned.paper_colour + _BLACK_LEVEL
-    ink = np.maximum(cleaned.ink_colour, 0) + _BLACK_LEVEL
-    tones: Floats = np.log(paper / ink) @ _TO_TONES
-    return tones
-
-
-def _places(patches: Gray) -> Floats:
-    """Each symbol's top, bottom and middle, in pixels from a side of its crop."""
-    inner = patches[:, 2:-2, 4:-4].astype(np.float32) - PAPER  # clear of the grid's lines
-    strongest = inner[:, 4:-4, 2:-2].max(axis=(1, 2), keepdims=True)  # in the centre
-    ink = np.maximum(inner - _STROKE_LEVEL * strongest, 0) + 1e-6
-    total = ink.sum(axis=(1, 2))[:, None]
-    row_shares = ink.sum(axis=2) / total
-    column_shares = ink.sum(axis=1) / total
-    top = _rows_from_first_ink(row_shares)
-    bottom = _rows_from_first_ink(row_shares[:, ::-1])
-    middle = column_shares @ np.arange(column_shares.shape[1])
-    return np.column_stack([top, bottom, middle])
-
-
-def _rows_from_first_ink(row_shares: Floats) -> Floats:
-    """How many rows are left where each symbol starts, to a fraction of one."""
-    started = np.minimum(row_shares.cumsum(axis=1) / _EDGE_SHARE, 1)
-    rows: Floats = started.sum(axis=1)
-    return rows
-
-
-def _log_likelihood(traits: Floats, examples: Floats) -> Floats:
-    """Of each row of traits, under a Student's t that is fitted to the examples."""
-    middle = np.median(examples, axis=0)
-    spread = _DEVIATION_TO_SPREAD * np.median(np.abs(examples - middle), axis=0) + _LEAST_SPREAD
-    squared_distance = ((traits - middle) / spread) ** 2
-    surprise = (_DEGREES_OF_FREEDOM + 1) / 2 * np.log1p(squared_distance / _DEGREES_OF_FREEDOM) + np.log(spread)
-    log_likelihood: Floats = -surprise.sum(axis=1)
-    return log_likelihood
-
-
-def _by_colour(typed: Bools, cleaned: Cleaned) -> Floats:
-    """In an app, the givens are the plainest of the common colours, and a symbol of another colour is an entry."""
-    tones = cleaned.ink_colour[typed] @ _TO_TONES
-    plainness = -np.linalg.norm(tones[:, :2], axis=1)  # Grey is plain.
-    if _is_screenshot(cleaned.paper_colour):
-        tones[:, 2] *= _LIGHTNESS_WEIGHT
-        contrast = np.abs((cleaned.ink_colour - cleaned.paper_colour)[typed] @ _LIGHTNESS)
-        plainness += _CONTRAST_WEIGHT * contrast
-    else:
-        tones[:, 2] = 0  # In a photo, lightness says more about the light than about the ink.
-
-    chances = np.zeros(len(typed))
-    givens = _plainest_common_colour(tones, plainness, least_count=_FEWEST_GIVENS * len(typed))
-    if givens is not None:
-        distance = np.linalg.norm(tones - np.median(tones[givens], axis=0), axis=1)
-        limit = max(_SAME_COLOUR, _SCATTER_OF_GIVENS * float(np.median(distance[givens])))
-        chances[typed] = _SUREST_BY_COLOUR * sigmoid(_STEEPNESS * (distance / limit - _EVEN_ODDS))
+    chances = handwritten
+    for _ in range(_ROUNDS):
+        kinds = _Kinds.of(symbols > 0, chances)
+        if not _are_enough(kinds.printed):
+            break
+        evidence = _log_odds(traits, kinds, _LEAST_SPREAD) + _log_odds_by_twins(likeness, symbols, kinds)
+        chances = sigmoid(prior_log_odds + np.clip(evidence, -_MOST_LOG_ODDS, _MOST_LOG_ODDS))
     return chances
 
 
-def _is_screenshot(paper_colours: Floats) -> bool:
-    same_as_before = (paper_colours[1:] == paper_colours[:-1]).all(axis=1)
-    return bool(same_as_before.mean() > _FLAT_SHARE)
+def _log_odds_by_twins(likeness: Floats, symbols: Ints, kinds: _Kinds) -> Floats:
+    """Two printed 7s are the same shape, and a written one is like neither."""
+    is_printed_twin = (symbols[:, None] == symbols) & kinds.printed
+    np.fill_diagonal(is_printed_twin, False)
+    has_twin = is_printed_twin.any(axis=1)
+    with_twins = _Kinds(kinds.by_hand & has_twin, kinds.printed & has_twin)
+    if not _are_enough(with_twins.printed):
+        return np.zeros(len(symbols))
+    best_likeness = np.where(is_printed_twin, likeness, 0).max(axis=1)
+    mismatch = np.log(1 - best_likeness + _LEAST_MISMATCH)
+    return np.where(has_twin, _log_odds(mismatch[:, None], with_twins, _LEAST_MISMATCH_SPREAD), 0)
 
 
-def _plainest_common_colour(tones: Floats, plainness: Floats, least_count: float) -> Bools | None:
-    """Which symbols have it; None if no colour is that common."""
-    alike = np.linalg.norm(tones[:, None] - tones, axis=-1) < _SAME_COLOUR  # for each pair of symbols
-    counts = alike.sum(axis=1)
-    common = counts >= least_count
-    if not common.any():
-        return None
-    mean_plainness = alike @ plainness / counts
-    plainest = np.where(common, mean_plainness, -np.inf).argmax()
-    return np.asarray(alike[plainest])
+def _log_odds(traits: Floats, kinds: _Kinds, least_spread: Floats | float) -> Floats:
+    """For each row of traits, how much better it fits the handwriting than the print."""
+    like_print = _fit(traits[kinds.printed], least_spread)
+    if _are_enough(kinds.by_hand):
+        like_handwriting = _fit(traits[kinds.by_hand], least_spread)
+    else:
+        like_handwriting = _Fit(like_print.middle, _UNKNOWN_HAND * like_print.spread)
+    return _log_likelihood(traits, like_handwriting) - _log_likelihood(traits, like_print)
+
+
+def _fit(examples: Floats, least_spread: Floats | float) -> _Fit:
+    middle = np.median(examples, axis=0)
+    spread = _DEVIATION_TO_SPREAD * np.median(np.abs(examples - middle), axis=0) + least_spread
+    return _Fit(middle, spread)
+
+
+def _log_likelihood(traits: Floats, fit: _Fit) -> Floats:
+    """Of each row of traits, under a Student's t."""
+    squared_distance = ((traits - fit.middle) / fit.spread) ** 2
+    surprise = (_DEGREES_OF_FREEDOM + 1) / 2 * np.log1p(squared_distance / _DEGREES_OF_FREEDOM) + np.log(fit.spread)
+    log_likelihood: Floats = -surprise.sum(axis=1)
+    return log_likelihood

@@ -19,7 +19,7 @@ from pipeline.games.sudoku.stages.chances import (
     in_the_boards_case,
     legible_share,
     likeliest_alphabet,
-    seems_filled,
+    likeliest_symbols,
 )
 from pipeline.games.sudoku.stages.entries import entry_chances
 from pipeline.games.sudoku.stages.pose import vote_on_pose
@@ -64,11 +64,11 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
     alphabet = in_the_boards_case(alphabets[alphabet_name], scores)
     pose = vote_on_pose(scores, cells, warp.turn_is_set)
     chances, visibility = _as_seen(cell_chances(scores, alphabet, cells), hidden)
-    filled = seems_filled(scores) & ~visibility.unseen.ravel()
+    seen_symbols = np.where(visibility.unseen.ravel(), 0, likeliest_symbols(scores))
     symbols = Symbols(
         alphabet,
         chances,
-        entry=entry_chances(scores.handwritten, filled, cells.cleaned),
+        entry=entry_chances(scores.handwritten, seen_symbols, cells.cleaned),
         legible=legible_share(scores, alphabet),
         upright=pose.upright,
         visibility=visibility,

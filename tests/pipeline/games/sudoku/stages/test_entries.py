@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from pipeline.games.sudoku.stages.entries import entry_chances
+from pipeline.vision.crops import PAPER
 from tests.pipeline.games.sudoku.stages.made_up import cells_of
 
 GIVENS = slice(0, 30)
@@ -14,7 +15,7 @@ BLUE = (40, 60, 170)
 
 
 def taken_for_entries(handwritten, cleaned):
-    return np.flatnonzero(FILLED & (entry_chances(handwritten, FILLED, cleaned) > 0.5)).tolist()
+    return np.flatnonzero(FILLED & (entry_chances(handwritten, FILLED.astype(int), cleaned) > 0.5)).tolist()
 
 
 def screenshot():
@@ -76,3 +77,33 @@ def test_print_with_fringes_of_colour_is_all_givens():
     cleaned.ink_colour[FILLED] = 60
     cleaned.ink_colour[FILLED, 0] += np.linspace(-45, 45, 40)
     assert taken_for_entries(TYPED, cleaned) == []
+
+
+def test_a_symbol_of_another_shape_than_its_printed_twins_is_an_entry():
+    cleaned = photo()
+    cleaned.patches[FILLED] = PAPER
+    rows = np.arange(8, 24)
+    for offset in range(-2, 2):  # The strokes have one ink, weight and place, and only lean different ways.
+        cleaned.patches[GIVENS, rows, rows // 2 + 8 + offset] = 224
+        cleaned.patches[ENTRIES, rows, 23 - rows // 2 + offset] = 224
+    handwritten = np.full(81, 0.01)
+    handwritten[ENTRIES] = 0.99
+    handwritten[30] = 0.2
+    assert taken_for_entries(handwritten, cleaned) == list(range(30, 40))
+
+
+def test_a_single_neat_entry_is_told_by_being_unlike_all_the_print():
+    cleaned = photo()
+    cleaned.ink_colour[30] = 150
+    cleaned.patches[30] = np.roll(cleaned.patches[30], (3, 2), axis=(0, 1))
+    handwritten = np.full(81, 0.01)
+    handwritten[0] = 0.7
+    handwritten[30] = 0.2
+    assert taken_for_entries(handwritten, cleaned) == [30]
+
+
+def test_print_in_the_sun_is_not_a_reversed_symbol_on_a_page_in_shadow():
+    cleaned = photo()
+    cleaned.paper_colour[10:] -= 180
+    cleaned.ink_colour[:10] = 60
+    assert entry_chances(TYPED, FILLED.astype(int), cleaned)[:10].max() < 0.01
