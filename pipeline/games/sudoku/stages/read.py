@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pipeline.core.arrays import Floats
+from pipeline.core.arrays import Bools, Floats, positions_where
 from pipeline.core.geometry import centre, mesh_corners
 from pipeline.core.parameters import choice
 from pipeline.core.stage import Outcome, Stage
@@ -27,7 +27,7 @@ from pipeline.games.sudoku.stages.visibility import Hidden
 from pipeline.games.sudoku.stages.warp import Warp
 from pipeline.vision.symbols import classify
 
-_HIDDEN_DOUBT = 0.15  # If all of a symbol that seems legible were hidden, it would be another this often.
+_HIDDEN_DOUBT = 0.25  # If all of a symbol that seems legible were hidden, it would be another this often.
 _AS_GOOD_AS_WHOLE = 0.01  # Percentages are rounded down, so that 100% means sure, unless they are this near the next.
 
 
@@ -48,6 +48,17 @@ class Symbols:
     legible: float  # the share of the symbols that belong to the alphabet and are clear
     upright: bool
     visibility: Visibility  # An unseen cell's chances say that it is blank, so that it gives the solver nothing.
+    glimpsed: Visibility  # the partly hidden symbols, which count as seen only if they prove legible
+
+    def without(self, illegible: Bools) -> "Symbols":
+        """With some of the glimpsed symbols unseen after all. The mask has the board's shape."""
+        visibility = replace(
+            self.visibility,
+            covered=self.visibility.covered | (self.glimpsed.covered & illegible),
+            outside=self.visibility.outside | (self.glimpsed.outside & illegible),
+        )
+        glimpsed = self.glimpsed.knowing(positions_where(illegible))
+        return replace(self, chances=_blanked(self.chances, illegible), visibility=visibility, glimpsed=glimpsed)
 
     @property
     def tokens(self) -> tuple[str, ...]:
@@ -72,6 +83,7 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         legible=legible_share(scores, alphabet),
         upright=pose.upright,
         visibility=visibility,
+        glimpsed=hidden.visibility(hidden.partly & (chances.argmax(axis=1) > 0)),
     )
 
     chosen = {"alphabet": alphabet_name}
@@ -84,12 +96,16 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
 
 def _as_seen(chances: Floats, hidden: Hidden) -> tuple[Floats, Visibility]:
     """Which cells are unseen, and the chances allowing for what is hidden: half of an 8 is a clear 3."""
-    visibility = hidden.visibility(chances)
+    visibility = hidden.visibility(hidden.unseen(chances[:, 0]))
     is_symbol = chances.argmax(axis=1) > 0
     doubt = np.where(hidden.partly & is_symbol, _HIDDEN_DOUBT * hidden.shares, 0)[:, None]
     chances = chances * (1 - doubt) + doubt / chances.shape[1]
-    chances[visibility.unseen.ravel()] = np.eye(chances.shape[1])[0]
-    return chances, visibility
+    return _blanked(chances, visibility.unseen), visibility
+
+
+def _blanked(chances: Floats, cells: Bools) -> Floats:
+    certainly_blank = np.eye(chances.shape[1])[0]
+    return np.where(cells.reshape(-1, 1), certainly_blank, chances)
 
 
 def chances_in(cells: Cells, alphabet: Alphabet) -> Floats:

@@ -31,6 +31,7 @@ from pipeline.games.sudoku.stages.read import Symbols
 from pipeline.games.sudoku.stages.solve_views import reading_views, refusal_views
 from pipeline.vision.source import Source
 
+_LEGIBLE = 0.85  # A partly hidden symbol that is less sure than this is unseen.
 _NO_REPAIRS = 1.0  # Only a value as likely as the best is then plausible.
 _NEARLY_CERTAIN = 1 - 1e-9  # To `decide`, an entry chance of exactly 1 is a person's word.
 
@@ -116,6 +117,9 @@ def reading_of(
     spoiling = corrections_at_fault(printed, [row * cells.size + column for row, column in typed], box)
     plausible = _NO_REPAIRS if spoiling else params.plausible / 100
     decision = decide(chances, entry, box, plausible, whole=not visibility.unseen.any())
+    illegible = symbols.glimpsed.unseen & (cells.as_grid(decision.confidence) < _LEGIBLE)
+    if illegible.any():  # The rules could not settle them either.
+        return reading_of(symbols.without(illegible), cells, box, corrections, params, evidence)
     board = board_of(decision, chances, symbols.alphabet, cells, box, visibility.unseen, params.doubt)
 
     concerns = [

@@ -19,8 +19,9 @@ from pipeline.vision.sampling import places_in
 from pipeline.vision.source import Source
 
 _SYMBOL_ZONE = np.array([0.2, 1, 1, 0.2])  # How much each of the PARTS across a cell counts: a symbol is in the middle.
-_CLEAR = 0.97  # A partly hidden cell is legible if the classifier is this sure of it.
-_BLANK_ALLOWANCE = 0.5  # A whole symbol fits under less than it takes to make one illegible.
+_CLEARLY_BLANK = 0.97  # A partly hidden cell is empty only if the classifier is this sure,
+_BLANK_ALLOWANCE = 0.4  # and less than this share of `wholly` is hidden: a small symbol fits under little.
+_SYMBOL_IS_THERE = 0.8
 _AT_THE_EDGE = 0.9  # cells. With more of the picture beyond a side, another row there would have been found.
 
 
@@ -32,7 +33,7 @@ class VisibilityParams:
     partly: float = slider(
         0.1, 0.0, 1.0, tuned=False, help="With this share of its middle hidden, a cell is seen only if it is legible."
     )
-    wholly: float = slider(0.5, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.")
+    wholly: float = slider(0.6, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +60,15 @@ class Hidden:
     def wholly(self) -> Bools:
         return self.shares > self.params.wholly
 
-    def visibility(self, chances: Floats | None = None) -> Visibility:
-        """With the classifier's chances, a partly hidden cell is seen if they are clear. Without, it is given a try."""
-        unseen = self.wholly
-        if chances is not None:
-            is_clear = chances.max(axis=1) >= _CLEAR
-            could_hide_a_symbol = (chances.argmax(axis=1) == 0) & (self.shares > _BLANK_ALLOWANCE * self.params.wholly)
-            unseen = unseen | (self.partly & (could_hide_a_symbol | ~is_clear))
+    def unseen(self, blank_chances: Floats) -> Bools:
+        """A partly hidden cell is seen if the classifier finds a symbol in it, or is sure that there is none."""
+        has_symbol = 1 - blank_chances >= _SYMBOL_IS_THERE
+        is_blank = (blank_chances >= _CLEARLY_BLANK) & (self.shares <= _BLANK_ALLOWANCE * self.params.wholly)
+        unseen: Bools = self.wholly | (self.partly & ~has_symbol & ~is_blank)
+        return unseen
+
+    def visibility(self, unseen: Bools) -> Visibility:
+        """These cells, each under its cause."""
         size = len(self.cover_chances) // PARTS
         is_outside = self.outside > self.covered
         covered = (unseen & ~is_outside).reshape(size, size)
@@ -109,7 +112,7 @@ def _views(hidden: Hidden, cells: Cells, _source: Source) -> list[View]:
         hatching(outlines[hidden.wholly], "rejected"),
         hatching(outlines[hidden.partly & ~hidden.wholly], "added"),
     )
-    legend = "Dashed: unseen. Dotted: partly hidden, and seen only if the classifier is sure of it."
+    legend = "Dashed: unseen. Dotted: partly hidden, and seen only if it is legible."
     chances = (255 * hidden.cover_chances).astype(np.uint8)
     captions = tuple(
         f"{share:.0%}" if partly else "" for share, partly in zip(hidden.shares, hidden.partly, strict=True)

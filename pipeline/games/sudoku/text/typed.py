@@ -48,11 +48,5 @@ def _certain_symbols(puzzle: Puzzle) -> Symbols:
     size = len(puzzle.alphabet)
     chances = np.zeros((cells, size + 1))
     chances[np.arange(cells), puzzle.grid] = 1
-    return Symbols(
-        puzzle.alphabet,
-        chances,
-        entry=np.zeros(cells),
-        legible=1,
-        upright=True,
-        visibility=Visibility.clear((size, size)),
-    )
+    clear = Visibility.clear((size, size))
+    return Symbols(puzzle.alphabet, chances, np.zeros(cells), legible=1, upright=True, visibility=clear, glimpsed=clear)

@@ -40,7 +40,13 @@ def symbols_of(rows, first=None, **changes):
         values[np.flatnonzero(values)[first:]] = 0
     alphabet = tuple(str(value) for value in range(1, size + 1))
     symbols = Symbols(
-        alphabet, np.eye(size + 1)[values], np.zeros(len(values)), 1, True, Visibility.clear((size, size))
+        alphabet,
+        np.eye(size + 1)[values],
+        np.zeros(len(values)),
+        1,
+        True,
+        Visibility.clear((size, size)),
+        Visibility.clear((size, size)),
     )
     return replace(symbols, **changes)
 
@@ -151,3 +157,20 @@ def test_the_cells_where_solutions_differ_are_labelled_only_if_they_are_few(solv
         return {shape.label for shape in views[0].shapes}
 
     assert (labels(4), labels(30)) == ({"1/2"}, {""})
+
+
+def test_a_glimpsed_symbol_is_seen_only_if_the_rules_can_settle_it(solved):
+    row, column = next((row, column) for row, column in np.ndindex(9, 9) if PUZZLE.givens[row][column] != ".")
+    given = int(PUZZLE.givens[row][column])
+
+    def board_with(symbols):
+        symbols.glimpsed.covered[row, column] = True
+        symbols.chances[9 * row + column] = 0.6 * np.eye(10)[given] + 0.4 * np.eye(10)[given % 9 + 1]
+        return solved(symbols).output.board
+
+    settled = board_with(symbols_of(PUZZLE.givens))
+    assert (settled.cells, settled.unseen) == (PUZZLE.givens, ())
+    sparse = symbols_of(PUZZLE.givens, first=12)
+    sparse.visibility.covered[8, 8] = True
+    unsettled = board_with(sparse)
+    assert (unsettled.cells[row][column], unsettled.unseen) == (".", ((row, column), (8, 8)))
