@@ -54,7 +54,7 @@ def _load_puzzles(file: str) -> list[Puzzle]:
 
 def _describe(answer: Solution, puzzle: Puzzle) -> str:
     if answer.solution:
-        return as_grid(answer.solution, puzzle.box)
+        return as_grid(answer.solution, puzzle.rules.box)
     if answer.verdict == "conflict":
         places = "; ".join(name_position(position) for position in answer.clashes)
         return f"Givens clash at {places}."

@@ -111,9 +111,9 @@ class Move:
     """One step of a search. It replaces the moves that were made at its depth and deeper."""
 
     depth: int
-    position: Position
+    position: Position | None  # None for a choice that writes in no cell
     token: str
-    options: tuple[tuple[Position, str], ...]
+    options: tuple[tuple[Position | None, str], ...]
     region: tuple[Position, ...]  # the cells of the constraint that it meets
     sentence: str
 
@@ -132,7 +132,7 @@ class ReplayView:
 
     title: str
     start: tuple[tuple[str, ...], ...]
-    box: tuple[int, int]
+    box: tuple[int, int] | None
     record: Callable[[], Replay]
     legend: str = "Shaded: the constraint chosen. Italic, and a dot in the plot: a guess."
 

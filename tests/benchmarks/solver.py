@@ -13,7 +13,8 @@ import exact_cover
 import numpy as np
 
 from pipeline.games.sudoku.rules.candidates import candidates, values_in
-from pipeline.games.sudoku.rules.units import Box, Grid, size_of, units, units_of
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import Box, Grid, size_of
 from pipeline.games.sudoku.solving.solver import solve_grid
 from pipeline.games.sudoku.text.parse import parse
 from tests.benchmarks import sgt
@@ -32,12 +33,12 @@ def _options(grid: Grid, box: Box) -> list[list[int]]:
     The rivals are given only the options that the givens leave open, as ours is.
     """
     size = size_of(box)
-    open_values = candidates(grid, box)
+    open_values = candidates(grid, Rules.of_box(box))
     options = []
     for cell, given in enumerate(grid):
         values = [given] if given else values_in(open_values[cell])
         for value in values:
-            unit_constraints = [len(grid) + unit * size + value - 1 for unit in units_of(box)[cell]]
+            unit_constraints = [len(grid) + unit * size + value - 1 for unit in Rules.of_box(box).groups_of[cell]]
             options.append([cell, *unit_constraints])
     return options
 
@@ -59,10 +60,10 @@ def with_exact_cover(grid: Grid, box: Box) -> None:
 
 def with_ours(grid: Grid, box: Box, verdicts: Counter[str]) -> None:
     """Solve, count the verdict, and check each solution against the rules and the givens."""
-    solved = solve_grid(grid, box)
+    solved = solve_grid(grid, Rules.of_box(box))
     verdicts[solved.verdict] += 1
     for solution in solved.solutions:
-        for unit in units(box):
+        for unit in Rules.of_box(box).unit_cells:
             assert len({solution[cell] for cell in unit}) == len(unit)
         assert all(given in (0, value) for given, value in zip(grid, solution, strict=True))
 
@@ -83,7 +84,7 @@ def report(name: str, puzzles: list[tuple[Grid, Box]], with_rivals: bool) -> Non
 
 
 def _load(path: Path) -> list[tuple[Grid, Box]]:
-    return [(puzzle.grid, puzzle.box) for puzzle in parse(path.read_text())]
+    return [(puzzle.grid, puzzle.rules.box) for puzzle in parse(path.read_text())]
 
 
 def main(folder: Path) -> None:

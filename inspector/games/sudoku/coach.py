@@ -5,7 +5,7 @@ from inspector.games.sudoku.play_page import PlayPage
 from pipeline.core.sentences import count_of
 from pipeline.games.sudoku.play.hints import Hint
 from pipeline.games.sudoku.play.state import Play
-from pipeline.games.sudoku.rules.units import clashes
+from pipeline.games.sudoku.rules.clashes import clashes
 
 _NO_TECHNIQUE = "none", "wrong entry"  # what hints have in place of one
 
@@ -19,7 +19,7 @@ class Coach:
 
     def show(self, play: Play, warn_of_clashes: bool) -> None:
         """Show the state of play, and take away any hint."""
-        self._board.display(play, wrong=clashes(play.grid, play.box) if warn_of_clashes else ())
+        self._board.display(play, wrong=clashes(play.grid, play.rules) if warn_of_clashes else ())
         self._message.setText(_progress(play))
 
     def check(self, play: Play) -> None:

@@ -13,7 +13,6 @@ from pipeline.core.sentences import name_position
 from pipeline.games.sudoku.play.hints import Hint
 from pipeline.games.sudoku.play.state import Play
 from pipeline.games.sudoku.rules.candidates import Bits, bit_of, values_in
-from pipeline.games.sudoku.rules.units import peers
 
 # How strongly a cell is tinted, as an alpha.
 _FINISHED = 40
@@ -53,7 +52,7 @@ class PlayBoard(GridWidget):
         self.wrong = wrong
         self.hint = None
         self.shape = size, size
-        self.box = play.box
+        self.box = play.rules.box
         self.tokens = (".", *play.alphabet)
         self.choose(self.current)
 
@@ -135,6 +134,6 @@ class PlayBoard(GridWidget):
             return None
         if play.grid[cell] and play.grid[cell] == play.grid[current]:
             return colour("entry", _SAME_VALUE)
-        if cell in peers(play.box)[current]:
+        if cell in play.rules.peers[current]:
             return colour("entry", _PEER)
         return None

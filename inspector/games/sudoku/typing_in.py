@@ -9,6 +9,7 @@ from inspector.window.workbench import Workbench
 from pipeline.files.errors import InputError
 from pipeline.files.text import MOST_TEXT_BYTES, load_text
 from pipeline.games.sudoku.rules.alphabets import Alphabet, usual_alphabets
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import SIZES, Box, box_name, boxes_of
 from pipeline.games.sudoku.text.parse import Puzzle, parse
 from pipeline.games.sudoku.text.typed import typed_game
@@ -39,7 +40,7 @@ class TypingIn:
 
     def _open_blank(self, box: Box, alphabet: Alphabet) -> None:
         size = len(alphabet)
-        blank = Puzzle((0,) * (size * size), box, alphabet)
+        blank = Puzzle((0,) * (size * size), Rules.of_box(box), alphabet)
         self._open(lambda: [blank], f"Blank {size}x{size}")
 
     def _open(self, load: Callable[[], Sequence[Puzzle]], name: str, path: Path | None = None) -> None:

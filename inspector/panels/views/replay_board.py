@@ -30,13 +30,13 @@ class ReplayBoard(GridWidget):
         self._start: Rows = ()
         self._latest: Move | None = None
 
-    def begin(self, start: Rows, box: tuple[int, int]) -> None:
+    def begin(self, start: Rows, box: tuple[int, int] | None) -> None:
         self._start = start
         self.box = box
         self.shape = len(start), len(start[0])
 
     def display(self, moves: Sequence[Move]) -> None:
-        self.placed = {move.position: move for move in moves}
+        self.placed = {move.position: move for move in moves if move.position}
         self._latest = moves[-1] if moves else None
         self.current = moves[-1].position if moves else None
         self.update()

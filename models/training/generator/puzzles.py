@@ -8,6 +8,7 @@ from models.training.generator.sheet import EMPTY, Sheet
 from pipeline.core.arrays import Ints, Position, positions_where
 from pipeline.core.board import Rows
 from pipeline.games.sudoku.rules.alphabets import spell, usual_alphabets
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Box
 from pipeline.games.sudoku.solving.solver import solve_grid
 
@@ -44,7 +45,7 @@ def make_puzzle(seed: int, box: Box = (3, 3), alphabet: str = "numbers", given: 
         if np.count_nonzero(grid) <= given * len(grid):
             break
         grid[cell] = 0
-        if solve_grid(grid, box, budget=_SOLVER_BUDGET).verdict != "unique":
+        if solve_grid(grid, Rules.of_box(box), budget=_SOLVER_BUDGET).verdict != "unique":
             grid[cell] = solution[cell]
     symbols = usual_alphabets(box[0] * box[1])[alphabet]
     return MadePuzzle(box, spell(grid, symbols), spell(solution, symbols))

@@ -1,12 +1,14 @@
 """What is reported of a Sudoku, and how that is labelled and compared."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 from pipeline.core.arrays import Position
 from pipeline.core.board import Board, Label, Rows, differing_cells, label_lines, label_rows
 from pipeline.games.sudoku.rules.alphabets import BLANK
+from pipeline.games.sudoku.rules.fields import PlacedCage, decode_rules
+from pipeline.games.sudoku.rules.rules import Rules, Variant
 from pipeline.games.sudoku.rules.units import Box
 from pipeline.games.sudoku.solving.solver import Verdict
 from pipeline.games.sudoku.text.writers import as_grid
@@ -18,11 +20,20 @@ _NOT_UNIQUE = "not-unique"  # the tag of a picture for which no solution is expe
 class SudokuBoard(Board):
     """The JSON of a Sudoku."""
 
-    box: Box
+    box: Box | None  # None for a jigsaw
     givens: Rows
     verdict: Verdict
     solution: Rows | None
     mistakes: tuple[Position, ...]
+    _: KW_ONLY
+    variants: tuple[Variant, ...] = ()
+    regions: tuple[str, ...] | None = None  # a jigsaw's, as rows of letters
+    cages: tuple[PlacedCage, ...] | None = None
+
+    @property
+    def rules(self) -> Rules:
+        cages = [vars(cage) for cage in self.cages or ()]
+        return decode_rules({"box": self.box, "variants": self.variants, "regions": self.regions, "cages": cages})
 
     def __str__(self) -> str:
         read = as_grid(self.cells, self.box)

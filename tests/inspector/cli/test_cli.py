@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from inspector.cli import main
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.text.writers import WRITERS
 from resources import draw
 from tests.boards import PUZZLE
@@ -51,7 +52,7 @@ def test_outputs_overwrite_neither_an_input_nor_each_other(picture, tmp_path):
 
 @pytest.mark.parametrize(("extra", "verdicts", "status"), [("", ["unique"], 0), ("." * 81, ["unique", "several"], 1)])
 def test_solve(tmp_path, capsys, extra, verdicts, status):
-    (tmp_path / "p.txt").write_text(f"{WRITERS['line'](PUZZLE.givens, (3, 3))}\n{extra}")
+    (tmp_path / "p.txt").write_text(f"{WRITERS['line'](PUZZLE.givens, Rules.of_box((3, 3)))}\n{extra}")
     assert main(["solve", "--json", str(tmp_path / "p.txt")]) == status
     assert [line["verdict"] for line in lines(capsys)] == verdicts
 

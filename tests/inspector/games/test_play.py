@@ -7,6 +7,7 @@ from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
 from models.training.generator.style import Style
 from pipeline.games.sudoku.rules.alphabets import spell
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.text.writers import WRITERS
 from tests.boards import PUZZLE
 from tests.inspector.mouse import click_cell
@@ -16,7 +17,7 @@ CELL = 9 * ROW + COLUMN
 
 
 def paste(window, rows, box=(3, 3)):
-    QApplication.clipboard().setText(WRITERS["txt"](rows, box))
+    QApplication.clipboard().setText(WRITERS["txt"](rows, Rules.of_box(box)))
     window.menus.actions["Paste"].trigger()
     window.settle()
 

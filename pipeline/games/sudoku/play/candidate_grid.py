@@ -6,25 +6,27 @@ from pipeline.core.sentences import name_position
 from pipeline.games.sudoku.play.hints import Elimination
 from pipeline.games.sudoku.rules.alphabets import Alphabet
 from pipeline.games.sudoku.rules.candidates import Bits, bit_of, values_in
-from pipeline.games.sudoku.rules.units import Box, kind_of_unit, name_unit, units, units_of
+from pipeline.games.sudoku.rules.rules import Rules, UnitKind
 
 
 class CandidateGrid:
-    """Each cell's candidates. A unit is named by its index into `cells_of`."""
+    """Each cell's candidates. A unit or a cage is named by its index into `cells_of`."""
 
-    def __init__(self, candidates: Sequence[Bits], box: Box, alphabet: Alphabet) -> None:
+    def __init__(self, candidates: Sequence[Bits], rules: Rules, alphabet: Alphabet) -> None:
         self.candidates = candidates
-        self.cells_of = units(box)
-        self.units_of = units_of(box)
+        self.rules = rules
+        self.cells_of = rules.groups
+        self.groups_of = rules.groups_of
         self._alphabet = alphabet
-        self._size = len(alphabet)
+        self._size = rules.size
         self.rows = self._units_of_kind("row")
         self.columns = self._units_of_kind("column")
-        self.boxes = self._units_of_kind("box")
-        self.units = self.boxes + self.rows + self.columns  # People scan boxes first.
+        self.diagonals = self._units_of_kind("diagonal")
+        self.areas = self._units_of_kind("box", "region", "window")
+        self.units = self.areas + self.rows + self.columns + self.diagonals  # People scan boxes first.
 
-    def _units_of_kind(self, kind: str) -> list[int]:
-        return [unit for unit in range(len(self.cells_of)) if kind_of_unit(unit, self._size) == kind]
+    def _units_of_kind(self, *kinds: UnitKind) -> list[int]:
+        return [index for index, unit in enumerate(self.rules.units) if unit.kind in kinds]
 
     def places(self, unit: int) -> dict[int, tuple[int, ...]]:
         """For each value that a unit lacks, the cells where it can go."""
@@ -36,11 +38,11 @@ class CandidateGrid:
                 places[value] = cells
         return places
 
-    def units_holding(self, cells: Sequence[int]) -> set[int]:
-        """The units in which all of these cells lie."""
-        shared = set(self.units_of[cells[0]])
+    def groups_holding(self, cells: Sequence[int]) -> set[int]:
+        """The units and the cage in which all of these cells lie."""
+        shared = set(self.groups_of[cells[0]])
         for cell in cells[1:]:
-            shared.intersection_update(self.units_of[cell])
+            shared.intersection_update(self.groups_of[cell])
         return shared
 
     def eliminate(self, values: Bits, cells: Iterable[int], sparing: Collection[int] = ()) -> tuple[Elimination, ...]:
@@ -53,7 +55,7 @@ class CandidateGrid:
         return tuple(eliminations)
 
     def name_unit(self, unit: int) -> str:
-        return name_unit(unit, self._size)
+        return self.rules.name_group(unit)
 
     def name_units(self, units: Iterable[int]) -> str:
         return " and ".join(self.name_unit(unit) for unit in units)

@@ -5,7 +5,9 @@ from typing import Any
 
 from pipeline.games.sudoku.play.state import Play
 from pipeline.games.sudoku.rules.candidates import Bits, bits_of, values_in
-from pipeline.games.sudoku.rules.units import BOXES, Grid, box_name, size_of
+from pipeline.games.sudoku.rules.fields import decode_rules, encode_rules
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import BOXES, Grid
 from pipeline.games.sudoku.solving.solver import solve_grid
 
 _IMPROPER = "It holds no proper puzzle."
@@ -13,7 +15,7 @@ _IMPROPER = "It holds no proper puzzle."
 
 def encode_play(play: Play) -> dict[str, Any]:
     return {
-        "box": box_name(play.box),
+        **encode_rules(play.rules),
         "alphabet": " ".join(play.alphabet),
         "givens": _encode_grid(play.givens),
         "grid": _encode_grid(play.grid),
@@ -23,8 +25,8 @@ def encode_play(play: Play) -> dict[str, Any]:
 
 
 def decode_play(content: dict[str, Any]) -> Play:
-    box = BOXES[content["box"]]
-    size = size_of(box)
+    rules = _decode_rules(content)
+    size = rules.size
     alphabet = tuple(content["alphabet"].split())
     givens = _decode_grid(content["givens"])
     grid = _decode_grid(content["grid"])
@@ -32,10 +34,16 @@ def decode_play(content: dict[str, Any]) -> Play:
     ruled_out = _decode_marks(content["ruled_out"], size)
     if len(alphabet) != size or not _fits(givens, size) or not _fits(grid, size):
         raise ValueError(_IMPROPER)
-    solved = solve_grid(givens, box)
+    solved = solve_grid(givens, rules)
     if solved.verdict != "unique":
         raise ValueError(_IMPROPER)
-    return Play(box, alphabet, givens, solved.solutions[0], grid, marks, ruled_out)
+    return Play(rules, alphabet, givens, solved.solutions[0], grid, marks, ruled_out)
+
+
+def _decode_rules(content: dict[str, Any]) -> Rules:
+    if isinstance(content["box"], str):  # Version 1 had only classics, and named their box.
+        return Rules.of_box(BOXES[content["box"]])
+    return decode_rules(content)
 
 
 def _encode_grid(grid: Grid) -> str:

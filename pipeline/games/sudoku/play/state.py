@@ -9,14 +9,15 @@ from pipeline.games.sudoku.play.hints import Hint
 from pipeline.games.sudoku.play.techniques import next_hint
 from pipeline.games.sudoku.rules.alphabets import Alphabet
 from pipeline.games.sudoku.rules.candidates import Bits, bit_of, candidates_left
-from pipeline.games.sudoku.rules.units import Box, Grid, peers, with_value, wrong_cells
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import Grid, with_value, wrong_cells
 
 
 @dataclass(frozen=True)
 class Play:
     """A puzzle with one solution, and what its player has written so far."""
 
-    box: Box
+    rules: Rules
     alphabet: Alphabet
     givens: Grid
     solution: Grid
@@ -38,7 +39,7 @@ class Play:
             return self
         marks = list(self.marks)
         if value:
-            for peer in peers(self.box)[cell]:
+            for peer in self.rules.peers[cell]:
                 marks[peer] &= ~bit_of(value)
         elif not self.grid[cell]:
             marks[cell] = 0
@@ -52,13 +53,13 @@ class Play:
         return replace(self, marks=with_value(self.marks, cell, toggled))
 
     def pencil_all(self) -> "Play":
-        return replace(self, marks=tuple(candidates_left(self.grid, self.box, self.ruled_out)))
+        return replace(self, marks=tuple(candidates_left(self.grid, self.rules, self.ruled_out)))
 
     def hint(self) -> Hint | None:
-        return next_hint(self.grid, self.solution, self.ruled_out, self.box, self.alphabet)
+        return next_hint(self.grid, self.solution, self.ruled_out, self.rules, self.alphabet)
 
     def follow(self, hint: Hint) -> "Play":
-        candidates = candidates_left(self.grid, self.box, self.ruled_out)
+        candidates = candidates_left(self.grid, self.rules, self.ruled_out)
         marks = list(self.marks)
         ruled_out = list(self.ruled_out)
         for cell, values in hint.rule_out:
@@ -84,7 +85,7 @@ def start_play(reading: Reading | None) -> Play | None:
     grid = values_of(board.cells)
     no_marks = (0,) * len(grid)
     return Play(
-        box=board.box,
+        rules=board.rules,
         alphabet=reading.tokens[1:],  # The first token is the blank.
         givens=values_of(board.givens),
         solution=values_of(board.solution),

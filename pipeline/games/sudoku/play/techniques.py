@@ -7,14 +7,15 @@ from pipeline.games.sudoku.play.candidate_grid import CandidateGrid
 from pipeline.games.sudoku.play.hints import Entry, Hint
 from pipeline.games.sudoku.rules.alphabets import Alphabet
 from pipeline.games.sudoku.rules.candidates import Bits, bit_of, bits_of, candidates_left, only_value
-from pipeline.games.sudoku.rules.units import Box, Grid, blank_cells, wrong_cells
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import Grid, blank_cells, wrong_cells
 
 _SUBSETS = {2: "pair", 3: "triple"}  # by their count of cells
 
 
-def next_hint(grid: Grid, solution: Grid, ruled_out: Sequence[Bits], box: Box, alphabet: Alphabet) -> Hint | None:
+def next_hint(grid: Grid, solution: Grid, ruled_out: Sequence[Bits], rules: Rules, alphabet: Alphabet) -> Hint | None:
     """The simplest step, or None if the puzzle is finished. `ruled_out` is what earlier hints established."""
-    board = CandidateGrid(candidates_left(grid, box, ruled_out), box, alphabet)
+    board = CandidateGrid(candidates_left(grid, rules, ruled_out), rules, alphabet)
     wrong = wrong_cells(grid, solution)
     if wrong:
         return _wrong_entry(board, wrong[0], grid[wrong[0]])
@@ -33,7 +34,7 @@ def next_hint(grid: Grid, solution: Grid, ruled_out: Sequence[Bits], box: Box, a
 
 
 def _wrong_entry(board: CandidateGrid, cell: int, value: int) -> Hint:
-    row, _column, _box = board.units_of[cell]
+    row = board.groups_of[cell][0]
     return Hint(
         technique="wrong entry",
         look=f"There is a wrong entry in {board.name_unit(row)}.",
@@ -90,10 +91,10 @@ def _naked_singles(board: CandidateGrid) -> Iterator[Hint]:
 
 
 def _locked_candidates(board: CandidateGrid) -> Iterator[Hint]:
-    """A value's places in one unit all lie in another too: pointing if the first is a box, and claiming if a line."""
+    """A value's places in one unit all lie in another, or in a cage: pointing from an area, claiming from a line."""
     for unit in board.units:
         for value, cells in board.places(unit).items():
-            for other in board.units_holding(cells) - {unit}:
+            for other in board.groups_holding(cells) - {unit}:
                 eliminations = board.eliminate(bit_of(value), board.cells_of[other], sparing=cells)
                 if not eliminations:
                     continue
@@ -101,7 +102,7 @@ def _locked_candidates(board: CandidateGrid) -> Iterator[Hint]:
                 there = board.name_unit(other)
                 symbol = board.symbol(value)
                 yield Hint(
-                    technique="pointing" if unit in board.boxes else "claiming",
+                    technique="pointing" if unit in board.areas else "claiming",
                     look=f"Look at the {symbol} in {here}.",
                     region=board.cells_of[unit],
                     reason=f"In {here}, {symbol} must lie in {there}, so it can go nowhere else in {there}.",
@@ -169,7 +170,7 @@ def _x_wings(board: CandidateGrid, lines: Sequence[int], crossing_lines: Sequenc
         for value, cells in board.places(line).items():
             if len(cells) != 2:
                 continue
-            crossing = tuple(unit for cell in cells for unit in board.units_of[cell] if unit in crossing_lines)
+            crossing = tuple(unit for cell in cells for unit in board.groups_of[cell] if unit in crossing_lines)
             first = first_line_with.setdefault((value, crossing), line)
             if first == line:
                 continue

@@ -5,7 +5,7 @@ A set of values is held as the bits of an int, with value v as bit v. Bit 0 is n
 
 from collections.abc import Iterable, Sequence
 
-from pipeline.games.sudoku.rules.units import Box, size_of, units, units_of
+from pipeline.games.sudoku.rules.rules import Rules
 
 Bits = int  # a set of values
 
@@ -30,22 +30,20 @@ def values_in(bits: Bits) -> list[int]:
     return [value for value in range(1, bits.bit_length()) if bits >> value & 1]
 
 
-def candidates(grid: Sequence[int], box: Box) -> list[Bits]:
+def candidates(grid: Sequence[int], rules: Rules) -> list[Bits]:
     """For each blank, the values that no peer has. A filled cell has none."""
-    used = [0] * len(units(box))
-    for value, own_units in zip(grid, units_of(box), strict=True):
-        if value:
-            for unit in own_units:
-                used[unit] |= 1 << value
-
-    every_value = bit_of(size_of(box) + 1) - bit_of(1)
-    found = [0] * len(grid)
-    for cell, (row_unit, column_unit, box_unit) in enumerate(units_of(box)):
-        if not grid[cell]:
-            found[cell] = every_value & ~(used[row_unit] | used[column_unit] | used[box_unit])
+    every_value = bit_of(rules.size + 1) - bit_of(1)
+    found = [0 if value else every_value for value in grid]
+    for group in rules.groups:
+        used = 0
+        for cell in group:
+            used |= 1 << grid[cell]
+        unused = ~used
+        for cell in group:
+            found[cell] &= unused
     return found
 
 
-def candidates_left(grid: Sequence[int], box: Box, ruled_out: Sequence[Bits]) -> list[Bits]:
+def candidates_left(grid: Sequence[int], rules: Rules, ruled_out: Sequence[Bits]) -> list[Bits]:
     """The candidates, without those that have been ruled out by reasoning."""
-    return [bits & ~out for bits, out in zip(candidates(grid, box), ruled_out, strict=True)]
+    return [bits & ~out for bits, out in zip(candidates(grid, rules), ruled_out, strict=True)]

@@ -12,7 +12,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from pipeline.core.sentences import count_of, name_position
-from pipeline.games.sudoku.rules.units import JIGSAW_SIZES, Box, boxes_of, size_of
+from pipeline.games.sudoku.rules.units import BOXES, JIGSAW_SIZES, LARGEST_WITH_CAGES, Box, box_name, boxes_of, size_of
 
 UnitKind = Literal["row", "column", "box", "region", "diagonal", "window"]
 Variant = Literal["diagonal", "jigsaw", "killer", "windoku"]
@@ -53,6 +53,8 @@ class Rules:
     def of_box(box: Box) -> "Rules":
         """A classic Sudoku."""
         size = size_of(box)
+        if box not in BOXES.values():
+            raise RulesError(f"No Sudoku has boxes of {box_name(box)}.")
         boxes = [Unit("box", f"box {number}", cells) for number, cells in enumerate(_groups(_box_numbers(box)), 1)]
         return Rules(size, (*_lines(size), *boxes))
 
@@ -105,6 +107,15 @@ class Rules:
         units = dict.fromkeys((*self.units, *added))  # each once, in order
         return replace(self, units=tuple(sorted(units, key=lambda unit: _ORDER_OF_KINDS.index(unit.kind))))
 
+    def name_group(self, group: int) -> str:
+        """One of `groups` for people, as in "column 3"."""
+        if group < len(self.units):
+            return self.units[group].name
+        return self.name_cage(self.cages[group - len(self.units)])
+
+    def name_cage(self, cage: Cage) -> str:
+        return f"the cage of {cage.sum} at {_name_cell(cage.cells[0], self.size)}"
+
     def units_of_kind(self, *kinds: UnitKind) -> list[Unit]:
         return [unit for unit in self.units if unit.kind in kinds]
 
@@ -133,18 +144,18 @@ class Rules:
         return tuple(unit.cells for unit in self.units)
 
     @cached_property
-    def units_of(self) -> tuple[tuple[int, ...], ...]:
-        """For each cell, the indexes of its units. Its row comes first."""
-        table: list[list[int]] = [[] for _ in range(self.size * self.size)]
-        for index, cells in enumerate(self.unit_cells):
-            for cell in cells:
-                table[cell].append(index)
-        return tuple(tuple(indexes) for indexes in table)
-
-    @cached_property
     def groups(self) -> tuple[tuple[int, ...], ...]:
         """The cells of each unit and of each cage: those whose values differ."""
         return (*self.unit_cells, *(cage.cells for cage in self.cages))
+
+    @cached_property
+    def groups_of(self) -> tuple[tuple[int, ...], ...]:
+        """For each cell, the indexes of its groups. A unit has the same index there as in `units`."""
+        table: list[list[int]] = [[] for _ in range(self.size * self.size)]
+        for index, cells in enumerate(self.groups):
+            for cell in cells:
+                table[cell].append(index)
+        return tuple(tuple(indexes) for indexes in table)
 
     @cached_property
     def peers(self) -> tuple[tuple[int, ...], ...]:
@@ -182,6 +193,8 @@ def _groups(names: Sequence[Hashable]) -> list[tuple[int, ...]]:
 
 
 def _check_cages(cages: Sequence[Cage], size: int) -> None:
+    if cages and size > LARGEST_WITH_CAGES:
+        raise RulesError(f"A board with cages has at most {LARGEST_WITH_CAGES} cells a side.")
     caged: set[int] = set()
     for cage in cages:
         if not cage.cells or cage.cells[0] < 0 or cage.cells[-1] >= size * size:

@@ -1,24 +1,24 @@
-"""The rules of Sudoku, as tables computed once for each box shape.
+"""Sudoku's sizes, box shapes and grids, and the words that its code keeps to.
 
 size    the number of rows, of columns and of symbols
 box     a box's rows and columns; their product is the size
 cell    an index, row by row
 value   a symbol's number, from 1; 0 is a blank
 grid    a value for each cell
-unit    a row, a column or a box: it holds each value once
-peers   the other cells of a cell's three units
+unit    cells that hold each value once: a row, a column, a box, a jigsaw's region, a diagonal or a window
+cage    cells whose values differ and add up to a sum
+filling a set of values that makes a cage's sum
+peers   the cells that share a unit or a cage with a cell
 """
 
 from collections.abc import Sequence
-from functools import cache
 
 Box = tuple[int, int]  # A plain tuple, since its repr goes into the names of saved games.
 Grid = tuple[int, ...]
-Unit = tuple[int, ...]  # its cells
 
 SMALLEST = 4
 LARGEST = 25
-_UNIT_KINDS = ("row", "column", "box")  # in the order of `units`
+LARGEST_WITH_CAGES = 16  # Beyond it, a cage can have too many fillings to list.
 
 
 def size_of(box: Box) -> int:
@@ -41,61 +41,6 @@ def box_name(box: Box) -> str:
 SIZES = tuple(size for size in range(SMALLEST, LARGEST + 1) if boxes_of(size))
 BOXES = {box_name(box): box for size in SIZES for box in boxes_of(size)}
 JIGSAW_SIZES = tuple(range(SMALLEST, 13))  # Regions need no factors, so 5, 7 and 11 are among them.
-
-
-@cache
-def units(box: Box) -> tuple[Unit, ...]:
-    """The rows, then the columns, then the boxes, which are counted across and then down."""
-    table: list[list[int]] = [[] for _ in range(len(_UNIT_KINDS) * size_of(box))]
-    for cell, own_units in enumerate(units_of(box)):
-        for unit in own_units:
-            table[unit].append(cell)
-    return tuple(tuple(cells) for cells in table)
-
-
-@cache
-def units_of(box: Box) -> tuple[tuple[int, int, int], ...]:
-    """For each cell, the indexes into `units` of its row, its column and its box."""
-    height, width = box
-    size = size_of(box)
-    boxes_across = size // width
-    table = []
-    for cell in range(size * size):
-        row, column = divmod(cell, size)
-        box_number = (row // height) * boxes_across + column // width
-        table.append((row, size + column, 2 * size + box_number))
-    return tuple(table)
-
-
-def kind_of_unit(index: int, size: int) -> str:
-    """Whether this one of `units` is a "row", a "column" or a "box"."""
-    return _UNIT_KINDS[index // size]
-
-
-def name_unit(index: int, size: int) -> str:
-    """A unit's name for people, as in "column 3"."""
-    return f"{kind_of_unit(index, size)} {index % size + 1}"
-
-
-@cache
-def peers(box: Box) -> tuple[tuple[int, ...], ...]:
-    table = []
-    for cell, own_units in enumerate(units_of(box)):
-        together: set[int] = set()
-        for unit in own_units:
-            together.update(units(box)[unit])
-        table.append(tuple(sorted(together - {cell})))
-    return tuple(table)
-
-
-def clashes(grid: Sequence[int], box: Box) -> tuple[int, ...]:
-    """The cells that share their value with a peer."""
-    found: set[int] = set()
-    for unit in units(box):
-        values = [grid[cell] for cell in unit if grid[cell]]
-        if len(set(values)) < len(values):
-            found.update(cell for cell in unit if values.count(grid[cell]) > 1)
-    return tuple(sorted(found))
 
 
 def filled_cells(grid: Sequence[int]) -> list[int]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from pipeline.games.sudoku.rules.units import Box, Grid, with_value
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import Grid, with_value
 from pipeline.games.sudoku.solving.metered import MeteredSolver
 
 _IMPOSSIBLE = ("conflict", "none")
 
 
-def corrections_at_fault(givens: Grid, corrected: Sequence[int], box: Box) -> list[int]:
+def corrections_at_fault(givens: Grid, corrected: Sequence[int], rules: Rules) -> list[int]:
     """Of the corrected cells, those without which givens that have no solution would have one."""
-    solver = MeteredSolver(box)
+    solver = MeteredSolver(rules)
     typed = [cell for cell in corrected if givens[cell]]
     if not typed or solver.solve(givens).verdict not in _IMPOSSIBLE:
         return []

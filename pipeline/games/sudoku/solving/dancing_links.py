@@ -1,52 +1,61 @@
-"""Knuth's Algorithm X on dancing links, for exact covers in which every option meets four constraints.
+"""Knuth's Algorithm X on dancing links, for exact covers.
 
 An exact cover is a set of options that meets each constraint exactly once. The search takes the constraint with the
 fewest options, and tries each of those in turn. Trying an option covers its constraints, which hides every other option
 that meets one of them. A hidden node keeps its own links, so backing up can put it back at no cost.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
 
-Option = tuple[int, int, int, int]  # the constraints that it meets
+Option = Sequence[int]  # the constraints that it meets
 Observer = Callable[[int, int, list[int], int], None]  # depth, the constraint chosen, its options, the one tried
 
-_NODES_PER_OPTION = 4
 _COVERED = 128  # Added to a covered constraint's count, which hides it from the search for the smallest.
 _USUAL_COUNTS = (0, 1, 2)  # The smallest count is nearly always one of these.
 _STEPS_BETWEEN_CHECKS = 256  # of whether the search was cancelled
 
 
 class OutOfBudgetError(Exception):
-    """The search used its steps, or was cancelled."""
+    """The search is too large, or was cancelled."""
 
 
 class DancingLinks:
     """An exact cover problem, and its search. It can be searched once.
 
-    Nodes are indexes into parallel lists: first a header for each constraint, then four nodes for each option.
-    A constraint's header and nodes are a ring, linked up and down. The links within an option never change, so they
-    are a table, of each node's three siblings.
+    Nodes are indexes into parallel lists: first a header for each constraint, then each option's nodes, one for
+    each constraint that it meets. A constraint's header and nodes are a ring, linked up and down. The links within an
+    option never change, so they are a table, of each node's siblings.
     """
 
     def __init__(self, constraints: int, options: Sequence[Option]) -> None:
         self.steps = 0
         self._headers = constraints
         self._header_of = list(range(constraints))
+        self._first_nodes: list[int] = []  # of each option
+        self._siblings: list[tuple[int, ...]] = [()] * constraints
         for option in options:
-            self._header_of += option
+            self._add_nodes(option)
         nodes = len(self._header_of)
         self._up = list(range(nodes))
         self._down = list(range(nodes))
-        self._count = bytearray(constraints)  # of each constraint's options
-        self._siblings: list[tuple[int, ...]] = [()] * constraints
-        self._link_rings()
-        self._list_siblings()
+        counts = self._link_rings()
+        self._too_wide = max(counts, default=0) >= _COVERED  # A byte could not hold both the count and the mark.
+        self._count = bytearray(() if self._too_wide else counts)  # of each constraint's options
 
-    def _link_rings(self) -> None:
-        """Put each option's nodes at the bottom of their constraints' rings."""
+    def _add_nodes(self, option: Option) -> None:
+        first = len(self._header_of)
+        self._first_nodes.append(first)
+        self._header_of += option
+        last_to_first = range(first + len(option) - 1, first - 1, -1)
+        self._siblings += combinations(last_to_first, len(option) - 1)  # without the first node, the second, and so on
+
+    def _link_rings(self) -> list[int]:
+        """Put each option's nodes at the bottom of their constraints' rings. Returns the rings' lengths."""
         up = self._up
         down = self._down
-        count = self._count
+        count = [0] * self._headers
         for node in range(self._headers, len(up)):
             header = self._header_of[node]
             last = up[header]
@@ -55,23 +64,14 @@ class DancingLinks:
             down[last] = node
             up[header] = node
             count[header] += 1
-
-    def _list_siblings(self) -> None:
-        for first in range(self._headers, len(self._up), _NODES_PER_OPTION):
-            second = first + 1
-            third = first + 2
-            fourth = first + 3
-            self._siblings += (
-                (second, third, fourth),
-                (third, fourth, first),
-                (fourth, first, second),
-                (first, second, third),
-            )
+        return count
 
     def covers(
         self, budget: int, cancelled: Callable[[], bool] | None = None, observer: Observer | None = None
     ) -> Iterator[list[int]]:
         """Every exact cover, as indexes of options. A step is one option tried."""
+        if self._too_wide:
+            raise OutOfBudgetError
         header_of = self._header_of
         path: list[int] = []  # a node of each option that is being tried
         while True:
@@ -124,7 +124,7 @@ class DancingLinks:
     # Nearly all the time goes in the next two methods, which is why they hold the lists in local names.
 
     def _cover(self, header: int) -> None:
-        """Take each option of this constraint out of its other three rings."""
+        """Take each option of this constraint out of its other rings."""
         up = self._up
         down = self._down
         count = self._count
@@ -160,7 +160,7 @@ class DancingLinks:
         count[header] -= _COVERED
 
     def _option_of(self, node: int) -> int:
-        return (node - self._headers) // _NODES_PER_OPTION
+        return bisect_right(self._first_nodes, node) - 1
 
     def _options_in(self, header: int) -> list[int]:
         options = []

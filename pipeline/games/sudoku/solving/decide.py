@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats
-from pipeline.games.sudoku.rules.units import Box, Grid, size_of, wrong_cells
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import Grid, wrong_cells
 from pipeline.games.sudoku.solving.metered import MeteredSolver
 from pipeline.games.sudoku.solving.player import LIKELY, likeliest_values
 from pipeline.games.sudoku.solving.repair import Leeway, ProperReading, proper_readings
@@ -42,19 +43,19 @@ class Decision:
         return wrong_cells(self.values, self.solution) if self.solution else []
 
 
-def decide(chances: Floats, entry: Floats, box: Box, plausible: float, whole: bool = True) -> Decision:
+def decide(chances: Floats, entry: Floats, rules: Rules, plausible: float, whole: bool = True) -> Decision:
     """Solve from the printed symbols if they make a puzzle, otherwise from all.
 
     A cell may take a runner-up that is at least `plausible` times as likely as its best value. Unless the board was
     seen `whole`, several solutions are no sign of a misreading.
     """
-    solver = MeteredSolver(box)
+    solver = MeteredSolver(rules)
     as_read: Grid = tuple(chances.argmax(axis=1).tolist())
     leeway = Leeway(plausible, as_read, whole)
     known_entry = entry == 1
     has_symbol = np.not_equal(as_read, 0)
     is_printed = has_symbol & (entry <= LIKELY)
-    is_all_by_hand = is_printed.sum() < size_of(box) - 1
+    is_all_by_hand = is_printed.sum() < rules.size - 1
 
     decision = None
     if whole or not is_all_by_hand:

@@ -1,11 +1,12 @@
 """Solving the many readings of one board, within a budget that is counted in work."""
 
-from pipeline.games.sudoku.rules.units import Box, Grid, size_of
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import Grid
 from pipeline.games.sudoku.solving.solver import Solved, solve_grid
 
 _FIRST_STEPS = 150_000  # The likeliest reading without a clash is nearly always the true one, so it gets the most.
 _LATER_STEPS = 15_000
-_SPARSEST = 0.85  # No proper puzzle has a greater share of blanks,
+_SPARSEST = 0.85  # No proper classic has a greater share of blanks,
 _SPARSE_STEPS_PER_CELL = 3  # so such a grid gets only enough to find that it has several solutions.
 
 # Work is measured in steps of the search. These put the rest of a solve in the same measure.
@@ -14,22 +15,22 @@ _OPTIONS_SET_UP_IN_A_STEP = 4
 
 
 class MeteredSolver:
-    """Solves grids of one box shape, remembering the outcomes and counting the work."""
+    """Solves grids under the same rules, remembering the outcomes and counting the work."""
 
-    def __init__(self, box: Box) -> None:
+    def __init__(self, rules: Rules) -> None:
         self.work = 0
-        self._box = box
+        self.rules = rules
         self._known: dict[Grid, Solved] = {}
 
     def solve(self, grid: Grid) -> Solved:
         if grid not in self._known:
-            solved = solve_grid(grid, self._box, self._steps_allowed(grid))
+            solved = solve_grid(grid, self.rules, self._steps_allowed(grid))
             self._known[grid] = solved
             self.work += self._work_of(grid, solved)
         return self._known[grid]
 
     def _steps_allowed(self, grid: Grid) -> int:
-        if grid.count(0) > _SPARSEST * len(grid):
+        if grid.count(0) > _SPARSEST * len(grid) and not self.rules.variants:
             return _SPARSE_STEPS_PER_CELL * len(grid)
         only_clashes_so_far = all(solved.verdict == "conflict" for solved in self._known.values())
         return _FIRST_STEPS if only_clashes_so_far else _LATER_STEPS
@@ -37,5 +38,5 @@ class MeteredSolver:
     def _work_of(self, grid: Grid, solved: Solved) -> int:
         if solved.verdict == "conflict":
             return _WORK_TO_FIND_A_CLASH
-        options = grid.count(0) * size_of(self._box)  # at most
+        options = grid.count(0) * self.rules.size  # at most
         return solved.steps + options // _OPTIONS_SET_UP_IN_A_STEP

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.core.arrays import Floats
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Grid, with_value
 from pipeline.games.sudoku.solving.metered import MeteredSolver
 from pipeline.games.sudoku.solving.solver import Solved
@@ -70,7 +71,7 @@ def proper_readings(chances: Floats, solver: MeteredSolver, leeway: Leeway) -> l
             if cost + change.cost > cost_limit:
                 break
             already_changed = grid[change.cell] != start[change.cell]
-            if already_changed or not _could_help(change, grid, solved, leeway):
+            if already_changed or not _could_help(change, grid, solved, leeway, solver.rules):
                 continue
             changed = with_value(grid, change.cell, change.value)
             if changed not in seen:
@@ -89,12 +90,14 @@ def _plausible_changes(chances: Floats, start: Grid, plausible: float) -> list[_
     return sorted(changes)
 
 
-def _could_help(change: _Change, grid: Grid, solved: Solved, leeway: Leeway) -> bool:
+def _could_help(change: _Change, grid: Grid, solved: Solved, leeway: Leeway, rules: Rules) -> bool:
     """Whether a change might mend what the solver found wrong with this grid."""
     current = grid[change.cell]
     if solved.verdict == "conflict":
-        # One clashing value at a time, which spares trying the same changes in every order.
-        return change.cell in solved.clashes and current == grid[solved.clashes[0]]
+        # One clashing value or cage at a time, which spares trying the same changes in every order.
+        first = solved.clashes[0]
+        shares_its_cage = any(first in cage.cells and change.cell in cage.cells for cage in rules.cages)
+        return change.cell in solved.clashes and (current == grid[first] or shares_its_cage)
     if solved.verdict == "none":
         return current != 0  # One more given can't bring a solution about.
     if solved.verdict == "several":

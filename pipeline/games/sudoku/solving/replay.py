@@ -1,5 +1,6 @@
 """The solver's search, recorded step by step so that a person can watch it."""
 
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -7,9 +8,10 @@ from pipeline.core.arrays import Position
 from pipeline.core.sentences import count_of, name_position
 from pipeline.core.views import Move, Replay
 from pipeline.games.sudoku.rules.alphabets import Alphabet
-from pipeline.games.sudoku.rules.candidates import candidates
-from pipeline.games.sudoku.rules.units import Box, Grid, name_unit, units
-from pipeline.games.sudoku.solving.dancing_links import OutOfBudgetError
+from pipeline.games.sudoku.rules.candidates import candidates, values_in
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import Grid
+from pipeline.games.sudoku.solving.dancing_links import DancingLinks, OutOfBudgetError
 from pipeline.games.sudoku.solving.exact_cover import ExactCover, exact_cover
 from pipeline.games.sudoku.solving.solver import SOLUTIONS_SOUGHT
 
@@ -24,33 +26,37 @@ class _Constraint(NamedTuple):
     region: tuple[Position, ...]
 
 
-def record_search(givens: Grid, box: Box, alphabet: Alphabet) -> Replay:
+def record_search(givens: Grid, rules: Rules, alphabet: Alphabet) -> Replay:
     """Dancing links on the whole puzzle, with no singles filled in first, up to its second solution."""
-    problem = exact_cover(givens, candidates(givens, box), box)
-    recorder = _Recorder(problem, box, alphabet)
-    search = problem.links.covers(MOST_RECORDED, observer=recorder.add_move)
+    problem = exact_cover(givens, candidates(givens, rules), rules)
+    recorder = _Recorder(problem, rules, alphabet)
+    search = DancingLinks(problem.constraints, problem.options).covers(MOST_RECORDED, observer=recorder.add_move)
     try:
         solutions = list(islice(search, SOLUTIONS_SOUGHT))
         ending = _ENDINGS[len(solutions)]
     except OutOfBudgetError:
-        ending = f"The recording stops at {MOST_RECORDED:,} steps."
+        ending = f"The recording stops at {len(recorder.moves):,} steps."
     return Replay(tuple(recorder.moves), ending)
 
 
 class _Recorder:
     """Turns each step of the search into a move, with a sentence about it."""
 
-    def __init__(self, problem: ExactCover, box: Box, alphabet: Alphabet) -> None:
+    def __init__(self, problem: ExactCover, rules: Rules, alphabet: Alphabet) -> None:
         self.moves: list[Move] = []
-        self._constraints = _describe_constraints(problem, box, alphabet)
-        size = len(alphabet)
-        self._options = [(divmod(cell, size), alphabet[value - 1]) for cell, value in problem.placements]
+        self._constraints = _describe_constraints(problem, rules, alphabet)
+        self._options: list[tuple[Position | None, str]] = []
+        for cell, value in problem.placements:
+            self._options.append((divmod(cell, rules.size), alphabet[value - 1]))
+        for filling in problem.fillings:
+            self._options.append((None, "+".join(alphabet[value - 1] for value in values_in(filling))))
 
     def add_move(self, depth: int, constraint: int, options: list[int], tried: int) -> None:
         words, region = self._constraints[constraint]
         position, token = self._options[tried]
+        what = f"{token} at {name_position(position)}" if position else f"{token or 'nothing more'} in its blanks"
         how = "it is forced" if len(options) == 1 else f"guess {options.index(tried) + 1}"
-        sentence = f"{words}, with {count_of(len(options), 'option')}: {token} at {name_position(position)}, {how}."
+        sentence = f"{words}, with {count_of(len(options), 'option')}: {what}, {how}."
         undone = self.moves[-1].depth + 1 - depth if self.moves else 0
         if undone:
             sentence = f"Back {count_of(undone, 'step')}. {sentence}"
@@ -58,15 +64,18 @@ class _Recorder:
         self.moves.append(Move(depth, position, token, listed, region, sentence))
 
 
-def _describe_constraints(problem: ExactCover, box: Box, alphabet: Alphabet) -> dict[int, _Constraint]:
-    size = len(alphabet)
-    described = {}
+def _describe_constraints(problem: ExactCover, rules: Rules, alphabet: Alphabet) -> dict[int, _Constraint]:
+    def described(words: str, cells: Sequence[int]) -> _Constraint:
+        return _Constraint(words[0].upper() + words[1:], tuple(divmod(cell, rules.size) for cell in cells))
+
+    constraints = {}
     for constraint, cell in enumerate(problem.blanks):
-        position = divmod(cell, size)
-        described[constraint] = _Constraint(f"{name_position(position).capitalize()} needs a symbol", (position,))
-    for index, unit in enumerate(units(box)):
-        name = name_unit(index, size).capitalize()
-        region = tuple(divmod(cell, size) for cell in unit)
-        for value, constraint in problem.lacking[index].items():
-            described[constraint] = _Constraint(f"{name} needs its {alphabet[value - 1]}", region)
-    return described
+        constraints[constraint] = described(f"{name_position(divmod(cell, rules.size))} needs a symbol", [cell])
+    for group, cells in enumerate(rules.groups):
+        for value, constraint in problem.lacking[group].items():
+            symbol = alphabet[value - 1]
+            need = f"needs its {symbol}" if group < len(rules.units) else f"must take or leave out {symbol}"
+            constraints[constraint] = described(f"{rules.name_group(group)} {need}", cells)
+    for constraint, cage in problem.cages.items():
+        constraints[constraint] = described(f"{rules.name_cage(cage)} needs its sum", cage.cells)
+    return constraints

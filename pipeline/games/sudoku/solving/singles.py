@@ -4,15 +4,16 @@ A naked single is a blank with one candidate. A hidden single is a value that ha
 """
 
 from pipeline.games.sudoku.rules.candidates import Bits, only_value
-from pipeline.games.sudoku.rules.units import Box, blank_cells, peers, units
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import blank_cells
 
 _Single = tuple[int, Bits]  # a cell, and the one value that it must take; or no value, if none is left for it
 
 
-def fill_singles(grid: list[int], candidates: list[Bits], box: Box) -> bool:
+def fill_singles(grid: list[int], candidates: list[Bits], rules: Rules) -> bool:
     """Fill in singles until there are none, changing both lists. False if that leads to a contradiction."""
-    peers_of = peers(box)
-    singles = _naked_singles(grid, candidates) or _hidden_singles(candidates, box)
+    peers_of = rules.peers
+    singles = _naked_singles(grid, candidates) or _hidden_singles(candidates, rules)
     while singles:
         cell, bit = singles.pop()
         if candidates[cell] & bit:
@@ -26,7 +27,7 @@ def fill_singles(grid: list[int], candidates: list[Bits], box: Box) -> bool:
         elif grid[cell] != only_value(bit):  # The same single may be found twice, which does no harm.
             return False
         if not singles:
-            singles = _hidden_singles(candidates, box)
+            singles = _hidden_singles(candidates, rules)
     return True
 
 
@@ -34,9 +35,9 @@ def _naked_singles(grid: list[int], candidates: list[Bits]) -> list[_Single]:
     return [(cell, candidates[cell]) for cell in blank_cells(grid) if candidates[cell].bit_count() <= 1]
 
 
-def _hidden_singles(candidates: list[Bits], box: Box) -> list[_Single]:
+def _hidden_singles(candidates: list[Bits], rules: Rules) -> list[_Single]:
     singles = []
-    for unit in units(box):
+    for unit in rules.unit_cells:
         seen = 0
         seen_again = 0
         for cell in unit:

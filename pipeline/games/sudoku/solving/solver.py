@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pipeline.games.sudoku.rules.candidates import candidates
-from pipeline.games.sudoku.rules.units import Box, Grid, clashes
-from pipeline.games.sudoku.solving.dancing_links import OutOfBudgetError
+from pipeline.games.sudoku.rules.clashes import clashes, wrong_sums
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import Grid
+from pipeline.games.sudoku.solving.dancing_links import DancingLinks, OutOfBudgetError
 from pipeline.games.sudoku.solving.exact_cover import ExactCover, exact_cover
 from pipeline.games.sudoku.solving.singles import fill_singles
 
@@ -26,30 +28,26 @@ class Solved:
 
 
 def solve_grid(
-    grid: Sequence[int], box: Box, budget: int = BUDGET, cancelled: Callable[[], bool] | None = None
+    grid: Sequence[int], rules: Rules, budget: int = BUDGET, cancelled: Callable[[], bool] | None = None
 ) -> Solved:
-    clashing = clashes(grid, box)
+    clashing = clashes(grid, rules)
     if clashing:
         return Solved("conflict", clashes=clashing)
     filled = list(grid)
-    remaining = candidates(grid, box)
-    if not fill_singles(filled, remaining, box):
+    remaining = candidates(grid, rules)
+    if not fill_singles(filled, remaining, rules):
         return Solved("none")
     if all(filled):
-        return Solved("unique", (tuple(filled),))
-    return _search(filled, exact_cover(filled, remaining, box), budget, cancelled)
+        return Solved("none") if wrong_sums(filled, rules) else Solved("unique", (tuple(filled),))
+    return _search(filled, exact_cover(filled, remaining, rules), budget, cancelled)
 
 
 def _search(grid: Sequence[int], problem: ExactCover, budget: int, cancelled: Callable[[], bool] | None) -> Solved:
-    links = problem.links
+    links = DancingLinks(problem.constraints, problem.options)
     solutions: list[Grid] = []
     try:
         for options in links.covers(budget, cancelled):
-            solution = list(grid)
-            for option in options:
-                cell, value = problem.placements[option]
-                solution[cell] = value
-            solutions.append(tuple(solution))
+            solutions.append(problem.grid_with(options, grid))
             if len(solutions) == SOLUTIONS_SOUGHT:
                 return Solved("several", tuple(solutions), steps=links.steps)
     except OutOfBudgetError:

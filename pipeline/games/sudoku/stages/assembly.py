@@ -11,7 +11,8 @@ from pipeline.core.geometry import as_quad, mesh_corners
 from pipeline.core.reading import Cell, Export, Forms, Looks, Origin
 from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.alphabets import Alphabet, spell
-from pipeline.games.sudoku.rules.units import Box
+from pipeline.games.sudoku.rules.fields import placed_cages, region_letters
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.solving.decide import Decision
 from pipeline.games.sudoku.solving.player import CLEAR_SYMBOL
 from pipeline.games.sudoku.stages.cells import Cells
@@ -27,7 +28,7 @@ _EVEN_CHANCE = 0.5  # the most that such a blank is trusted, or an unclear entry
 
 
 def board_of(
-    decision: Decision, chances: Floats, alphabet: Alphabet, cells: Cells, box: Box, unseen: Bools, doubt: float
+    decision: Decision, chances: Floats, alphabet: Alphabet, cells: Cells, rules: Rules, unseen: Bools, doubt: float
 ) -> SudokuBoard:
     """The board as it is reported, as yet without its concerns. `chances` are those that the decision was made from."""
     confidence = cells.as_grid(_wary_of_last_blanks(decision, cells))
@@ -41,7 +42,10 @@ def board_of(
         doubtful=doubts(np.where(unseen, 1, confidence), doubt),
         repaired=_positions(repaired, cells.size),
         corners=as_quad(mesh_corners(cells.mesh)),
-        box=box,
+        box=rules.box,
+        variants=rules.variants,
+        regions=region_letters(rules),
+        cages=placed_cages(rules),
         givens=spell(decision.givens, alphabet),
         verdict=decision.solved.verdict,
         solution=spell(decision.solution, alphabet) if decision.solution else None,
@@ -135,7 +139,7 @@ def forms_of(board: SudokuBoard) -> Forms:
         grids["solution"] = board.solution
     texts = {name: as_grid(rows, board.box) for name, rows in grids.items()}
     exports = tuple(
-        Export(name.capitalize(), SUFFIXES, partial(save_board, rows, board.givens, board.box))
+        Export(name.capitalize(), SUFFIXES, partial(save_board, rows, board.givens, board.rules))
         for name, rows in grids.items()
     )
     return Forms(texts, exports)

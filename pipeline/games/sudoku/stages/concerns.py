@@ -59,6 +59,8 @@ def about_the_layout(board: SudokuBoard, boxed: bool, line_may_be_lost: bool, un
         return []
     if boxed:
         return [Concern("layout", (), "A line strays too far to be followed. Flatten the page, or drag the corners.")]
+    if board.box is None:
+        return [Concern("layout", (), "The lines do not bear out its regions. Check the size and the borders.")]
     return [
         Concern("layout", (), f"The lines show no boxes of {box_name(board.box)}. Check the size and the box shape.")
     ]

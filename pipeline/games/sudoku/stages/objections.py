@@ -8,7 +8,8 @@ import numpy as np
 from pipeline.core.arrays import Ints
 from pipeline.core.sentences import count_of
 from pipeline.games.sudoku.board import SudokuBoard
-from pipeline.games.sudoku.rules.units import Box, clashes
+from pipeline.games.sudoku.rules.clashes import clashes
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.projections import Layout
 from pipeline.games.sudoku.stages.read import Symbols
@@ -40,10 +41,10 @@ def objection_to_board(board: SudokuBoard, layout: Layout) -> str:
     return "it has neither box lines nor one solution. Check the size"
 
 
-def clash_share(values: Ints, box: Box) -> float:
+def clash_share(values: Ints, rules: Rules) -> float:
     """The share of a grid's symbols that clash with another."""
     symbol_count = int(np.count_nonzero(values))
-    return len(clashes(values.tolist(), box)) / max(symbol_count, 1)
+    return len(clashes(values.tolist(), rules)) / max(symbol_count, 1)
 
 
 def _first_objection(symbols: Symbols, cells: Cells, layout: Layout, most_clashes: float) -> str:
@@ -60,7 +61,7 @@ def _first_objection(symbols: Symbols, cells: Cells, layout: Layout, most_clashe
     if symbols.legible < _LEAST_LEGIBLE:
         return f"only {symbols.legible:.0%} of its symbols are legible. Check the size"
 
-    clashing = clash_share(values, layout.box)
+    clashing = clash_share(values, Rules.of_box(layout.box))
     allowed = most_clashes if layout.boxed else most_clashes * _CLASHES_UNBOXED
     if clashing > allowed:
         return f"{clashing:.0%} of its symbols clash. Check the size and the box shape"

@@ -17,7 +17,7 @@ from pipeline.core.trust import conclude
 from pipeline.core.views import View
 from pipeline.core.visibility import Sides
 from pipeline.games.sudoku.board import SudokuBoard
-from pipeline.games.sudoku.rules.units import Box
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.solving.corrected import corrections_at_fault
 from pipeline.games.sudoku.solving.decide import decide
 from pipeline.games.sudoku.solving.player import LIKELY
@@ -78,7 +78,7 @@ def solve(
         return Outcome(None, failure=refusal(cells.size, objection))
 
     evidence = None if vouched_for else _LayoutEvidence(layout.boxed, _unchecked_sides(symbols, outlines))
-    reading = reading_of(symbols, cells, layout.box, corrections, params, evidence)
+    reading = reading_of(symbols, cells, Rules.of_box(layout.box), corrections, params, evidence)
     assert isinstance(reading.board, SudokuBoard)
     objection = objection_to_board(reading.board, layout)
     if objection and not vouched_for:
@@ -101,7 +101,7 @@ def _has_a_correction(cells: Cells, corrections: Sequence[Correction]) -> bool:
 def reading_of(
     symbols: Symbols,
     cells: Cells,
-    box: Box,
+    rules: Rules,
     corrections: Sequence[Correction],
     params: SolveParams,
     evidence: _LayoutEvidence | None = None,
@@ -114,13 +114,13 @@ def reading_of(
     entry = _corrected_entry(symbols, placed)
 
     printed = tuple(np.where(entry > LIKELY, 0, chances.argmax(axis=1)).tolist())
-    spoiling = corrections_at_fault(printed, [row * cells.size + column for row, column in typed], box)
+    spoiling = corrections_at_fault(printed, [row * cells.size + column for row, column in typed], rules)
     plausible = _NO_REPAIRS if spoiling else params.plausible / 100
-    decision = decide(chances, entry, box, plausible, whole=not visibility.unseen.any())
+    decision = decide(chances, entry, rules, plausible, whole=not visibility.unseen.any())
     illegible = symbols.glimpsed.unseen & (cells.as_grid(decision.confidence) < _LEGIBLE)
     if illegible.any():  # The rules could not settle them either.
-        return reading_of(symbols.without(illegible), cells, box, corrections, params, evidence)
-    board = board_of(decision, chances, symbols.alphabet, cells, box, visibility.unseen, params.doubt)
+        return reading_of(symbols.without(illegible), cells, rules, corrections, params, evidence)
+    board = board_of(decision, chances, symbols.alphabet, cells, rules, visibility.unseen, params.doubt)
 
     concerns = [
         *visibility.concerns(),

@@ -8,7 +8,8 @@ from pipeline.core.geometry import mesh_corners
 from pipeline.core.reading import Reading
 from pipeline.core.views import ImageView, ReplayView, Shape, View
 from pipeline.games.sudoku.board import SudokuBoard
-from pipeline.games.sudoku.rules.units import Box, Grid
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import Grid
 from pipeline.games.sudoku.solving.blame import blame
 from pipeline.games.sudoku.solving.replay import record_search
 from pipeline.render.overlay import overlay_view
@@ -31,19 +32,19 @@ def reading_views(reading: Reading, source: Source) -> list[View]:
     if reading.looks.rivals:
         overlay = _with_rivals(overlay, reading)
     elif board.verdict == "none":
-        overlay = _with_blame(overlay, reading, givens, board.box)
+        overlay = _with_blame(overlay, reading, givens, board.rules)
 
     is_withheld = board.verdict == "unique" and board.solution is None
     if board.verdict == "conflict" or is_withheld or reading.looks.concealed:  # It would give the answer away.
         return [overlay]
-    record = cache(partial(record_search, givens, board.box, reading.tokens[1:]))
+    record = cache(partial(record_search, givens, board.rules, reading.tokens[1:]))
     return [overlay, ReplayView("The solver at work", board.givens, board.box, record)]
 
 
-def _with_blame(overlay: ImageView, reading: Reading, givens: Grid, box: Box) -> ImageView:
+def _with_blame(overlay: ImageView, reading: Reading, givens: Grid, rules: Rules) -> ImageView:
     """Marks a set of givens that leave no solution."""
     outlines = overlay.frame.from_source(reading.outlines).reshape(-1, 4, 2)
-    shapes = tuple(Shape(outlines[cell][None], "rejected", closed=True) for cell in blame(givens, box))
+    shapes = tuple(Shape(outlines[cell][None], "rejected", closed=True) for cell in blame(givens, rules))
     return replace(overlay, shapes=shapes, legend=f"The {len(shapes)} marked givens can't all be right.")
 
 

@@ -9,7 +9,7 @@ from pipeline.core.arrays import Gray, Ints, Points
 from pipeline.core.board import Rows
 from pipeline.core.geometry import mesh_from_lines
 from pipeline.games.sudoku.rules.alphabets import BLANK
-from pipeline.games.sudoku.rules.units import Box
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.text.writers import widest_token
 
 
@@ -31,7 +31,7 @@ _TWO_DIGIT_FONT_SIZE = 0.54
 _BASELINE = 0.37  # A digit's foot lies this share of the font's size below its middle.
 
 
-def draw_board(rows: Rows, givens: Rows, box: Box, side: int) -> tuple[Gray, Points]:
+def draw_board(rows: Rows, givens: Rows, rules: Rules, side: int) -> tuple[Gray, Points]:
     """The drawing, with the givens in bold, and its mesh."""
     size = len(rows)
     pitch = round(_BOARD_SHARE * side / size)
@@ -39,7 +39,7 @@ def draw_board(rows: Rows, givens: Rows, box: Box, side: int) -> tuple[Gray, Poi
     lines = margin + pitch * np.arange(size + 1)
 
     page = np.full((side, side), 255, np.uint8)
-    box_height, box_width = box
+    box_height, box_width = rules.box or (size, size)
     _draw_lines_across(page, lines, box_height)
     _draw_lines_across(page.T, lines, box_width)
     _write_symbols(page, rows, givens, lines)

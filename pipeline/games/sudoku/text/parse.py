@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.alphabets import Alphabet, usual_alphabets
-from pipeline.games.sudoku.rules.units import Box, Grid, boxes_of, clashes, size_of
+from pipeline.games.sudoku.rules.clashes import clashes
+from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import Box, Grid, boxes_of, size_of
 from pipeline.games.sudoku.solving.solver import solve_grid
 from pipeline.games.sudoku.text.blocks import Block
 from pipeline.games.sudoku.text.layout import find_blocks
@@ -21,7 +23,7 @@ class Puzzle:
     """A Sudoku as it was given in a text."""
 
     grid: Grid
-    box: Box
+    rules: Rules
     alphabet: Alphabet
 
 
@@ -50,7 +52,7 @@ def _puzzle(block: Block) -> Puzzle:
     grid = tuple(value_of.get(token, 0) for token in tokens)
     if any(token.islower() and token.upper() in symbols for token in block.tokens):
         alphabet = tuple(symbol.lower() for symbol in alphabet)
-    return Puzzle(grid, drawn_box or _likeliest_box(grid, size), alphabet)
+    return Puzzle(grid, Rules.of_box(drawn_box or _likeliest_box(grid, size)), alphabet)
 
 
 def _box_of_width(width: int, size: int) -> Box | None:
@@ -85,7 +87,7 @@ def _zero_is_blank(tokens: Sequence[str], symbols: set[str], box: Box, line: int
     only_zeros = [1 if token == "0" else 0 for token in tokens]
     has_other_blanks = not BLANKS.isdisjoint(tokens)
     is_in_every_row = tokens.count("0") == size
-    if not clashes(only_zeros, box) and (has_other_blanks or is_in_every_row):
+    if not clashes(only_zeros, Rules.of_box(box)) and (has_other_blanks or is_in_every_row):
         return False
     if all(symbol.isdigit() for symbol in symbols):  # Numbers hardly ever count from 0, but hexadecimal often does.
         return True
@@ -118,9 +120,9 @@ def _likeliest_box(grid: Grid, size: int) -> Box:
     shapes = boxes_of(size)
     if len(shapes) == 1:
         return shapes[0]
-    possible = [box for box in shapes if not clashes(grid, box)]
+    possible = [box for box in shapes if not clashes(grid, Rules.of_box(box))]
     if len(possible) > 1:
         for box in possible:
-            if solve_grid(grid, box, _STEPS_PER_BOX_SHAPE).verdict == "unique":
+            if solve_grid(grid, Rules.of_box(box), _STEPS_PER_BOX_SHAPE).verdict == "unique":
                 return box
     return possible[0] if possible else shapes[0]

@@ -9,7 +9,7 @@ from pipeline.core.arrays import Gray
 from pipeline.core.board import Rows
 from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError
-from pipeline.games.sudoku.rules.units import Box
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.text.drawing import draw_board
 from pipeline.games.sudoku.text.writers import WRITERS
 from pipeline.render.exports import save_picture
@@ -23,16 +23,16 @@ _TOP_MARGIN = 420
 _JPEG_QUALITY = 95  # Pillow stores a grey page as a JPEG, and less would fringe the lines.
 
 
-def save_board(rows: Rows, givens: Rows, box: Box, path: Path) -> None:
+def save_board(rows: Rows, givens: Rows, rules: Rules, path: Path) -> None:
     """Write a board in the form that the name's suffix asks for."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"Its name must end in one of {', '.join(SUFFIXES)}.")
     as_text = WRITERS.get(suffix.removeprefix("."))
     if as_text:
-        write_atomically(path, as_text(rows, box) + "\n")
+        write_atomically(path, as_text(rows, rules) + "\n")
         return
-    drawing, _ = draw_board(rows, givens, box, _BOARD_SIDE)
+    drawing, _ = draw_board(rows, givens, rules, _BOARD_SIDE)
     if suffix == ".png":
         save_picture(path, drawing)
     else:

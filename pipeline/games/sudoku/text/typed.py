@@ -27,13 +27,13 @@ _SIDE = 900  # pixels; a 25x25 is still legible
 def typed_game(puzzle: Puzzle) -> tuple[Game, Rgb]:
     """A game that skips from the source to the solve stage, and a drawing of the puzzle to run it on."""
     rows = spell(puzzle.grid, puzzle.alphabet)
-    page, mesh = draw_board(rows, rows, puzzle.box, _SIDE)
+    page, mesh = draw_board(rows, rows, puzzle.rules, _SIDE)
     symbols = _certain_symbols(puzzle)
 
     def solve(source: Source, corrections: Sequence[Correction]) -> Reading:
         """Solve the puzzle as it was typed, with dancing links."""
         cells = cut_cells(source, mesh, CellsParams())
-        return reading_of(symbols, cells, puzzle.box, corrections, SolveParams())
+        return reading_of(symbols, cells, puzzle.rules, corrections, SolveParams())
 
     def views(reading: Reading, source: Source, _corrections: object) -> list[View]:
         return reading_views(reading, source)

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from pipeline.core.board import Rows
 from pipeline.games.sudoku.rules.alphabets import BLANK
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Box
 
 
-def as_grid(rows: Rows, box: Box, gap: str = " ") -> str:
+def as_grid(rows: Rows, box: Box | None, gap: str = " ") -> str:
     """Rows with bars and rules between the boxes, and `gap` between the cells."""
-    box_height, box_width = box
+    box_height, box_width = box or (len(rows), len(rows))
     token_width = widest_token(rows)
     bar = f"{gap}|{gap}"
     crossing = bar.replace(" ", "-").replace("|", "+")
@@ -51,11 +52,11 @@ def _as_table(rows: Rows, separator: str) -> str:
 
 
 # By file suffix. Only those with rules record the box shape.
-WRITERS: dict[str, Callable[[Rows, Box], str]] = {
-    "txt": as_grid,
-    "line": lambda rows, _box: _as_line(rows),
-    "sdk": lambda rows, _box: _as_bare_rows(rows),
-    "ss": lambda rows, box: as_grid(rows, box, _least_gap(rows)),
-    "csv": lambda rows, _box: _as_table(rows, ","),
-    "tsv": lambda rows, _box: _as_table(rows, "\t"),
+WRITERS: dict[str, Callable[[Rows, Rules], str]] = {
+    "txt": lambda rows, rules: as_grid(rows, rules.box),
+    "line": lambda rows, _rules: _as_line(rows),
+    "sdk": lambda rows, _rules: _as_bare_rows(rows),
+    "ss": lambda rows, rules: as_grid(rows, rules.box, _least_gap(rows)),
+    "csv": lambda rows, _rules: _as_table(rows, ","),
+    "tsv": lambda rows, _rules: _as_table(rows, "\t"),
 }

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.solving.decide import decide
 from tests.boards import PUZZLE
 from tests.pipeline.games.sudoku.test_solver import values
@@ -19,7 +20,7 @@ def decided(changes, entries=()):
     for cell, scores in changes.items():
         chances[cell] = [scores.get(value, 1e-9) for value in range(10)]
     entry[list(entries)] = 0.999
-    return decide(chances, entry, (3, 3), plausible=0.002)
+    return decide(chances, entry, Rules.of_box((3, 3)), plausible=0.002)
 
 
 def test_a_clash_is_mended_by_a_plausible_runner_up():
@@ -88,7 +89,7 @@ def test_a_persons_word_that_a_cell_is_an_entry_holds_when_nothing_solves():
     chances = np.eye(10)[[5, 5] + [0] * 79]
     entry = np.zeros(81)
     entry[1] = 1
-    decision = decide(chances, entry, (3, 3), plausible=0.002)
+    decision = decide(chances, entry, Rules.of_box((3, 3)), plausible=0.002)
     assert (decision.values[:2], decision.givens[:2], decision.solved.verdict) == ((5, 5), (5, 0), "several")
 
 

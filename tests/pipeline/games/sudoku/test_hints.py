@@ -11,6 +11,7 @@ from pipeline.games.sudoku.play.state import Play
 from pipeline.games.sudoku.play.techniques import next_hint
 from pipeline.games.sudoku.rules.alphabets import usual_alphabets
 from pipeline.games.sudoku.rules.candidates import values_in
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.solving.blame import blame
 from pipeline.games.sudoku.solving.replay import MOST_RECORDED, record_search
 from pipeline.games.sudoku.solving.solver import solve_grid
@@ -25,7 +26,7 @@ def new_play(seed, box=(3, 3)):
     givens = tuple(values(made.givens))
     solution = tuple(values(made.solution))
     no_marks = (0,) * len(givens)
-    return Play(box, alphabet, givens, solution, grid=givens, marks=no_marks, ruled_out=no_marks)
+    return Play(Rules.of_box(box), alphabet, givens, solution, grid=givens, marks=no_marks, ruled_out=no_marks)
 
 
 @settings(max_examples=25)
@@ -66,7 +67,9 @@ def without(values, cells):
     ],
 )
 def test_each_technique(technique, ruled_out, cells, expected):
-    hint = next_hint((0,) * 81, new_play(0).solution, [ruled_out.get(cell, 0) for cell in range(81)], (3, 3), DIGITS)
+    hint = next_hint(
+        (0,) * 81, new_play(0).solution, [ruled_out.get(cell, 0) for cell in range(81)], Rules.of_box((3, 3)), DIGITS
+    )
     assert (hint.technique, hint.cells, dict(hint.rule_out)) == (technique, cells, expected)
 
 
@@ -90,13 +93,13 @@ def test_a_recorded_search_passes_through_the_solution_and_is_bounded():
     play = new_play(4)
     path = []
     full = []
-    for move in record_search(play.givens, play.box, DIGITS).moves:
+    for move in record_search(play.givens, play.rules, DIGITS).moves:
         path[move.depth :] = [move]
         assert (move.position, move.token) in move.options and move.position in move.region
         if len(path) == play.givens.count(0):
             full.append({9 * made.position[0] + made.position[1]: int(made.token) for made in path})
     assert full == [{cell: play.solution[cell] for cell in range(81) if not play.givens[cell]}]
-    stuck = record_search((0,) * 625, (5, 5), usual_alphabets(25)["letters"])
+    stuck = record_search((0,) * 625, Rules.of_box((5, 5)), usual_alphabets(25)["letters"])
     assert len(stuck.moves) <= MOST_RECORDED
 
 
@@ -106,10 +109,10 @@ def test_the_givens_to_blame_are_few_and_have_no_solution_by_themselves():
     givens[15] = 7
     givens[40] = 9
     givens[80] = 2
-    blamed = blame(tuple(givens), (3, 3))
+    blamed = blame(tuple(givens), Rules.of_box((3, 3)))
     assert blamed == [0, 1, 2, 3, 4, 5, 15]
     only_blamed = [value if cell in blamed else 0 for cell, value in enumerate(givens)]
-    assert solve_grid(only_blamed, (3, 3)).verdict == "none"
+    assert solve_grid(only_blamed, Rules.of_box((3, 3))).verdict == "none"
 
 
 def empty_play():

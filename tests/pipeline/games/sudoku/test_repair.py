@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from models.training.generator.puzzles import make_puzzle
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import with_value
 from pipeline.games.sudoku.solving.decide import decide
 from pipeline.games.sudoku.solving.metered import MeteredSolver
 from pipeline.games.sudoku.solving.repair import Leeway, proper_readings
 from tests.pipeline.games.sudoku.test_solver import values
 
-BOX = (2, 2)
+RULES = Rules.of_box((2, 2))
 GIVENS = tuple(values(["1...", "..2.", ".3..", "...4"]))
 SOLUTION = tuple(values(["1243", "3421", "4312", "2134"]))
 
@@ -26,7 +27,7 @@ class Watched(MeteredSolver):
     """Lists the grids that it is asked about."""
 
     def __init__(self):
-        super().__init__(BOX)
+        super().__init__(RULES)
         self.asked = []
 
     def solve(self, grid):
@@ -78,7 +79,7 @@ def test_a_far_less_likely_rival_is_not_looked_for():
 
 def test_a_given_stays_unsure_if_its_runner_up_also_makes_a_puzzle():
     def confidence(runner_up):
-        decision = decide(chances_with({0: {1: 0.6, runner_up: 0.4}}), np.zeros(16), BOX, plausible=0.002)
+        decision = decide(chances_with({0: {1: 0.6, runner_up: 0.4}}), np.zeros(16), RULES, plausible=0.002)
         assert decision.solution == SOLUTION
         return decision.confidence[0]
 
@@ -89,7 +90,7 @@ def test_a_given_stays_unsure_if_its_runner_up_also_makes_a_puzzle():
 def test_a_repair_shares_its_confidence_with_a_rival_that_has_another_solution():
     # Two 1s clash. Either the second is a smudge, or the first is a 2, which makes another puzzle.
     chances = chances_with({0: {1: 0.7, 2: 0.3}, 1: {1: 0.6, 0: 0.4}})
-    decision = decide(chances, np.zeros(16), BOX, plausible=0.002)
+    decision = decide(chances, np.zeros(16), RULES, plausible=0.002)
     assert decision.givens == GIVENS
     rivals_share = (0.3 * 0.6) / (0.3 * 0.6 + 0.7 * 0.4)
     assert decision.confidence[0] == pytest.approx(0.7 * (1 - rivals_share), abs=0.01)
@@ -98,13 +99,13 @@ def test_a_repair_shares_its_confidence_with_a_rival_that_has_another_solution()
 def test_a_grid_too_sparse_to_be_a_puzzle_gets_few_steps():
     sparse = [0] * 625
     sparse[:25] = range(1, 26)
-    solved = MeteredSolver((5, 5)).solve(tuple(sparse))
+    solved = MeteredSolver(Rules.of_box((5, 5))).solve(tuple(sparse))
     assert solved.steps <= 3 * 625 + 1
 
 
 def test_a_new_given_that_both_solutions_have_is_not_tried():
     missed = with_value(GIVENS, 0, 0)
-    first, second = MeteredSolver(BOX).solve(missed).solutions
+    first, second = MeteredSolver(RULES).solve(missed).solutions
     cell = next(cell for cell in range(16) if not missed[cell] and first[cell] == second[cell])
     _, tried = searched({0: {0: 0.8, 1: 0.2}, cell: {0: 0.6, first[cell]: 0.4}})
     assert tried == [missed, GIVENS]
@@ -126,55 +127,55 @@ def test_a_cell_is_changed_once_at_most():
 
 def test_the_search_among_noise_ends_within_its_work():
     noise = np.random.default_rng(0).uniform(0.5, 1, (81, 10))
-    solver = MeteredSolver((3, 3))
+    solver = MeteredSolver(Rules.of_box((3, 3)))
     assert proper_readings(noise, solver, leeway_for(noise, 0.002)) == []
     assert solver.work < 30_000
 
 
 def test_a_rival_with_the_same_solution_takes_no_confidence():
     # The 1 clashes. Whether it is a smudge or the solution's 2, the answer is the same.
-    decision = decide(chances_with({1: {1: 0.6, 0: 0.3, 2: 0.1}}), np.zeros(16), BOX, plausible=0.002)
+    decision = decide(chances_with({1: {1: 0.6, 0: 0.3, 2: 0.1}}), np.zeros(16), RULES, plausible=0.002)
     assert decision.confidence[1] == pytest.approx(0.75, abs=0.01)
 
 
 def test_a_puzzle_written_by_hand_is_repaired_like_a_printed_one():
-    decision = decide(chances_with({1: {1: 0.7, 0: 0.3}}), np.full(16, 0.999), BOX, plausible=0.002)
+    decision = decide(chances_with({1: {1: 0.7, 0: 0.3}}), np.full(16, 0.999), RULES, plausible=0.002)
     assert (decision.givens, decision.solution) == (GIVENS, SOLUTION)
 
 
 @pytest.mark.parametrize("chance", [0.014, 0.12])
 def test_a_given_is_never_made_up_for_the_sake_of_one_solution(chance):
-    decision = decide(chances_with({0: {0: 1 - chance, 1: chance}}), np.zeros(16), BOX, plausible=0.002)
+    decision = decide(chances_with({0: {0: 1 - chance, 1: chance}}), np.zeros(16), RULES, plausible=0.002)
     assert (decision.values[0], decision.solved.verdict) == (0, "several")
 
 
 def test_a_clear_given_is_not_changed_for_the_sake_of_one_solution():
     minimal = values(make_puzzle(3, given=0).givens)
     misread = ((cell, value) for cell in np.flatnonzero(minimal).tolist() for value in range(1, 10))
-    solver = MeteredSolver((3, 3))
+    solver = MeteredSolver(Rules.of_box((3, 3)))
     cell, value = next(pair for pair in misread if solver.solve(with_value(minimal, *pair)).verdict == "several")
 
     def decided(chance):
         chances = np.eye(10)[minimal] + 1e-9
         chances[cell, [value, minimal[cell]]] = 1 - chance, chance
-        return decide(chances, np.zeros(81), (3, 3), plausible=0.002).values[cell]
+        return decide(chances, np.zeros(81), Rules.of_box((3, 3)), plausible=0.002).values[cell]
 
     assert (decided(0.02), decided(0.3)) == (value, minimal[cell])
 
 
 def test_with_unseen_cells_several_solutions_call_for_no_repair():
     chances = chances_with({0: {0: 0.6, 1: 0.4}})
-    assert decide(chances, np.zeros(16), BOX, plausible=0.002).solution == SOLUTION
-    assert decide(chances, np.zeros(16), BOX, plausible=0.002, whole=False).solved.verdict == "several"
+    assert decide(chances, np.zeros(16), RULES, plausible=0.002).solution == SOLUTION
+    assert decide(chances, np.zeros(16), RULES, plausible=0.002, whole=False).solved.verdict == "several"
 
 
 def test_entries_do_not_stand_in_for_unseen_givens():
     chances = chances_with({}, with_value(SOLUTION, 0, 0))
     entry = np.where(GIVENS, 0, 0.99)
-    assert decide(chances, entry, BOX, plausible=0.002, whole=False).solution is None
+    assert decide(chances, entry, RULES, plausible=0.002, whole=False).solution is None
 
 
 def test_a_solution_is_unsure_only_if_it_rests_on_an_unsure_given():
-    needed = decide(chances_with({0: {1: 0.55, 3: 0.45}}), np.zeros(16), BOX, plausible=0.002)
-    spare = decide(chances_with({1: {2: 0.55, 0: 0.45}}), np.zeros(16), BOX, plausible=0.002)
+    needed = decide(chances_with({0: {1: 0.55, 3: 0.45}}), np.zeros(16), RULES, plausible=0.002)
+    spare = decide(chances_with({1: {2: 0.55, 0: 0.45}}), np.zeros(16), RULES, plausible=0.002)
     assert (needed.solution_chance, spare.solution_chance) == (pytest.approx(0.55, abs=0.01), 1)

@@ -10,11 +10,12 @@ import pipeline
 from models.training.generator.puzzles import make_puzzle
 from pipeline.files.text import read_text
 from pipeline.games.sudoku.rules.alphabets import spell
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.text.parse import parse
 from pipeline.games.sudoku.text.writers import WRITERS
 from tests.boards import PUZZLE
 
-LINE, SDK, SS, CSV = (WRITERS[form](PUZZLE.givens, (3, 3)) for form in ("line", "sdk", "ss", "csv"))
+LINE, SDK, SS, CSV = (WRITERS[form](PUZZLE.givens, Rules.of_box((3, 3))) for form in ("line", "sdk", "ss", "csv"))
 HEX = make_puzzle(1, (4, 4), "from-0", given=0.6)
 
 
@@ -31,9 +32,9 @@ def rows_of(text):
 def test_every_form_survives_a_round_trip(form, box, alphabet):
     made = make_puzzle(5, box, alphabet, given=0.75)
     for rows in (made.givens, made.solution):
-        text = WRITERS[form](rows, box)
+        text = WRITERS[form](rows, Rules.of_box(box))
         assert rows_of(text) == [rows]
-        assert parse(text)[0].box == box
+        assert parse(text)[0].rules.box == box
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_several_puzzles_in_one_text():
 
 def test_a_blank_first_row_and_last_column_of_a_spreadsheet_are_kept():
     rows = ((".",) * 9, *((*row[:8], ".") for row in PUZZLE.givens[1:]))
-    assert rows_of(WRITERS["csv"](rows, (3, 3))) == [rows]
+    assert rows_of(WRITERS["csv"](rows, Rules.of_box((3, 3)))) == [rows]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_a_blank_first_row_and_last_column_of_a_spreadsheet_are_kept():
     [("", "empty"), ("Dear diary", "no Sudoku"), (LINE[:80], "Line 1 has 80 cells"), (SDK[:-10], "8 rows of 9"),
      (LINE[:80] + "&", "holds '&'"), (LINE[:80] + "K", "holds 'K'"), (f"{LINE}\n{LINE}", "2 puzzles"),
      ("1,,,\n,#REF!,2,\n,3,,\n,,,4", "holds '#REF!'"),
-     (WRITERS["line"](HEX.givens, HEX.box).replace(".", "0"), "0 could be a blank or a symbol")],
+     (WRITERS["line"](HEX.givens, Rules.of_box(HEX.box)).replace(".", "0"), "0 could be a blank or a symbol")],
 )  # fmt: skip
 def test_a_refusal_names_its_cause(text, words):
     with pytest.raises(pipeline.InputError, match=words):
@@ -86,7 +87,7 @@ def test_a_refusal_names_its_cause(text, words):
 def test_damaged_text_gives_whole_puzzles_or_a_refusal(text, at, cut, inserted):
     with contextlib.suppress(pipeline.InputError):
         for puzzle in parse(text[:at] + inserted + text[at + cut :]):
-            assert len(puzzle.grid) == len(puzzle.alphabet) ** 2 == (puzzle.box[0] * puzzle.box[1]) ** 2
+            assert len(puzzle.grid) == len(puzzle.alphabet) ** 2 == (puzzle.rules.box[0] * puzzle.rules.box[1]) ** 2
 
 
 def test_the_library_solves_text():

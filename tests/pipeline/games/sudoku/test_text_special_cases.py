@@ -5,6 +5,7 @@ import pytest
 from models.training.generator.puzzles import make_puzzle
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.alphabets import spell
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.text.parse import parse
 from pipeline.games.sudoku.text.writers import WRITERS
 
@@ -102,20 +103,20 @@ def test_spaced_pairs_are_cells_and_not_numbers():
 
 def test_the_rows_of_a_16x16_on_one_line_are_not_taken_for_4x4s():
     made = make_puzzle(5, (4, 4), "from-1", given=0.75)
-    line = WRITERS["line"](made.givens, made.box)
+    line = WRITERS["line"](made.givens, Rules.of_box(made.box))
     spaced = " ".join(line[start : start + 16] for start in range(0, 256, 16))
     assert read(spaced) == spaced
 
 
 def test_drawn_boxes_are_believed():
-    assert parse("..|..|..\n" * 6)[0].box == (3, 2)
+    assert parse("..|..|..\n" * 6)[0].rules.box == (3, 2)
     (puzzle,) = parse("0.|..|..\n..|0.|..\n" + "..|..|..\n" * 4)
-    assert (puzzle.box, puzzle.alphabet[0]) == ((3, 2), "0")
+    assert (puzzle.rules.box, puzzle.alphabet[0]) == ((3, 2), "0")
 
 
 def test_undrawn_boxes_take_the_shape_that_gives_one_solution():
     line = "......62.1..1.5.........346..2.1...5"  # It has no clash with the usual 2x3 boxes either.
-    assert parse(line)[0].box == (3, 2)
+    assert parse(line)[0].rules.box == (3, 2)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,61 @@
+"""Rules as the fields that a board's JSON, a label and a saved game share: box, variants, regions and cages."""
+
+import string
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pipeline.core.arrays import Position
+from pipeline.core.board import label_rows
+from pipeline.games.sudoku.rules.rules import Cage, Rules
+
+
+@dataclass(frozen=True)
+class PlacedCage:
+    """A cage whose cells are rows and columns."""
+
+    sum: int
+    cells: tuple[Position, ...]
+
+
+def region_letters(rules: Rules) -> tuple[str, ...] | None:
+    """A jigsaw's rows, with a letter for each cell's region."""
+    if rules.box:
+        return None
+    letters = [string.ascii_uppercase[region] for region in rules.region_of]
+    return tuple(" ".join(letters[start : start + rules.size]) for start in range(0, len(letters), rules.size))
+
+
+def placed_cages(rules: Rules) -> tuple[PlacedCage, ...] | None:
+    cages = [PlacedCage(cage.sum, tuple(divmod(cell, rules.size) for cell in cage.cells)) for cage in rules.cages]
+    return tuple(cages) or None
+
+
+def encode_rules(rules: Rules) -> dict[str, Any]:
+    """Only the fields that say something. A classic has just its box."""
+    fields: dict[str, Any] = {"box": rules.box}
+    if rules.variants:
+        fields["variants"] = rules.variants
+    if regions := region_letters(rules):
+        fields["regions"] = regions
+    if cages := placed_cages(rules):
+        fields["cages"] = [vars(cage) for cage in cages]
+    return fields
+
+
+def decode_rules(fields: Mapping[str, Any]) -> Rules:
+    """Raises RulesError if they make no Sudoku."""
+    if fields.get("regions"):
+        rules = Rules.of_regions([letter for row in label_rows(fields["regions"]) for letter in row])
+    else:
+        rules = Rules.of_box(tuple(fields["box"]))
+    variants = fields.get("variants") or ()
+    if "diagonal" in variants:
+        rules = rules.with_diagonals()
+    if "windoku" in variants:
+        rules = rules.with_windows()
+    if cages := fields.get("cages"):
+        rules = rules.with_cages(
+            Cage(cage["sum"], tuple(row * rules.size + column for row, column in cage["cells"])) for cage in cages
+        )
+    return rules
