@@ -345,3 +345,17 @@ def test_a_sample_is_neither_confirmed_nor_listed_as_recent(open_window):
     window = open_window(SAMPLE)
     assert not window.menus.actions["Confirm"].isEnabled()
     assert window.opening.recent.menu.isEmpty()
+
+
+def test_unseen_cells_are_hatched_visited_by_tab_and_settled_by_typing(qtbot, open_window):
+    window = open_window(plain()[122:])
+    board = window.result.board
+    assert "The top row is outside the picture" in window.result.message.text()
+    hatched, clear = (board.rect_of(cell).adjusted(3, 3, -3, -3).toRect() for cell in ((0, 3), (2, 1)))
+    inked = [(pixels_of(board)[r.top() : r.bottom(), r.left() : r.right()] < 230).mean() for r in (hatched, clear)]
+    assert inked[0] > 0.03 > inked[1]
+    for token in PUZZLE.givens[0]:
+        qtbot.keyClick(board, Qt.Key.Key_Tab)
+        qtbot.keyClicks(board, token)
+        window.settle()
+    assert (window.session.reading.status, window.session.reading.board.cells) == ("ok", PUZZLE.givens)
