@@ -27,6 +27,14 @@ FLOORS = {
     "beacon": Limits(least={"right": 7}, most={"silent": 0, "flagged": 3}),
 }
 
+# A short run of mishaps.py: this many pictures of each set, each with every mishap.
+MISHAP_PICTURES = 3
+MISHAP_SEED = 1
+MISHAP_FLOORS = {
+    "sudoku-newspaper": Limits(least={"answered": 4}, most={"silent": 0, "misled": 0}),
+    "sudoku-wild": Limits(least={"answered": 4}, most={"silent": 0, "misled": 0}),
+}
+
 
 def broken_limits(set_name: str, figures: Figures, limits: Limits) -> list[str]:
     """A line for each figure that is out of bounds."""
@@ -40,6 +48,17 @@ def broken_limits(set_name: str, figures: Figures, limits: Limits) -> list[str]:
     return lines
 
 
+def mishap_faults(shared: Path, command: str) -> list[str]:
+    sys.path.insert(0, str(shared))  # It imports score.py.
+    mishaps = runpy.run_path(str(shared / "mishaps.py"))
+    faults = []
+    for set_name, limits in MISHAP_FLOORS.items():
+        counts = mishaps["suffer"](shared / "boards" / set_name, command, MISHAP_PICTURES, MISHAP_SEED)["all"]
+        print(f"{set_name} with mishaps: {mishaps['summary'](counts)}", flush=True)
+        faults += broken_limits(f"{set_name} with mishaps", counts, limits)
+    return faults
+
+
 def main(shared: Path) -> int:
     """Returns the exit status."""
     scorer = runpy.run_path(str(shared / "score.py"))
@@ -49,6 +68,7 @@ def main(shared: Path) -> int:
         figures = scorer["score"](shared / "boards" / set_name, command, "auto")
         print(f"{set_name}: {scorer['summary'](figures)}", flush=True)
         faults += broken_limits(set_name, figures, limits)
+    faults += mishap_faults(shared, command)
     if faults:
         print("\n".join(faults))
         return 1
