@@ -1,4 +1,5 @@
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -65,7 +66,7 @@ def test_a_reading_at_its_true_size_beats_a_solved_one_that_the_lines_do_not_bea
         reading_with(confidence=0.95),
         reading_with(),
     ]
-    assert sorted(in_order[::-1], key=lambda reading: assess(reading).quality) == in_order
+    assert all(assess(worse).quality < assess(better).quality for worse, better in pairwise(in_order))
 
 
 def test_a_cut_off_puzzle_comes_before_a_printed_solution_but_a_sliver_does_not():
@@ -73,7 +74,7 @@ def test_a_cut_off_puzzle_comes_before_a_printed_solution_but_a_sliver_does_not(
     solution = reading_with(side=200, finished=True)
     cut_off = reading_with(concern("outside", 18))
     in_order = [sliver, solution, cut_off, reading_with()]
-    assert sorted(in_order[::-1], key=lambda reading: assess(reading).standing) == in_order
+    assert all(assess(lesser).standing < assess(greater).standing for lesser, greater in pairwise(in_order))
     assert [assess(reading).stands_alone for reading in in_order] == [False, True, False, True]
 
 
