@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from models.training.beacon.tables import table_with, wood
 from models.training.generator.camera import Shot
 from models.training.generator.clips import film, hand_held
 from models.training.generator.minefields import play
@@ -17,7 +18,6 @@ from pipeline.core.arrays import Rgb
 from pipeline.files.pictures import encode_picture
 from pipeline.games.minesweeper.looks.classic import classic_cell
 from pipeline.live.recorder import Recorder
-from resources.beacon_tiles import table_with, wood
 from resources.icon import icon
 from resources.lettering import SEMI_BOLD, write
 from resources.newspaper import newspaper, newspaper_photo
@@ -87,7 +87,8 @@ def _draw_counter(window: Rgb, digits: str, left: int) -> None:
 
 
 def beacon_patrol() -> Rgb:
-    return table_with(TILES, Shot((1300, 1040), fill=0.78, angle=8, tilt=0.12, shadow=0.2, blur=0.6, noise=2))
+    shot = Shot((1300, 1040), fill=0.78, angle=8, tilt=0.12, shadow=0.2, blur=0.6, noise=2)
+    return table_with(TILES, shot).image
 
 
 def record_clip(path: Path) -> None:

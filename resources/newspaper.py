@@ -5,6 +5,7 @@ import textwrap
 import cv2
 import numpy as np
 
+from models.training.beacon.tables import wood
 from models.training.generator.board import draw_board
 from models.training.generator.camera import Shot, expose
 from models.training.generator.clips import BoardPicture
@@ -14,7 +15,6 @@ from models.training.generator.sheet import Sheet
 from models.training.generator.style import Style
 from pipeline.core.arrays import Floats, Rgb
 from pipeline.core.geometry import mesh_corners
-from resources.beacon_tiles import wood
 from resources.lettering import BOLD, SEMI_BOLD, write
 
 # The layout, in pixels.

@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pipeline
+from models.training.beacon.tables import table_with
 from models.training.generator.camera import Shot
 from pipeline.core.parameters import Choice, Range, Slider
 from pipeline.core.runner import run
 from pipeline.core.settings import validate
 from pipeline.registry import GAMES
 from pipeline.render.sheets import flatten
-from resources.beacon_tiles import table_with
 from tests.boards import plain
 from tests.pipeline.games.minesweeper.test_minesweeper import classic
 
@@ -25,7 +25,7 @@ def default_run(name):
     image = {
         "sudoku": plain,
         "minesweeper": classic,
-        "beacon": lambda: table_with(["o B", "L o"], Shot((500, 400), 0.7)),
+        "beacon": lambda: table_with(["o B", "L o"], Shot((500, 400), 0.7)).image,
     }[name]()
     trace = run(GAMES[name], image)
     assert trace.reading

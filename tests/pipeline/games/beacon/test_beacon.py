@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import pipeline
+from models.training.beacon.tables import table_with, wood
 from models.training.generator.camera import Shot
 from pipeline.files.assets import SAMPLES
 from pipeline.games.beacon.rules import rank_of
 from pipeline.vision.colour import hsv_mask
-from resources.beacon_tiles import table_with, wood
 from resources.draw import TILES
 
 SHOT = Shot((1100, 900), 0.7, blur=0.6, noise=2)
@@ -16,7 +16,7 @@ HOLED = "o B o o", "L . o B", "o o L o", ". o o ."
 
 
 def read(rows, shot=SHOT, **options):
-    return pipeline.read(table_with(rows, shot, **options), game="beacon")
+    return pipeline.read(table_with(rows, shot, **options).image, game="beacon")
 
 
 def cells(rows):

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from models.training.beacon.tables import table_with
 from models.training.generator.camera import Shot
 from pipeline.core.geometry import mesh_from_lines
 from pipeline.core.runner import run
@@ -14,7 +15,7 @@ from pipeline.games.beacon.stages.balance import Balanced
 from pipeline.games.beacon.stages.lattice import Places, Tiling
 from pipeline.games.beacon.stages.tiles import TilesParams, tiles
 from pipeline.vision.source import source
-from resources.beacon_tiles import table_with
+
 
 BLUE = (92, 146, 205)
 SHOT = Shot((900, 700), 0.6, blur=0.6, noise=2)
@@ -24,7 +25,7 @@ ROWS = "B B B", "B B B"
 @pytest.fixture(scope="module")
 def table():
     """A picture of six tiles, and the outlines of those."""
-    image = table_with(ROWS, SHOT)
+    image = table_with(ROWS, SHOT).image
     return image, run(BEACON, image).reading.outlines
 
 
@@ -55,7 +56,7 @@ def test_a_half_covered_tile_is_found_by_its_arrow(table):
 
 
 def test_a_tile_that_touches_no_other_is_not_in_play_but_needs_a_look():
-    reading = run(BEACON, table_with(["B B . B", "B B . ."], Shot((1000, 800), 0.7, blur=0.6))).reading
+    reading = run(BEACON, table_with(["B B . B", "B B . ."], Shot((1000, 800), 0.7, blur=0.6)).image).reading
     assert (reading.shape, reading.status) == ((2, 2), "check")
     assert "1 clear arrow found off the board" in reading.message
 
