@@ -18,7 +18,7 @@ TRAINING_FONTS := $(addprefix fonts-,liberation2 texgyre dejavu-core roboto-unhi
 	leckerli-one lobstertwo monofur nanum-extra ocr-a ocr-b opendyslexic osifont pc routed-gothic sil-andika staypuft \
 	tlwg-purisa-ttf vollkorn)
 
-.PHONY: run test lint setup bench samples docs model train-symbols train-finder train-covers train-mines
+.PHONY: run test lint setup bench samples docs model train-symbols train-finder train-covers train-mines train-beacon
 
 run: setup
 	$(BIN)/python main.py
@@ -54,7 +54,7 @@ samples: setup
 	$(BIN)/python -m resources.draw
 
 # The models are independent: `make -j2 model` trains them side by side.
-model: train-symbols train-finder train-covers train-mines
+model: train-symbols train-finder train-covers train-mines train-beacon
 
 train-symbols: $(WORK)/cells-generated.npz $(WORK)/cells-real.npz $(WORK)/cells-pasted.npz
 	$(TRAIN).train_symbols $(WORK) $(if $(START),--start $(START)) $(if $(STEPS),--steps $(STEPS))
@@ -67,6 +67,10 @@ train-covers: $(WORK)/boards-real.npz
 
 $(WORK)/boards-real.npz: models/training/cover_samples.py | .venv-train/installed
 	$(TRAIN).cover_samples $(DATA) $(WORK)
+
+train-beacon: setup
+	$(BIN)/python -m models.training.beacon.fit
+	$(BIN)/python -m models.training.beacon.calibration
 
 train-mines: | .venv-train/installed
 	mkdir -p $(WORK)

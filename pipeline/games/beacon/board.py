@@ -1,7 +1,7 @@
 """What is reported of a game of Beacon Patrol, and how that is labelled."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from pipeline.core.arrays import Position
 from pipeline.core.board import Board
@@ -15,7 +15,7 @@ class BeaconBoard(Board):
 
     explored: tuple[Position, ...]
     turned: tuple[Position, ...]
-    score: int | None  # None if a tile is turned
+    score: int | None  # None if a tile is turned or covered
     rank: str | None
 
     def __str__(self) -> str:
@@ -24,6 +24,9 @@ class BeaconBoard(Board):
             line = " ".join(token.ljust(_TOKEN_WIDTH) for token in row)
             lines.append(line.rstrip())
         return "\n".join(lines)
+
+    def without_answer(self) -> Self:
+        return replace(self, score=None, rank=None)
 
     def as_label(self) -> dict[str, Any]:
         return super().as_label() | {"score": self.score}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.core.arrays import Position, positions_where
+from pipeline.core.arrays import Bools, Position, positions_where
 
 NO_TILE = "."
 PLAIN = "o"
@@ -46,12 +46,13 @@ def score_tiles(tokens: Tokens) -> Scoring:
 def _explored_tiles(tokens: Tokens) -> tuple[Position, ...]:
     """Those with a neighbour on all four sides."""
     laid = tokens != NO_TILE
-    padded = np.pad(laid, 1)
-    above = padded[:-2, 1:-1]
-    below = padded[2:, 1:-1]
-    left = padded[1:-1, :-2]
-    right = padded[1:-1, 2:]
-    return positions_where(laid & above & below & left & right)
+    return positions_where(laid & neighbours(laid).all(axis=0))
+
+
+def neighbours(places: Bools) -> Bools:
+    """For each place, whether one of these lies above it, below it, to its left and to its right."""
+    padded = np.pad(places, 1)
+    return np.array([padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]])
 
 
 def rank_of(points: int) -> str:

@@ -61,7 +61,8 @@ def arrows(
     """Measure the clearest arrows, then match one of that size and angle in all four directions."""
     survey = _size_and_angle(source, water, params)
     if survey is None:
-        return Outcome(None, failure="No board: there is no arrow on the water. Set the arrows' size and angle.")
+        failure = "No board: no arrow shows on the water. Take a sharper photo, or set the arrows' size and angle."
+        return Outcome(None, failure=failure)
     shores = balanced.frame.to_source(np.vstack(outlines.kept))
     gray, frame = _squared_up(source, shores, survey)
     responses = _responses(gray)

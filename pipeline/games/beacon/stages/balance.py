@@ -1,6 +1,6 @@
 """The balance stage: the photo as it would look in white light."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -18,6 +18,8 @@ _BESIDE = np.ones((7, 7), np.uint8)  # the neighbourhood in which a pixel looks 
 _INK = 0.55  # Ink has less than this share of the lightness of the paper beside it.
 _WHITE = 235  # the level that paper is given; what is lighter still has some room above it
 _DARKEST_PAPER = 20  # keeps the gains finite in a black picture
+_LIGHTEST_PERCENTILE = 99
+_SAMPLING_STEP = 7  # pixels
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,11 @@ class Balanced:
     def applied_to(self, image: Rgb) -> Rgb:
         """Another part of the picture, with the same balance."""
         return _amplified(image, self.gains)
+
+    def without_clipping(self, colours: Rgb) -> "Balanced":
+        """With less gain if these would come out lighter than white, as when most of the paper is in shadow."""
+        lightest = float(np.percentile(colours[::_SAMPLING_STEP] @ self.gains / 3, _LIGHTEST_PERCENTILE))
+        return replace(self, gains=self.gains * _WHITE / max(lightest, _WHITE))
 
 
 def balance(source: Source, params: BalanceParams) -> Balanced:

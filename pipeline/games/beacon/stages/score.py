@@ -5,24 +5,35 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.core.arrays import Floats, Position
+from pipeline.core.arrays import Floats, Position, positions_where
 from pipeline.core.board import doubts
+from pipeline.core.concerns import doubt_about
 from pipeline.core.corrections import Correction, place_corrections
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Cell, Forms, Looks, Ranking, Reading
-from pipeline.core.sentences import count_of, list_positions
+from pipeline.core.reading import Cell, Forms, Looks, Reading
+from pipeline.core.sentences import count_of
 from pipeline.core.stage import Stage
+from pipeline.core.trust import conclude
 from pipeline.core.views import View
 from pipeline.games.beacon.board import BeaconBoard
-from pipeline.games.beacon.rules import NO_TILE, TOKENS, Scoring, score_tiles
+from pipeline.games.beacon.rules import NO_TILE, PLAIN, TOKENS, Scoring, score_tiles
+from pipeline.games.beacon.seeing.extent import Extent
+from pipeline.games.beacon.stages.concerns import (
+    about_blur,
+    about_stray_arrows,
+    about_the_directions,
+    about_the_view,
+    about_too_few_arrows,
+)
 from pipeline.games.beacon.stages.lattice import Tiling
 from pipeline.games.beacon.stages.tiles import Tiles
+from pipeline.games.beacon.stages.visibility import Sight
 from pipeline.render.overlay import overlay_view
 from pipeline.vision.source import Source
 
-_CONVINCING = 4  # clear tiles; fewer could be marks on anything blue, so the other games are tried too
 _SCORES_SHOWN = 4
+_SPELLINGS = {token.upper(): token for token in TOKENS}  # A correction may be in either case.
 
 
 @dataclass(frozen=True)
@@ -35,44 +46,65 @@ class ScoreParams:
 
 
 def score(
-    tiles: Tiles, tiling: Tiling, _source: Source, corrections: Sequence[Correction], params: ScoreParams
+    tiles: Tiles, sight: Sight, tiling: Tiling, _source: Source, corrections: Sequence[Correction], params: ScoreParams
 ) -> Reading:
     """Score each tile that has a neighbour on all four sides, if every arrow points the same way."""
-    outlines = mesh_cells(tiling.places.mesh)
+    outlines = mesh_cells(sight.mesh)
     placed, set_aside = place_corrections(corrections, outlines, TOKENS)
-    tokens = np.array(TOKENS)[tiles.chances.argmax(axis=2)]
-    confidence = tiles.chances.max(axis=2)
-    for position, correction in placed.items():
-        if correction.token:
-            tokens[position] = correction.token
-            confidence[position] = 1
+    typed = {position: _SPELLINGS[made.token.upper()] for position, made in placed.items() if made.token}
+    extent = sight.extent.knowing({position: token != NO_TILE for position, token in typed.items()})
+    unseen = extent.visibility().unseen
+    tokens = np.where(unseen, NO_TILE, tiles.tokens)
+    for position, token in typed.items():
+        tokens[position] = token
+    confidence = _confidence(tiles, extent, typed)
 
-    scoring = score_tiles(tokens)
+    # A tile that is there but can't be read still counts as a neighbour.
+    scoring = score_tiles(np.where(unseen & extent.laid, PLAIN, tokens))
+    doubtful = doubts(np.where(unseen, 1, confidence), params.doubt)
+    concerns = [
+        *about_the_view(extent),
+        *about_the_directions(scoring, tiling),
+        *about_stray_arrows(tiling, sight),
+        *doubt_about(doubtful),
+    ]
+    if not typed:  # A person who corrects a cell has looked at the board.
+        concerns = about_blur(tiling) + concerns
+        if unseen.any() or doubtful or extent.at_the_edge().any():
+            concerns += about_too_few_arrows(tiling)
+
     board = BeaconBoard(
         cells=tuple(map(tuple, tokens.tolist())),
-        confidence=tuple(map(tuple, confidence.round(4).tolist())),
-        doubtful=doubts(confidence, params.doubt),
+        confidence=tuple(map(tuple, np.where(unseen, 0, confidence).round(4).tolist())),
+        doubtful=doubtful,
         repaired=(),
-        corners=as_quad(mesh_corners(tiling.places.mesh)),
+        corners=as_quad(mesh_corners(sight.mesh)),
         explored=scoring.explored,
         turned=scoring.turned,
         score=scoring.total,
         rank=scoring.rank,
+        concerns=tuple(concerns),
+        unseen=positions_where(unseen),
     )
-    needs_a_look = board.turned or board.doubtful or tiling.tied or tiling.arrows_off_board
-    clear_tiles = (tokens != NO_TILE).sum() - len(board.doubtful)
-    return Reading(
-        board=board,
-        cells=_describe_cells(board, scoring, tiles, corrected=placed),
-        outlines=outlines,
-        status="check" if needs_a_look else "ok",
-        message=_message(board, tiling),
-        tokens=TOKENS,
-        ranking=Ranking(patience=0 if clear_tiles >= _CONVINCING else np.inf),
+    return conclude(
+        board,
+        _describe_cells(board, scoring, tiles, corrected=placed),
+        outlines,
+        TOKENS,
+        answer=_announcement(scoring, is_whole=not extent.at_the_edge().any()),
         looks=Looks(legend="o plain   B buoy   L lighthouse   > v < turned   + points"),
         forms=Forms(texts={"puzzle": str(board)}),
         set_aside=set_aside,
     )
+
+
+def _confidence(tiles: Tiles, extent: Extent, typed: Container[Position]) -> Floats:
+    """The chance of each cell's token. A person's word is certain, and so is a place that no tile could reach."""
+    confidence = np.ones(tiles.tokens.shape)
+    for position, token in np.ndenumerate(tiles.tokens):
+        if position not in typed and not extent.hidden[position]:
+            confidence[position] = tiles.chances[position][TOKENS.index(token)]
+    return confidence
 
 
 def _describe_cells(
@@ -100,23 +132,17 @@ def _best_tokens(chances: Floats) -> tuple[tuple[str, float], ...]:
     return tuple((TOKENS[index], float(chances[index])) for index in best)
 
 
-def _message(board: BeaconBoard, tiling: Tiling) -> str:
-    if board.score is None:
-        message = f"No score, with {count_of(len(board.turned), 'turned tile')}: {list_positions(board.turned)}"
-    else:
-        points = count_of(board.score, "point")
-        explored = count_of(len(board.explored), "explored tile")
-        message = f"{points} from {explored}: {board.rank}."
-    if tiling.tied:
-        message += " No direction is the commonest. Set the turn."
-    if tiling.arrows_off_board:
-        arrows = count_of(tiling.arrows_off_board, "clear arrow")
-        message += f" {arrows} found off the board; a tile may be out of line."
-    return message + board.to_check()
+def _announcement(scoring: Scoring, is_whole: bool) -> str:
+    if scoring.total is None:
+        return ""
+    points = count_of(scoring.total, "point") + ("" if is_whole else " so far")
+    return f"{points} from {count_of(len(scoring.explored), 'explored tile')}: {scoring.rank}."
 
 
-def _views(reading: Reading, _tiles: Tiles, _tiling: Tiling, source: Source, _corrections: object) -> list[View]:
+def _views(
+    reading: Reading, _tiles: Tiles, _sight: Sight, _tiling: Tiling, source: Source, _corrections: object
+) -> list[View]:
     return [overlay_view(reading, source)]
 
 
-SCORE = Stage("score", ("tiles", "lattice", "source", "corrections"), score, _views, ScoreParams)
+SCORE = Stage("score", ("tiles", "visibility", "lattice", "source", "corrections"), score, _views, ScoreParams)

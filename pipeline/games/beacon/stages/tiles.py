@@ -2,41 +2,28 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Mask, Rgb
+from pipeline.core.arrays import Bools, Floats, Ints, Mask, Points, Rgb
 from pipeline.core.parameters import Span, slider, span
 from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, View
-from pipeline.games.beacon.finding.evidence import CLEAR_ARROW
-from pipeline.games.beacon.rules import TOKENS
+from pipeline.games.beacon.confidence import Redness, chances_of, direction_terms, kind_terms
+from pipeline.games.beacon.rules import BUOY, KINDS, LIGHTHOUSE, PLAIN, TOKENS, Tokens
+from pipeline.games.beacon.seeing.masks import PITCH
+from pipeline.games.beacon.seeing.restoring import levels_of, restored
 from pipeline.games.beacon.stages.balance import Balanced
-from pipeline.games.beacon.stages.lattice import Places, Tiling
+from pipeline.games.beacon.stages.visibility import Sight
 from pipeline.vision.colour import hsv_mask
 from pipeline.vision.crops import cut
-from pipeline.vision.networks import sigmoid, softmax
 from pipeline.vision.source import Source
 
 _SIDE = 96  # of a crop, in pixels
 _MARGIN = 0.07  # Between loosely laid tiles, a brown table could pass for red.
-
-# A tile's kind: how quickly, with the logarithm of the red area, one gives way to the next.
-_BUOY_SHARPNESS = 5.5
-_LIGHTHOUSE_SHARPNESS = 11
-_LEAST_RED = 1e-3  # percent; keeps the logarithm finite
-
-# Its direction.
-_CHANCE_RESPONSE = CLEAR_ARROW - 0.08  # Less says nothing.
-_ARROW_SPREAD = 0.03  # A lead of this much in response makes a direction e times likelier.
-_DIRECTION_PRIOR = (2.5, 0, 0, 0)  # as logits; turned tiles are rare
-
-# Whether it is there at all.
-_UNDECIDED_ARTWORK = 0.5
-_ARTWORK_SHARPNESS = 20  # logits for a whole place of artwork
-_ARROW_SHARPNESS = 15  # and for a whole unit of response
-# The lattice stage has decided that. The evidence can cast doubt on it, but not overturn it.
-_LEAST_IF_PRESENT = 0.6
-_MOST_IF_ABSENT = 0.4
+_FAINT = 0.65  # Blur, glare and shade can leave red with only this share of the saturation and value that it needs.
+_WIDER_THAN_INK = np.ones((3, 3), np.uint8)  # In warm light, black lines are faintly red too.
+_BLENDED = np.ones((3, 3), np.uint8)  # A cover's colour reaches a little beyond it.
 
 
 @dataclass(frozen=True)
@@ -56,48 +43,79 @@ class Tiles:
 
     crops: Rgb
     red: Mask
+    tokens: Tokens
     chances: Floats  # of each token
 
 
-def tiles(tiling: Tiling, balanced: Balanced, source: Source, params: TilesParams) -> Tiles:
+@dataclass(frozen=True, eq=False)
+class Red:
+    """The red of each place on a mesh. The arrays start with its shape."""
+
+    crops: Rgb
+    mask: Mask
+    measures: Redness
+
+
+def tiles(sight: Sight, balanced: Balanced, source: Source, params: TilesParams) -> Tiles:
     """Cut out each tile and measure its red: none is plain, a little is a buoy, much is a lighthouse."""
-    places = tiling.places
-    rows, columns = places.present.shape
-    crops = cut(source.levels, places.mesh, _MARGIN, _SIDE)
-    strip = balanced.applied_to(crops.reshape(-1, _SIDE, 3))  # one above another, as one image
-    red = hsv_mask(strip, params.hue, params.saturation, params.value).reshape(rows, columns, _SIDE, _SIDE)
-    red[~places.present] = 0
-    chances = _token_chances(_chance_of_tile(places), _direction_chances(places), _kind_chances(red, params))
-    return Tiles(strip.reshape(rows, columns, _SIDE, _SIDE, 3), red, chances)
+    laid = sight.extent.laid
+    red = measure_red(sight.mesh, sight.ignored, balanced, source, params)
+    kinds = chances_of("kind", kind_terms(red.measures, sight.known, sight.blur))
+    directions = chances_of("direction", direction_terms(sight.arrows, sight.blur))
+    as_tile = 1 + directions.argmax(axis=2) * len(KINDS) + _kinds(red.measures)
+    return Tiles(
+        crops=red.crops,
+        red=np.where(laid[..., None, None], red.mask, 0),
+        tokens=np.array(TOKENS)[np.where(laid, as_tile, 0)],
+        chances=_token_chances(sight.tile_chances, directions, kinds),
+    )
 
 
-def _red_shares(red: Mask) -> Floats:
-    shares: Floats = (red > 0).mean(axis=(2, 3))
+def measure_red(mesh: Points, ignored: Bools, balanced: Balanced, source: Source, params: TilesParams) -> Red:
+    """`ignored` is a mask of the straightened places."""
+    shape = (len(mesh) - 1, len(mesh[0]) - 1, _SIDE, _SIDE)
+    crops = cut(source.levels, mesh, _MARGIN, _SIDE)
+    crops = balanced.applied_to(crops.reshape(-1, _SIDE, 3)).reshape(crops.shape)
+    strip = restored(crops).reshape(-1, _SIDE, 3)  # one above another, as one image
+    counted = ~_as_crops(cv2.dilate(ignored.astype(np.uint8) * 255, _BLENDED))
+    red = hsv_mask(strip, params.hue, params.saturation, params.value).reshape(shape) & counted
+    faint = hsv_mask(strip, params.hue, _lowered(params.saturation), _lowered(params.value))
+    faint = cv2.morphologyEx(faint, cv2.MORPH_OPEN, _WIDER_THAN_INK).reshape(shape) & counted
+    percent = 100 * _shares(red)
+    darkest, lightest = levels_of(crops)
+    measures = Redness(
+        of_buoy=percent / params.buoy,
+        of_lighthouse=percent / params.lighthouse,
+        faint_of_buoy=100 * _shares(faint) / params.buoy,
+        darkest=darkest.reshape(percent.shape),
+        lightest=lightest.reshape(percent.shape),
+    )
+    return Red(crops.reshape(*shape, 3), red, measures)
+
+
+def _as_crops(mask: Mask) -> Mask:
+    """A mask of the straightened places, cut as the crops are."""
+    within_place = (PITCH * np.linspace(_MARGIN, 1 - _MARGIN, _SIDE)).astype(int)
+    by_place = mask.reshape(len(mask) // PITCH, PITCH, -1, PITCH).swapaxes(1, 2)
+    return by_place.take(within_place, axis=3).take(within_place, axis=2)
+
+
+def _lowered(levels: Span) -> Span:
+    low, high = levels
+    return _FAINT * low, high
+
+
+def _shares(masks: Mask) -> Floats:
+    shares: Floats = np.count_nonzero(masks, axis=(2, 3)) / _SIDE**2
     return shares
 
 
-def _kind_chances(red: Mask, params: TilesParams) -> Floats:
-    """Of plain, buoy and lighthouse, along the last axis."""
-    log_percent = np.log(100 * _red_shares(red) + _LEAST_RED)
-    some_red = sigmoid(_BUOY_SHARPNESS * (log_percent - np.log(params.buoy)))
-    much_red = sigmoid(_LIGHTHOUSE_SHARPNESS * (log_percent - np.log(params.lighthouse)))
-    plain = 1 - some_red
-    buoy = some_red * (1 - much_red)
-    lighthouse = some_red * much_red
-    return np.stack([plain, buoy, lighthouse], axis=-1)
-
-
-def _direction_chances(places: Places) -> Floats:
-    logits = np.maximum(places.arrows, _CHANCE_RESPONSE) / _ARROW_SPREAD
-    return softmax(logits + _DIRECTION_PRIOR)
-
-
-def _chance_of_tile(places: Places) -> Floats:
-    """Where the artwork and the arrow leave it open whether there is a tile, the place is doubtful."""
-    by_artwork = _ARTWORK_SHARPNESS * (places.artwork - _UNDECIDED_ARTWORK)
-    by_arrow = _ARROW_SHARPNESS * np.maximum(places.arrows.max(axis=2) - _CHANCE_RESPONSE, 0)
-    chance = sigmoid(by_artwork + by_arrow)
-    return np.where(places.present, np.maximum(chance, _LEAST_IF_PRESENT), np.minimum(chance, _MOST_IF_ABSENT))
+def _kinds(red: Redness) -> Ints:
+    """As indexes of KINDS."""
+    kinds = np.full(red.of_buoy.shape, KINDS.index(PLAIN))
+    kinds[red.of_buoy >= 1] = KINDS.index(BUOY)
+    kinds[(red.of_buoy >= 1) & (red.of_lighthouse >= 1)] = KINDS.index(LIGHTHOUSE)
+    return kinds
 
 
 def _token_chances(tile: Floats, directions: Floats, kinds: Floats) -> Floats:
@@ -108,14 +126,17 @@ def _token_chances(tile: Floats, directions: Floats, kinds: Floats) -> Floats:
     return np.concatenate([1 - there, there * if_tile], axis=-1)
 
 
-def _views(found: Tiles, *_: object) -> list[View]:
-    by_place = found.chances.reshape(-1, len(TOKENS))
-    captions = tuple(f"{TOKENS[chances.argmax()]}  {chances.max():.0%}" for chances in by_place)
-    shares = tuple(f"{share:.2%}" if share else "" for share in _red_shares(found.red).ravel())
+def _views(found: Tiles, sight: Sight, *_: object) -> list[View]:
+    unseen = sight.extent.visibility().unseen
+    captions = []
+    for position, token in np.ndenumerate(found.tokens):
+        chance = found.chances[position][TOKENS.index(token)]
+        captions.append("unseen" if unseen[position] else f"{token}  {chance:.0%}")
+    shares = tuple(f"{share:.2%}" if share else "" for share in _shares(found.red).ravel())
     return [
-        GalleryView("Tiles", found.crops, captions, "o plain, B buoy, L lighthouse; > v < if it is turned."),
+        GalleryView("Tiles", found.crops, tuple(captions), "o plain, B buoy, L lighthouse; > v < if it is turned."),
         GalleryView("Red", found.red, shares, "Under each tile: its share of red."),
     ]
 
 
-TILES = Stage("tiles", ("lattice", "balance", "source"), tiles, _views, TilesParams)
+TILES = Stage("tiles", ("visibility", "balance", "source"), tiles, _views, TilesParams)

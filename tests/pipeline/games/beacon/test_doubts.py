@@ -6,16 +6,10 @@ import pytest
 
 from models.training.beacon.tables import table_with
 from models.training.generator.camera import Shot
-from pipeline.core.geometry import mesh_from_lines
 from pipeline.core.runner import run
-from pipeline.games.beacon.finding.arrow import ARROW_PLACES
+from pipeline.games.beacon.confidence import chances_of, direction_terms
+from pipeline.games.beacon.finding.arrow import ARROW_PLACES, DIRECTIONS
 from pipeline.games.beacon.game import BEACON
-from pipeline.games.beacon.rules import TOKENS
-from pipeline.games.beacon.stages.balance import Balanced
-from pipeline.games.beacon.stages.lattice import Places, Tiling
-from pipeline.games.beacon.stages.tiles import TilesParams, tiles
-from pipeline.vision.source import source
-
 
 BLUE = (92, 146, 205)
 SHOT = Shot((900, 700), 0.6, blur=0.6, noise=2)
@@ -47,12 +41,14 @@ def test_a_tile_whose_arrow_is_covered_is_found_by_its_artwork(table):
     assert str(run(BEACON, covered).reading.board).split() == ["B"] * 6
 
 
-def test_a_half_covered_tile_is_found_by_its_arrow(table):
+def test_a_half_covered_tile_is_found_by_its_arrow_but_not_read(table):
     image, outlines = table
     covered = image.copy()
     tile = covered[pixels_of(outlines[1, 1])]
     tile[len(tile) // 2 :] = (60, 140, 60)
-    assert run(BEACON, covered).reading.board.cells[1][1] != "."
+    trace = run(BEACON, covered)
+    assert trace.output("visibility").extent.laid.all()
+    assert trace.reading.board.unseen == ((1, 1),)
 
 
 def test_a_tile_that_touches_no_other_is_not_in_play_but_needs_a_look():
@@ -86,31 +82,23 @@ def test_a_picture_without_ink_or_water_says_so_even_if_no_blue_is_asked_for():
     assert "0.0% of the picture is blue" in run(BEACON, plain, {"water.least_blue": 0}).failure
 
 
-def one_place(present, arrows=(0, 0, 0, 0), artwork=1.0, colour=BLUE):
-    picture = source(np.full((100, 100, 3), colour, np.uint8))
-    mesh = mesh_from_lines(np.array([0, 99]), np.array([0, 99]))
-    places = Places(mesh, np.array([[present]]), np.array([[arrows]], float), np.array([[artwork]]))
-    tiling = Tiling(places, strays=np.zeros((0, 2)), arrows_off_board=0, tied=False)
-    return tiles(tiling, Balanced(picture.image, np.ones(3), picture.frame), picture, TilesParams())
-
-
 @pytest.mark.parametrize(
-    ("arrows", "token"), [((0.2, 0.6, 0, 0), "o"), ((0.7, 0.74, 0, 0), "o"), ((0.6, 0.85, 0, 0), "o>")]
+    ("arrows", "direction"), [((0.2, 0.6, 0, 0), "up"), ((0.7, 0.74, 0, 0), "up"), ((0.6, 0.85, 0, 0), "right")]
 )
-def test_it_takes_a_clear_lead_to_call_a_tile_turned(arrows, token):
-    assert TOKENS[one_place(True, arrows).chances.argmax()] == token
-
-
-def test_evidence_against_the_lattices_decision_makes_a_place_doubtful_but_does_not_overturn_it():
-    assert one_place(True, artwork=0).chances[0, 0, 0] == pytest.approx(0.4)
-    assert one_place(False, artwork=1).chances[0, 0, 0] == pytest.approx(0.6)
+def test_it_takes_a_clear_lead_to_call_a_tile_turned(arrows, direction):
+    assert DIRECTIONS[chances_of("direction", direction_terms(np.array(arrows), blur=0)).argmax()] == direction
 
 
 def test_red_counts_only_on_a_tile():
-    assert one_place(True, colour=(186, 62, 44)).red.all()
-    assert not one_place(False, colour=(186, 62, 44)).red.any()
+    image = table_with(["B B B", "B . B"], SHOT).image
+    quad = run(BEACON, image).reading.outlines[1, 1]
+    cv2.circle(image, quad.mean(axis=0).astype(int).tolist(), 10, (186, 62, 44), cv2.FILLED)
+    assert run(BEACON, image).output("tiles").red.any(axis=(2, 3)).tolist() == [[1, 1, 1], [1, 0, 1]]
 
 
-def test_a_clear_arrow_removes_the_doubt_that_scant_artwork_leaves():
-    assert one_place(True, artwork=0.5).chances[0, 0, 0] > 0.3
-    assert one_place(True, arrows=(0.95, 0, 0, 0), artwork=0.5).chances[0, 0, 0] < 0.05
+def test_a_threshold_that_is_moved_decides_the_kind_and_one_near_the_measurement_leaves_doubt(table):
+    image, _ = table
+    red = 100 * (run(BEACON, image).output("tiles").red[0, 0] > 0).mean()
+    board = run(BEACON, image, {"tiles.lighthouse": 0.95 * red}).reading.board
+    assert board.cells[0][0] == "L"
+    assert (0, 0) in board.doubtful

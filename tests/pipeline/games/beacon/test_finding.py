@@ -6,13 +6,12 @@ import pytest
 
 from pipeline.core.geometry import mesh_from_lines, transform
 from pipeline.games.beacon.finding.arrow import ARROW_PLACES, TILE_SIDE, outline, template
-from pipeline.games.beacon.finding.evidence import CLEAR_ARROW, corner_responses, measure_artwork
+from pipeline.games.beacon.finding.evidence import CLEAR_ARROW, corner_responses, water_shares
 from pipeline.games.beacon.finding.fitting import fit_lattice, strongest_on_each_tile
 from pipeline.games.beacon.finding.survey import survey_arrows
 from pipeline.vision.matching import Peaks
 from pipeline.vision.source import source
 
-BLUE = (92, 146, 205)
 SQUARE = np.diag([TILE_SIDE, TILE_SIDE, 1])
 
 
@@ -66,12 +65,9 @@ def test_the_survey_passes_over_shapes_of_an_odd_size_and_those_on_land():
     assert survey_of([20, 20, 20, 40, 40, 40, 40, 40], water_until=600) == pytest.approx(alone)
 
 
-def test_only_water_with_something_drawn_on_it_is_artwork_and_nothing_beyond_the_picture():
-    image = np.full((100, 200, 3), BLUE, np.uint8)
-    image[::10, 100:] = 255
+def test_there_is_no_water_beyond_the_picture():
     mesh = mesh_from_lines(np.arange(0, 301, 100), np.array([0, 100]))
-    artwork = measure_artwork(image, np.full((100, 200), 255, np.uint8), mesh)
-    assert artwork.drawn.tolist() == [[0, 1, 0]]
+    assert water_shares(np.full((100, 200), 255, np.uint8), mesh).tolist() == [[1, 1, 0]]
 
 
 def closer_look(patch):

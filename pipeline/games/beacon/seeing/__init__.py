@@ -1,0 +1,1 @@
+"""Telling tiles from the table, and both from whatever hides them."""

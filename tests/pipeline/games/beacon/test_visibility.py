@@ -1,0 +1,256 @@
+"""Tables that are covered, washed out, shaken or cut off."""
+
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from models.training.beacon.pieces import PAINTS, ship
+from models.training.beacon.tables import OAK, table_with, wood
+from models.training.generator import covers, things
+from models.training.generator.camera import Shot
+from pipeline.core.corrections import Correction
+from pipeline.core.runner import run
+from pipeline.core.trust import assess
+from pipeline.games.beacon.game import BEACON
+
+ROWS = ". B o .", "L B B o", "o B L B"
+CELLS = tuple(tuple(row.split()) for row in ROWS)
+SHOT = Shot((840, 700), 0.7, blur=0.6, noise=2)
+PITCH = 122
+SCORE = 4
+SKIN = (224, 172, 140)
+GREEN = (60, 160, 70)
+
+
+@cache
+def table():
+    return table_with(ROWS, SHOT)
+
+
+def at(x, y):
+    """The pixel at a place on the board, in tiles."""
+    return table().to_picture((x, y)).round().astype(int).tolist()
+
+
+def read(image, settings=None, corrections=()):
+    return run(BEACON, np.ascontiguousarray(image), settings or {}, corrections=corrections).reading
+
+
+def kinds(reading):
+    return {concern.kind for concern in reading.board.concerns}
+
+
+def with_disc(x, y, radius, colour):
+    return cv2.circle(table().image.copy(), at(x, y), round(radius * PITCH), colour, cv2.FILLED, cv2.LINE_AA)
+
+
+def with_patch(first, last, colour):
+    return cv2.rectangle(table().image.copy(), at(*first), at(*last), colour, cv2.FILLED)
+
+
+def typed(reading, tokens):
+    """Corrections of some cells of a reading."""
+    return [
+        Correction(tuple(reading.outlines[position].mean(axis=0)), reading.shape, token)
+        for position, token in tokens.items()
+    ]
+
+
+def test_a_clear_table_has_no_concerns():
+    board = read(table().image).board
+    assert (board.cells, board.score, board.concerns, board.unseen) == (CELLS, SCORE, (), ())
+
+
+@pytest.mark.parametrize(
+    "colour", [SKIN, OAK, (245, 245, 240), (25, 25, 30), (200, 35, 35), (30, 60, 170), GREEN, (150, 220, 255)]
+)
+def test_a_sticker_of_any_colour_leaves_its_tile_unseen_and_no_score(colour):
+    reading = read(with_disc(1.5, 1.5, 0.3, colour))
+    board = reading.board
+    assert (board.cells[1][1], board.confidence[1][1], board.score, board.rank) == (".", 0, None, None)
+    assert (board.unseen, board.doubtful, reading.status) == (((1, 1),), (), "check")
+    assert reading.message == "No score yet. 1 cell is covered: uncover it or type it in."
+    assert not any(cell.answer for cell in reading.cells.values())
+
+
+@pytest.mark.parametrize("paint", PAINTS)
+def test_a_ship_is_a_cover(paint):
+    rng = np.random.default_rng(0)
+    image, _ = covers.lay(table().image, ship(SHOT.size, at(2.5, 1.5), PITCH, PAINTS[paint], rng), PITCH / 3, rng)
+    assert read(image).board.unseen == ((1, 2),)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("thing", [things.finger, things.pen, things.disc])
+def test_what_is_not_under_a_thing_is_read_right(thing, seed):
+    rng = np.random.default_rng(seed)
+    image, _ = covers.lay(table().image, thing(SHOT.size, np.array(at(1.5, 1.5)), PITCH / 3, rng), PITCH / 3, rng)
+    trace = run(BEACON, image)
+    board = trace.reading.board
+    truth = table().tokens_on(trace.output("visibility").mesh)
+    assert board.score is None
+    assert {(row, column) for row, column in np.argwhere(truth != board.cells)} <= set(board.unseen)
+
+
+def test_a_thin_black_pen_among_the_marks_of_the_land_is_a_cover():
+    land = table_with(["o o o"] * 2, SHOT, seed=3, land=0.6)
+    ends = land.to_picture([(0, 0.5), (3, 0.5)]).astype(int).tolist()
+    trace = run(BEACON, cv2.line(land.image.copy(), *ends, (25, 25, 25), 22))
+    assert trace.reading.board.unseen == ((0, 0), (0, 1), (0, 2))
+    assert trace.output("visibility").tabletop.shares.covered[trace.output("lattice").has_arrow][:3].min() > 0.15
+
+
+def test_a_blank_patch_of_the_waters_colour_is_a_cover():
+    assert (1, 1) in read(with_patch((1, 1), (2, 2), (92, 146, 205))).board.unseen
+
+
+def test_a_cover_on_the_rim_of_a_tile_hides_nothing_and_is_no_buoy():
+    reading = read(with_patch((-0.3, 2.2), (0.11, 2.8), (200, 35, 35)))
+    assert (reading.status, reading.board.cells) == ("ok", CELLS)
+
+
+@pytest.mark.parametrize("colour", [(240, 238, 232), OAK], ids=["saucer", "like the table"])
+def test_a_tile_that_is_wholly_hidden_keeps_its_place(colour):
+    reading = read(with_disc(1.5, 0.5, 0.85, colour))
+    assert {reading.board.cells[position[0]][position[1]] for position in reading.board.unseen} == {"."}
+    middles = [reading.outlines[position].mean(axis=0) for position in reading.board.unseen]
+    assert min(np.linalg.norm(middles - np.array(at(1.5, 0.5)), axis=1)) < 10
+
+
+def test_a_cover_beside_the_tiles_matters_only_if_it_could_hide_one():
+    hiding = read(with_patch((4, 1), (5.1, 2), GREEN))
+    assert (hiding.shape, hiding.board.unseen, hiding.board.score) == ((3, 5), ((1, 4),), None)
+    assert read(with_patch((4.08, 0), (6, 3), GREEN)).status == "ok"  # The table shows beside the tiles.
+    assert read(with_patch((4, 1), (4.6, 2), GREEN)).status == "ok"  # It shows beyond the cover.
+
+
+def test_the_rim_of_a_tile_that_shows_beside_a_cover_like_the_table_is_not_an_empty_place():
+    assert (0, 1) in read(with_patch((0.9, -0.1), (2, 0.68), OAK)).board.unseen
+
+
+def test_typing_a_covered_tile_settles_it_in_either_case():
+    image = with_disc(1.5, 1.5, 0.3, SKIN)
+    for token in "Bb":
+        reading = read(image, corrections=typed(read(image), {(1, 1): token}))
+        assert (reading.status, reading.board.cells, reading.board.score) == ("ok", CELLS, SCORE)
+
+
+def test_typing_that_a_place_is_empty_settles_those_behind_it():
+    image = with_patch((4, 1), (6, 2), GREEN)
+    covered = read(image)
+    assert covered.board.unseen == ((1, 4), (1, 5))
+    assert read(image, corrections=typed(covered, {(1, 4): "o"})).board.unseen == ((1, 5),)
+    settled = read(image, corrections=typed(covered, {(1, 4): "."}))
+    assert (settled.status, settled.board.score) == ("ok", SCORE)
+
+
+def test_the_settings_say_how_much_may_be_hidden():
+    image = with_disc(1.3, 1.7, 0.13, GREEN)
+    assert read(image).board.unseen == ((1, 1),)
+    assert read(image, {"visibility.covered": 20.0}).board.score == SCORE
+
+
+def in_light(gain=1.0, sheen=0.0, around=1.0):
+    """With a round patch of other light on the middle of the board."""
+    patch = cv2.circle(np.zeros(SHOT.size[::-1], np.float32), at(2, 1.5), PITCH, 1, cv2.FILLED)
+    patch = cv2.GaussianBlur(patch, (0, 0), 4)[..., None]
+    lit = table().image * np.array(gain) * (1 - sheen) + 255 * sheen
+    return (patch * lit + (1 - patch) * around * table().image).astype(np.uint8)
+
+
+@pytest.mark.parametrize("light", [{"gain": 0.35}, {"gain": (0.5, 0.54, 0.6)}, {"sheen": 0.33}], ids=str)
+def test_a_shadow_or_a_sheen_is_no_cover_and_loses_no_buoy(light):
+    board = read(in_light(**light)).board
+    assert (board.cells, board.unseen, board.score) == (CELLS, (), SCORE)
+
+
+def test_a_tile_in_a_shadow_too_deep_for_the_waters_mask_is_found_by_its_print():
+    image = table().image.copy()
+    (left, top), (right, bottom) = at(3, 0.8), at(4.3, 2)
+    image[top:bottom, left:right] //= 4
+    board = read(image).board
+    assert (board.cells, board.unseen) == (CELLS, ())
+
+
+def test_water_in_the_only_patch_of_full_light_is_not_washed_out():
+    board = read(in_light(around=0.45)).board
+    assert (board.cells, board.unseen) == (CELLS, ())
+
+
+def test_glare_over_most_of_the_places_beside_the_tiles_is_not_taken_for_the_table():
+    image = with_patch((2.05, -1.5), (6, 4.5), (255, 255, 255))
+    cv2.rectangle(image, at(-1.5, -1.5), at(3, 0), (255, 255, 255), cv2.FILLED)
+    sight = run(BEACON, image).output("visibility")
+    assert not sight.tabletop.surfaces.table[sight.tabletop.image.min(axis=2) > 230].any()
+    assert sight.extent.visibility().covered[:, -1].any()
+
+
+def test_a_grey_coin_against_the_land_is_a_cover():
+    assert (0, 2) in read(with_disc(2.6, 0.55, 0.17, (95, 95, 98))).board.unseen
+
+
+def test_glare_is_a_cover():
+    board = read(in_light(sheen=0.9)).board
+    assert ({(1, 1), (1, 2)} <= set(board.unseen), board.score) == (True, None)
+
+
+@pytest.mark.parametrize("colour", [(235, 235, 230), (60, 40, 30), (50, 120, 70), (80, 130, 190)], ids=str)
+def test_a_table_of_any_colour_is_no_cover(colour):
+    top = wood(SHOT.size, np.random.default_rng(0), colour)
+    board = read(table_with(ROWS, SHOT, top=top).image).board
+    assert (board.cells, board.unseen, board.score) == (CELLS, (), SCORE)
+
+
+@pytest.mark.parametrize("shake", [5, 9, 13, 25])
+def test_a_shaken_photo_is_read_right_or_says_so(shake):
+    trace = run(BEACON, table_with(ROWS, replace(SHOT, shake=shake)).image)
+    if trace.reading:
+        assert trace.reading.status == "check" or trace.reading.board.cells == CELLS
+    else:
+        assert "sharper photo" in trace.failure
+
+
+@pytest.mark.parametrize("right", [4, 3.85, 3.6])
+def test_a_tile_at_the_pictures_edge_is_found_and_the_score_is_that_so_far(right):
+    reading = read(table().image[:, : at(right, 0)[0]])
+    assert [[token != "." for token in row] for row in reading.board.cells] == (np.array(CELLS) != ".").tolist()
+    assert (reading.status, reading.board.score) == ("check", SCORE)
+    assert reading.message.startswith("4 points so far")
+    assert "the picture's edge at the board's right," in reading.message
+    assert reading.board.concerns[0].cells == ((1, 3), (2, 3))
+
+
+def test_half_a_tile_may_have_its_buoy_in_the_other_half():
+    assert (1, 3) in read(table().image[:, : at(3.55, 0)[0]]).board.doubtful
+
+
+def test_a_sliver_of_a_tile_is_unseen_but_counts_as_a_neighbour():
+    reading = read(table().image[:, : at(3.3, 0)[0]])
+    assert (reading.board.unseen, reading.board.score) == (((1, 3), (2, 3)), SCORE)
+    assert kinds(reading) == {"outside", "open_side"}
+
+
+@pytest.mark.parametrize(("bottom", "concerns"), [(2, {"open_side"}), (2.06, {"open_side"}), (3.08, set())])
+def test_a_side_is_closed_only_by_a_strip_of_table(bottom, concerns):
+    assert kinds(read(table().image[: at(0, bottom)[1]])) == concerns
+
+
+def test_a_gap_between_loosely_laid_tiles_does_not_close_a_side():
+    image = with_patch((0, 1.99), (4, 2.05), OAK)[: at(0, 2.14)[1]]
+    assert "open_side" in kinds(read(image))
+
+
+def test_groups_that_join_beyond_the_picture_are_one_board():
+    arch = table_with(["B B B B", "B . B B", "B . B B"], SHOT)
+    reading = read(arch.image[round(arch.to_picture((0, 1))[1]) + 3 :])
+    assert str(reading.board).split() == ["B", ".", "B", "B"] * 2
+
+
+def test_a_few_arrows_with_anything_amiss_do_not_keep_other_games_from_being_tried():
+    few = table_with(["B B", "B ."], Shot((500, 420), 0.6, blur=0.6))
+    assert read(few.image).status == "ok"
+    cut_off = read(few.image[:, : round(few.to_picture((2, 0))[0])])
+    assert not assess(cut_off).convincing
