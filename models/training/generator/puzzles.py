@@ -10,9 +10,9 @@ from pipeline.core.board import Rows
 from pipeline.games.sudoku.rules.alphabets import spell, usual_alphabets
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Box
-from pipeline.games.sudoku.solving.solver import solve_grid
+from pipeline.games.sudoku.solving.solver import Budget, solve_grid
 
-_SOLVER_BUDGET = 200  # A given stays if it takes more work than this to show that it can go.
+_SOLVER_BUDGET = Budget(steps=200)  # A given stays if it takes more work than this to show that it can go.
 
 
 @dataclass(frozen=True)

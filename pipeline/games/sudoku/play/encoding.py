@@ -1,14 +1,15 @@
-"""A game in progress as the JSON of a saved game. The solution is not stored, but found again."""
+"""A game in progress as the JSON of a saved game."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from pipeline.games.sudoku.play.state import Play
 from pipeline.games.sudoku.rules.candidates import Bits, bits_of, values_in
+from pipeline.games.sudoku.rules.clashes import clashes
 from pipeline.games.sudoku.rules.fields import decode_rules, encode_rules
 from pipeline.games.sudoku.rules.rules import Rules
-from pipeline.games.sudoku.rules.units import BOXES, Grid
-from pipeline.games.sudoku.solving.solver import solve_grid
+from pipeline.games.sudoku.rules.units import BOXES, Grid, wrong_cells
+from pipeline.games.sudoku.solving.solver import FOR_TEXT, Budget, solve_grid
 
 _IMPROPER = "It holds no proper puzzle."
 
@@ -18,6 +19,7 @@ def encode_play(play: Play) -> dict[str, Any]:
         **encode_rules(play.rules),
         "alphabet": " ".join(play.alphabet),
         "givens": _encode_grid(play.givens),
+        "solution": _encode_grid(play.solution),
         "grid": _encode_grid(play.grid),
         "marks": _encode_marks(play.marks),
         "ruled_out": _encode_marks(play.ruled_out),
@@ -34,10 +36,23 @@ def decode_play(content: dict[str, Any]) -> Play:
     ruled_out = _decode_marks(content["ruled_out"], size)
     if len(alphabet) != size or not _fits(givens, size) or not _fits(grid, size):
         raise ValueError(_IMPROPER)
-    solved = solve_grid(givens, rules)
-    if solved.verdict != "unique":
-        raise ValueError(_IMPROPER)
-    return Play(rules, alphabet, givens, solved.solutions[0], grid, marks, ruled_out)
+    solution = _decode_grid(content["solution"]) if "solution" in content else None  # Version 1 has none.
+    return Play(rules, alphabet, givens, _only_solution(givens, rules, solution), grid, marks, ruled_out)
+
+
+def _only_solution(givens: Grid, rules: Rules, stored: Grid | None) -> Grid:
+    """A stored one is taken if it holds, and a short search finds no other. A long one would keep a player waiting."""
+    solved = solve_grid(givens, rules, Budget() if stored else FOR_TEXT)
+    if solved.verdict == "unique":
+        return solved.solutions[0]
+    if solved.verdict == "gave_up" and stored and _solves(stored, givens, rules):
+        return stored
+    raise ValueError(_IMPROPER)
+
+
+def _solves(solution: Grid, givens: Grid, rules: Rules) -> bool:
+    is_full = _fits(solution, rules.size) and all(solution)
+    return is_full and not clashes(solution, rules) and not wrong_cells(givens, solution)
 
 
 def _decode_rules(content: dict[str, Any]) -> Rules:

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations
 
 from pipeline.games.sudoku.rules.candidates import Bits, bits_of
-from pipeline.games.sudoku.rules.rules import Cage
+from pipeline.games.sudoku.rules.rules import Cage, Rules
 
 
 def fillings(cage: Cage, grid: Sequence[int], size: int) -> list[Bits]:
@@ -25,6 +25,18 @@ def open_fillings(cage: Cage, grid: Sequence[int], candidates: Sequence[Bits], s
         for values in fillings(cage, grid, size)
         if not values & ~placeable and all(values & bits for bits in of_blanks)
     ]
+
+
+def unit_sum(size: int) -> int:
+    """What the values of any unit add up to: 45 in a 9x9."""
+    return size * (size + 1) // 2
+
+
+def excess_of_sums(rules: Rules) -> int:
+    """By how much the cages' sums exceed the board's total; 0 unless the cages cover the board."""
+    if sum(len(cage.cells) for cage in rules.cages) < rules.size * rules.size:
+        return 0
+    return sum(cage.sum for cage in rules.cages) - rules.size * unit_sum(rules.size)
 
 
 def union(sets: Sequence[Bits]) -> Bits:

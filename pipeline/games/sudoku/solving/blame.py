@@ -2,10 +2,10 @@
 
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Grid, filled_cells, with_value
-from pipeline.games.sudoku.solving.solver import solve_grid
+from pipeline.games.sudoku.solving.solver import Budget, solve_grid
 
 _MOST_WORK = 40_000  # Someone is waiting for the view. A solve costs its steps, and one for each cell to set up.
-_STEPS_PER_SOLVE = 1500  # A contradiction that takes longer to find would not be plain to a person either.
+_PER_SOLVE = Budget(1500)  # A contradiction that takes longer to find would not be plain to a person either.
 
 
 def blame(givens: Grid, rules: Rules) -> list[int]:
@@ -20,7 +20,7 @@ def blame(givens: Grid, rules: Rules) -> list[int]:
         if work > _MOST_WORK:
             break
         others = with_value(kept, cell, 0)
-        solved = solve_grid(others, rules, _STEPS_PER_SOLVE)
+        solved = solve_grid(others, rules, _PER_SOLVE)
         work += solved.steps + len(others)
         if solved.verdict == "none":
             kept = others

@@ -14,7 +14,6 @@ Observer = Callable[[int, int, list[int], int], None]  # depth, the constraint c
 
 _COVERED = 128  # Added to a covered constraint's count, which hides it from the search for the smallest.
 _USUAL_COUNTS = (0, 1, 2)  # The smallest count is nearly always one of these.
-_STEPS_BETWEEN_CHECKS = 256  # of whether the search was cancelled
 
 
 class OutOfBudgetError(Exception):
@@ -66,9 +65,7 @@ class DancingLinks:
             count[header] += 1
         return count
 
-    def covers(
-        self, budget: int, cancelled: Callable[[], bool] | None = None, observer: Observer | None = None
-    ) -> Iterator[list[int]]:
+    def covers(self, budget: int, observer: Observer | None = None) -> Iterator[list[int]]:
         """Every exact cover, as indexes of options. A step is one option tried."""
         if self._too_wide:
             raise OutOfBudgetError
@@ -89,8 +86,6 @@ class DancingLinks:
 
             self.steps += 1
             if self.steps > budget:
-                raise OutOfBudgetError
-            if cancelled and self.steps % _STEPS_BETWEEN_CHECKS == 0 and cancelled():
                 raise OutOfBudgetError
             if observer:
                 observer(len(path), header_of[node], self._options_in(header_of[node]), self._option_of(node))

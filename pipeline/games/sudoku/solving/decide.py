@@ -16,7 +16,7 @@ from pipeline.games.sudoku.rules.units import Grid, wrong_cells
 from pipeline.games.sudoku.solving.metered import MeteredSolver
 from pipeline.games.sudoku.solving.player import LIKELY, likeliest_values
 from pipeline.games.sudoku.solving.repair import Leeway, ProperReading, proper_readings
-from pipeline.games.sudoku.solving.solver import Solved
+from pipeline.games.sudoku.solving.solver import FOR_PICTURE, Budget, Solved
 from pipeline.games.sudoku.solving.weighing import MISPRINT, weigh
 
 _IS_THERE = 0.15  # With less chance of holding any symbol, a cell is blank, whatever the rules would like.
@@ -43,13 +43,15 @@ class Decision:
         return wrong_cells(self.values, self.solution) if self.solution else []
 
 
-def decide(chances: Floats, entry: Floats, rules: Rules, plausible: float, whole: bool = True) -> Decision:
+def decide(
+    chances: Floats, entry: Floats, rules: Rules, plausible: float, whole: bool = True, budget: Budget = FOR_PICTURE
+) -> Decision:
     """Solve from the printed symbols if they make a puzzle, otherwise from all.
 
     A cell may take a runner-up that is at least `plausible` times as likely as its best value. Unless the board was
     seen `whole`, several solutions are no sign of a misreading.
     """
-    solver = MeteredSolver(rules)
+    solver = MeteredSolver(rules, budget)
     as_read: Grid = tuple(chances.argmax(axis=1).tolist())
     leeway = Leeway(plausible, as_read, whole)
     known_entry = entry == 1

@@ -21,6 +21,7 @@ from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.solving.corrected import corrections_at_fault
 from pipeline.games.sudoku.solving.decide import decide
 from pipeline.games.sudoku.solving.player import LIKELY
+from pipeline.games.sudoku.solving.solver import FOR_PICTURE, Budget
 from pipeline.games.sudoku.stages.assembly import board_of, cells_of, forms_of, looks_of
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.concerns import NOT_UPRIGHT, SHAKEN, about_the_layout, about_the_rules
@@ -105,6 +106,7 @@ def reading_of(
     corrections: Sequence[Correction],
     params: SolveParams,
     evidence: _LayoutEvidence | None = None,
+    budget: Budget = FOR_PICTURE,
 ) -> Reading:
     """The reading of a grid that is taken to be a Sudoku. Without `evidence`, its layout is not in question."""
     placed, set_aside = place_corrections(corrections, cells.outlines, symbols.tokens)
@@ -116,7 +118,7 @@ def reading_of(
     printed = tuple(np.where(entry > LIKELY, 0, chances.argmax(axis=1)).tolist())
     spoiling = corrections_at_fault(printed, [row * cells.size + column for row, column in typed], rules)
     plausible = _NO_REPAIRS if spoiling else params.plausible / 100
-    decision = decide(chances, entry, rules, plausible, whole=not visibility.unseen.any())
+    decision = decide(chances, entry, rules, plausible, whole=not visibility.unseen.any(), budget=budget)
     illegible = symbols.glimpsed.unseen & (cells.as_grid(decision.confidence) < _LEGIBLE)
     if illegible.any():  # The rules could not settle them either.
         return reading_of(symbols.without(illegible), cells, rules, corrections, params, evidence)

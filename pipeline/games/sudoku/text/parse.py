@@ -10,12 +10,12 @@ from pipeline.games.sudoku.rules.alphabets import Alphabet, usual_alphabets
 from pipeline.games.sudoku.rules.clashes import clashes
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Box, Grid, boxes_of, size_of
-from pipeline.games.sudoku.solving.solver import solve_grid
+from pipeline.games.sudoku.solving.solver import Budget, solve_grid
 from pipeline.games.sudoku.text.blocks import Block
 from pipeline.games.sudoku.text.layout import find_blocks
 from pipeline.games.sudoku.text.tokens import BLANKS
 
-_STEPS_PER_BOX_SHAPE = 20_000  # A wrong shape may take long to refute, and a large size has several.
+_PER_BOX_SHAPE = Budget(conflicts=5000)  # A wrong shape may take long to refute, and a large size has several.
 
 
 @dataclass(frozen=True)
@@ -123,6 +123,6 @@ def _likeliest_box(grid: Grid, size: int) -> Box:
     possible = [box for box in shapes if not clashes(grid, Rules.of_box(box))]
     if len(possible) > 1:
         for box in possible:
-            if solve_grid(grid, Rules.of_box(box), _STEPS_PER_BOX_SHAPE).verdict == "unique":
+            if solve_grid(grid, Rules.of_box(box), _PER_BOX_SHAPE).verdict == "unique":
                 return box
     return possible[0] if possible else shapes[0]

@@ -13,6 +13,7 @@ from pipeline.core.stage import Stage
 from pipeline.core.views import View
 from pipeline.core.visibility import Visibility
 from pipeline.games.sudoku.rules.alphabets import spell
+from pipeline.games.sudoku.solving.solver import FOR_TEXT
 from pipeline.games.sudoku.stages.cells import CellsParams, cut_cells
 from pipeline.games.sudoku.stages.read import Symbols
 from pipeline.games.sudoku.stages.solve import SolveParams, reading_of
@@ -31,9 +32,9 @@ def typed_game(puzzle: Puzzle) -> tuple[Game, Rgb]:
     symbols = _certain_symbols(puzzle)
 
     def solve(source: Source, corrections: Sequence[Correction]) -> Reading:
-        """Solve the puzzle as it was typed, with dancing links."""
+        """Solve the puzzle as it was typed."""
         cells = cut_cells(source, mesh, CellsParams())
-        return reading_of(symbols, cells, puzzle.rules, corrections, SolveParams())
+        return reading_of(symbols, cells, puzzle.rules, corrections, SolveParams(), budget=FOR_TEXT)
 
     def views(reading: Reading, source: Source, _corrections: object) -> list[View]:
         return reading_views(reading, source)

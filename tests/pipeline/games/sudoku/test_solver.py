@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from models.training.generator.puzzles import make_puzzle
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import BOXES
-from pipeline.games.sudoku.solving.solver import solve_grid
+from pipeline.games.sudoku.solving.solver import Budget, solve_grid
 from tests.boards import is_solution
 
 
@@ -67,7 +67,5 @@ def test_a_sparse_grid_with_no_solution_gets_a_verdict():
     assert solve_grid(grid, Rules.of_box((3, 3))).verdict == "none"
 
 
-def test_the_search_stops_at_its_budget_or_when_cancelled():
-    assert solve_grid([0] * 81, Rules.of_box((3, 3)), budget=10).verdict == "gave_up"
-    cancelled = solve_grid([0] * 625, Rules.of_box((5, 5)), cancelled=lambda: True)
-    assert (cancelled.verdict, cancelled.steps) == ("gave_up", 256)
+def test_the_search_stops_at_its_budget():
+    assert solve_grid([0] * 81, Rules.of_box((3, 3)), Budget(steps=10)).verdict == "gave_up"
