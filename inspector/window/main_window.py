@@ -20,6 +20,7 @@ from inspector.features.ranges import Ranges
 from inspector.features.saving import Saving
 from inspector.features.sweep import Sweep
 from inspector.features.viewing import add_view_actions
+from inspector.games.sudoku.copying import Copying
 from inspector.games.sudoku.playing import Playing
 from inspector.games.sudoku.typing_in import TEXT_SUFFIXES, TypingIn
 from inspector.state.snapshot import Snapshot
@@ -45,6 +46,7 @@ class Window(Workbench):
         self.folder = Folder(self)
         self.confirming = Confirming(self)
         self.saving = Saving(self)
+        self.copying = Copying(self)
         self.playing = Playing(self)
         self.ranges = Ranges(self)
         self.sweep = Sweep(self)

@@ -55,16 +55,18 @@ class Rules:
         size = size_of(box)
         if box not in BOXES.values():
             raise RulesError(f"No Sudoku has boxes of {box_name(box)}.")
-        boxes = [Unit("box", f"box {number}", cells) for number, cells in enumerate(_groups(_box_numbers(box)), 1)]
+        boxes = [
+            Unit("box", f"box {number}", cells) for number, cells in enumerate(groups_by_name(_box_numbers(box)), 1)
+        ]
         return Rules(size, (*_lines(size), *boxes))
 
     @staticmethod
     def of_regions(region_of: Sequence[Hashable]) -> "Rules":
         """From any name for each cell's region. It is a jigsaw, unless the regions are boxes."""
         size = math.isqrt(len(region_of))
-        regions = _groups(region_of)
+        regions = groups_by_name(region_of)
         for box in boxes_of(size):
-            if regions == _groups(_box_numbers(box)):
+            if regions == groups_by_name(_box_numbers(box)):
                 return Rules.of_box(box)
         if size * size != len(region_of) or size not in JIGSAW_SIZES:
             raise RulesError(f"A jigsaw is a square of {JIGSAW_SIZES[0]} to {JIGSAW_SIZES[-1]} cells a side.")
@@ -184,7 +186,7 @@ def _box_numbers(box: Box) -> tuple[int, ...]:
     return tuple((row // height) * boxes_across + column // width for row in range(size) for column in range(size))
 
 
-def _groups(names: Sequence[Hashable]) -> list[tuple[int, ...]]:
+def groups_by_name(names: Sequence[Hashable]) -> list[tuple[int, ...]]:
     """The cells that have each name, in the order in which the names first occur."""
     cells_named: dict[Hashable, list[int]] = {}
     for cell, name in enumerate(names):

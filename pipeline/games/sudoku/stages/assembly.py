@@ -17,8 +17,8 @@ from pipeline.games.sudoku.solving.decide import Decision
 from pipeline.games.sudoku.solving.player import CLEAR_SYMBOL
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.read import Symbols
-from pipeline.games.sudoku.text.printing import SUFFIXES, save_board
-from pipeline.games.sudoku.text.writers import as_grid
+from pipeline.games.sudoku.text.printing import save_board, suffixes_for
+from pipeline.games.sudoku.text.writers import as_text
 
 _SCORES_KEPT = 5  # of each cell, for a person to see what else it might be
 _CONFIDENCE_DIGITS = 4
@@ -137,9 +137,10 @@ def forms_of(board: SudokuBoard) -> Forms:
     grids = {"puzzle": board.givens}
     if board.solution:
         grids["solution"] = board.solution
-    texts = {name: as_grid(rows, board.box) for name, rows in grids.items()}
+    rules = board.rules
+    texts = {name: as_text(rows, rules) for name, rows in grids.items()}
     exports = tuple(
-        Export(name.capitalize(), SUFFIXES, partial(save_board, rows, board.givens, board.rules))
+        Export(name.capitalize(), suffixes_for(rules), partial(save_board, rows, board.givens, rules))
         for name, rows in grids.items()
     )
     return Forms(texts, exports)

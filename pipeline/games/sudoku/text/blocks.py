@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from pipeline.files.errors import InputError
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import SIZES, SMALLEST
 from pipeline.games.sudoku.text.tokens import BLANKS
 
@@ -39,6 +40,7 @@ class Block:
     line: int
     tokens: tuple[str, ...]
     box_width: int = 0  # if the text draws the boxes
+    rules: tuple[Rules, ...] = ()  # those that it may have, if the text says more of them than that
 
 
 def sure_rows(rows: Sequence[Row]) -> list[Row]:

@@ -10,7 +10,7 @@ from pipeline.core.board import Rows
 from pipeline.core.geometry import mesh_from_lines
 from pipeline.games.sudoku.rules.alphabets import BLANK
 from pipeline.games.sudoku.rules.rules import Rules
-from pipeline.games.sudoku.text.writers import widest_token
+from pipeline.games.sudoku.text.tokens import widest_token
 
 
 class _Pen(NamedTuple):

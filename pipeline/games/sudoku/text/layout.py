@@ -1,6 +1,7 @@
 """Finding the puzzles in a text: which tokens belong together, whatever they mean.
 
-Comments are dropped first. What is left is read as a spreadsheet if it looks like one, and otherwise as plain text.
+Comments are dropped first. Lines that hold a puzzle with its rules are set apart. What is left is read as a spreadsheet
+if it looks like one, and otherwise as plain text.
 """
 
 import re
@@ -8,7 +9,10 @@ import unicodedata
 from collections.abc import Iterator
 
 from pipeline.files.errors import InputError
+from pipeline.games.sudoku.rules.rules import RulesError
 from pipeline.games.sudoku.text.blocks import Block, Line
+from pipeline.games.sudoku.text.lines.forms import read_line
+from pipeline.games.sudoku.text.lines.solo import is_seed
 from pipeline.games.sudoku.text.plain import plain_blocks
 from pipeline.games.sudoku.text.spreadsheet import spreadsheet_blocks, spreadsheet_rows
 
@@ -30,9 +34,24 @@ _SEPARATOR_NOTE = "sep="  # Excel's first line, which names the separator
 
 
 def find_blocks(text: str) -> list[Block]:
-    lines = list(_content(text))
-    rows = spreadsheet_rows(lines)
-    return spreadsheet_blocks(rows) if rows else plain_blocks(lines)
+    blocks = []
+    others = []
+    for line in _content(text):
+        if block := _block_with_rules(line):
+            blocks.append(block)
+        else:
+            others.append(line)
+    rows = spreadsheet_rows(others)
+    blocks += spreadsheet_blocks(rows) if rows else plain_blocks(others)
+    return sorted(blocks, key=lambda block: block.line)
+
+
+def _block_with_rules(line: Line) -> Block | None:
+    try:
+        written = read_line(line.text)
+    except RulesError as error:
+        raise InputError(f"Line {line.number}: {error}") from None
+    return Block(line.number, written.tokens, rules=written.rules) if written else None
 
 
 def _content(text: str) -> Iterator[Line]:
@@ -41,6 +60,8 @@ def _content(text: str) -> Iterator[Line]:
     for number, raw in enumerate(text.replace(_BYTE_ORDER_MARK, "").splitlines(), start=1):
         if len(raw) > _LONGEST_LINE:
             raise InputError(f"Line {number} is longer than the limit of {_LONGEST_LINE:,} characters.")
+        if is_seed(raw.strip()):
+            raise InputError(f"Line {number} is a random seed of Solo's. Copy its game id, under Game > Specific.")
         line = _clean(raw)
         section = _SECTION.fullmatch(line.strip())
         if section:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.alphabets import Alphabet, usual_alphabets
-from pipeline.games.sudoku.rules.clashes import clashes
+from pipeline.games.sudoku.rules.clashes import clashes, repeats
 from pipeline.games.sudoku.rules.rules import Rules
-from pipeline.games.sudoku.rules.units import Box, Grid, boxes_of, size_of
+from pipeline.games.sudoku.rules.units import Grid, boxes_of
 from pipeline.games.sudoku.solving.solver import Budget, solve_grid
 from pipeline.games.sudoku.text.blocks import Block
 from pipeline.games.sudoku.text.layout import find_blocks
@@ -36,15 +36,15 @@ def parse(text: str) -> list[Puzzle]:
 
 
 def _puzzle(block: Block) -> Puzzle:
-    """The puzzle that a block's tokens spell: which of them are blanks, its alphabet and its box shape."""
+    """The puzzle that a block's tokens spell: which of them are blanks, its alphabet and its rules."""
     size = math.isqrt(len(block.tokens))
-    drawn_box = _box_of_width(block.box_width, size)
+    possible = block.rules or _classic_rules(size, block.box_width)
     tokens = [_standard_form(token) for token in block.tokens]
 
     symbols = set(tokens) - BLANKS
     if "X" in symbols and _x_is_blank(tokens, symbols, size):
         symbols.remove("X")
-    if "0" in symbols and _zero_is_blank(tokens, symbols, drawn_box or boxes_of(size)[0], block.line):
+    if "0" in symbols and _zero_is_blank(tokens, symbols, possible[0], block.line):
         symbols.remove("0")
 
     alphabet = _alphabet(symbols, size, block.line)
@@ -52,14 +52,13 @@ def _puzzle(block: Block) -> Puzzle:
     grid = tuple(value_of.get(token, 0) for token in tokens)
     if any(token.islower() and token.upper() in symbols for token in block.tokens):
         alphabet = tuple(symbol.lower() for symbol in alphabet)
-    return Puzzle(grid, Rules.of_box(drawn_box or _likeliest_box(grid, size)), alphabet)
+    return Puzzle(grid, _likeliest_rules(grid, possible), alphabet)
 
 
-def _box_of_width(width: int, size: int) -> Box | None:
-    for box in boxes_of(size):
-        if box[1] == width:
-            return box
-    return None
+def _classic_rules(size: int, box_width: int) -> list[Rules]:
+    """Those with the boxes that the text draws, or else with boxes of each shape."""
+    drawn = [(height, width) for height, width in boxes_of(size) if width == box_width]
+    return [Rules.of_box(box) for box in drawn or boxes_of(size)]
 
 
 def _standard_form(token: str) -> str:
@@ -76,9 +75,9 @@ def _x_is_blank(tokens: Sequence[str], symbols: set[str], size: int) -> bool:
     return too_many_for_a_symbol or among_numbers
 
 
-def _zero_is_blank(tokens: Sequence[str], symbols: set[str], box: Box, line: int) -> bool:
+def _zero_is_blank(tokens: Sequence[str], symbols: set[str], rules: Rules, line: int) -> bool:
     """0 is a symbol only if an alphabet has room for it, and it stands as a symbol would. A doubt is an error."""
-    size = size_of(box)
+    size = rules.size
     alphabets = usual_alphabets(size)
     has_room = symbols <= set(alphabets["from-0"]) or symbols <= set(alphabets["numbers-from-0"])
     if not has_room:
@@ -87,7 +86,7 @@ def _zero_is_blank(tokens: Sequence[str], symbols: set[str], box: Box, line: int
     only_zeros = [1 if token == "0" else 0 for token in tokens]
     has_other_blanks = not BLANKS.isdisjoint(tokens)
     is_in_every_row = tokens.count("0") == size
-    if not clashes(only_zeros, Rules.of_box(box)) and (has_other_blanks or is_in_every_row):
+    if not repeats(only_zeros, rules) and (has_other_blanks or is_in_every_row):
         return False
     if all(symbol.isdigit() for symbol in symbols):  # Numbers hardly ever count from 0, but hexadecimal often does.
         return True
@@ -115,14 +114,13 @@ def _alphabet(symbols: set[str], size: int, line: int) -> Alphabet:
     )
 
 
-def _likeliest_box(grid: Grid, size: int) -> Box:
-    """Where the text draws no boxes: the first shape that makes a proper puzzle, or else the first with no clash."""
-    shapes = boxes_of(size)
-    if len(shapes) == 1:
-        return shapes[0]
-    possible = [box for box in shapes if not clashes(grid, Rules.of_box(box))]
-    if len(possible) > 1:
-        for box in possible:
-            if solve_grid(grid, Rules.of_box(box), _PER_BOX_SHAPE).verdict == "unique":
-                return box
-    return possible[0] if possible else shapes[0]
+def _likeliest_rules(grid: Grid, possible: Sequence[Rules]) -> Rules:
+    """The first that make a proper puzzle, or else the first with no clash."""
+    if len(possible) == 1:
+        return possible[0]
+    without_clash = [rules for rules in possible if not clashes(grid, rules)]
+    if len(without_clash) > 1:
+        for rules in without_clash:
+            if solve_grid(grid, rules, _PER_BOX_SHAPE).verdict == "unique":
+                return rules
+    return (without_clash or possible)[0]

@@ -11,10 +11,9 @@ from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.text.drawing import draw_board
-from pipeline.games.sudoku.text.writers import WRITERS
+from pipeline.games.sudoku.text.writers import writers_for
 from pipeline.render.exports import save_picture
 
-SUFFIXES = (".pdf", ".png", *(f".{form}" for form in WRITERS))
 _DPI = 300
 _A4_WIDTH = 2480  # pixels
 _A4_HEIGHT = 3508
@@ -23,12 +22,16 @@ _TOP_MARGIN = 420
 _JPEG_QUALITY = 95  # Pillow stores a grey page as a JPEG, and less would fringe the lines.
 
 
+def suffixes_for(rules: Rules) -> tuple[str, ...]:
+    return ".pdf", ".png", *(f".{form}" for form in writers_for(rules))
+
+
 def save_board(rows: Rows, givens: Rows, rules: Rules, path: Path) -> None:
     """Write a board in the form that the name's suffix asks for."""
     suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(f"Its name must end in one of {', '.join(SUFFIXES)}.")
-    as_text = WRITERS.get(suffix.removeprefix("."))
+    if suffix not in suffixes_for(rules):
+        raise InputError(f"Its name must end in one of {', '.join(suffixes_for(rules))}.")
+    as_text = writers_for(rules).get(suffix.removeprefix("."))
     if as_text:
         write_atomically(path, as_text(rows, rules) + "\n")
         return

@@ -6,6 +6,8 @@ from pipeline.core.board import Rows
 from pipeline.games.sudoku.rules.alphabets import BLANK
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Box
+from pipeline.games.sudoku.text.lines.forms import write_line
+from pipeline.games.sudoku.text.tokens import as_line, least_gap, widest_token
 
 
 def as_grid(rows: Rows, box: Box | None, gap: str = " ") -> str:
@@ -24,22 +26,8 @@ def as_grid(rows: Rows, box: Box | None, gap: str = " ") -> str:
     return "\n".join(lines)
 
 
-def widest_token(rows: Rows) -> int:
-    """The length of the longest token, in characters."""
-    return max(len(token) for row in rows for token in row)
-
-
-def _least_gap(rows: Rows) -> str:
-    """Only numbers of two digits need a space between them."""
-    return " " if widest_token(rows) > 1 else ""
-
-
-def _as_line(rows: Rows) -> str:
-    return _least_gap(rows).join(token for row in rows for token in row)
-
-
 def _as_bare_rows(rows: Rows) -> str:
-    gap = _least_gap(rows)
+    gap = least_gap(rows)
     return "\n".join(gap.join(row) for row in rows)
 
 
@@ -51,12 +39,25 @@ def _as_table(rows: Rows, separator: str) -> str:
     return "\n".join(lines)
 
 
-# By file suffix. Only those with rules record the box shape.
-WRITERS: dict[str, Callable[[Rows, Rules], str]] = {
-    "txt": lambda rows, rules: as_grid(rows, rules.box),
-    "line": lambda rows, _rules: _as_line(rows),
+def as_text(rows: Rows, rules: Rules) -> str:
+    """A classic as a grid, and a variant as a line that holds its rules."""
+    return write_line(rows, rules) if rules.variants else as_grid(rows, rules.box)
+
+
+Writer = Callable[[Rows, Rules], str]
+
+# By file suffix. Only those with bars record the box shape, and only the first two a variant's rules.
+WRITERS: dict[str, Writer] = {
+    "txt": as_text,
+    "line": lambda rows, rules: write_line(rows, rules) if rules.variants else as_line(rows),
     "sdk": lambda rows, _rules: _as_bare_rows(rows),
-    "ss": lambda rows, rules: as_grid(rows, rules.box, _least_gap(rows)),
+    "ss": lambda rows, rules: as_grid(rows, rules.box, least_gap(rows)),
     "csv": lambda rows, _rules: _as_table(rows, ","),
     "tsv": lambda rows, _rules: _as_table(rows, "\t"),
 }
+_FOR_VARIANTS = ("txt", "line")
+
+
+def writers_for(rules: Rules) -> dict[str, Writer]:
+    """Those that would not drop its rules."""
+    return {suffix: WRITERS[suffix] for suffix in _FOR_VARIANTS} if rules.variants else WRITERS
