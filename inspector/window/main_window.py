@@ -14,6 +14,7 @@ from inspector.features.game_choice import GameChoice
 from inspector.features.help import Help
 from inspector.features.live import Live
 from inspector.features.live_controls import LiveControls
+from inspector.features.long_search import LongSearch
 from inspector.features.opening import Opening
 from inspector.features.presets import Presets
 from inspector.features.ranges import Ranges
@@ -47,6 +48,7 @@ class Window(Workbench):
         self.confirming = Confirming(self)
         self.saving = Saving(self)
         self.copying = Copying(self)
+        self.long_search = LongSearch(self)
         self.playing = Playing(self)
         self.ranges = Ranges(self)
         self.sweep = Sweep(self)
