@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pipeline
-from inspector.games.sudoku.saved_games import saved_game
+from inspector.games.sudoku.saved_games import path_for, saved_game
 from inspector.state.snapshot import Snapshot
 from inspector.state.work import saved_work
 from pipeline.core.board import label_rows
@@ -47,6 +47,14 @@ def test_the_kept_examples_open_whole():
     assert ([v for v, g in zip(play.grid, play.givens, strict=True) if v != g], max(play.marks)) == ([2], 0b11000)
     assert [(token, look.shape) for token, look in load_skin(STORED / "skin-1.json")] == [("b", (24, 24, 3))]
     assert label_rows(read_cases(STORED)[0]["boards"][0]["cells"])[3] == ("2", "3", ".", ".")
+
+
+def test_a_game_with_rules_opens_whole_and_each_game_keeps_its_name():
+    play, _ = saved_game(STORED / "game-2.json").load()
+    assert play.rules.variants == ("diagonal", "jigsaw", "killer")
+    assert (play.grid[0], play.marks[1], len(play.rules.cages)) == (play.solution[0], 0b110, 5)
+    classic, _ = saved_game(STORED / "game-1.json").load()
+    assert [path_for(game).stem[:12] for game in (classic, play)] == ["281fb073eb3f", "4d64bf04bac8"]
 
 
 def test_a_newer_version_is_refused_and_left_untouched(tmp_path):
@@ -130,10 +138,11 @@ JSON = st.recursive(
 )
 
 
-@pytest.mark.parametrize("name", ["work", "preset", "game", "skin"])
+@pytest.mark.parametrize("name", ["work-1", "preset-1", "game-1", "game-2", "skin-1"])
 @given(data=st.data())
 def test_any_damage_gives_a_sound_value_or_a_message(tmp_path, name, data):
-    content = json.loads((STORED / f"{name}-1.json").read_text())
+    content = json.loads((STORED / f"{name}.json").read_text())
+    name, _version = name.split("-")
     content[data.draw(st.sampled_from(sorted(content)))] = data.draw(JSON)
     saved = work_holding(json.dumps(content))
     if name in ("work", "game"):

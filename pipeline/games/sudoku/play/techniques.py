@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 
+from pipeline.games.sudoku.play.cage_techniques import cage_sums, innies, last_cells
 from pipeline.games.sudoku.play.candidate_grid import CandidateGrid
 from pipeline.games.sudoku.play.hints import Entry, Hint
 from pipeline.games.sudoku.rules.alphabets import Alphabet
@@ -25,6 +26,9 @@ def next_hint(grid: Grid, solution: Grid, ruled_out: Sequence[Bits], rules: Rule
     simplest_first = chain(
         _hidden_singles(board),
         _naked_singles(board),
+        last_cells(board, grid),
+        innies(board, grid),
+        cage_sums(board, grid),
         _locked_candidates(board),
         _subsets(board),
         _x_wings(board, board.rows, board.columns),
