@@ -35,6 +35,10 @@ class Board:
         """As it is reported when its concerns forbid an answer."""
         return self
 
+    def has_answer(self) -> bool:
+        """Whether it tells a player something that is not on the board."""
+        return False
+
     def is_finished(self) -> bool:
         """Whether it leaves nothing to work out, as a printed solution does."""
         return False

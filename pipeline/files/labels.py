@@ -11,6 +11,7 @@ from pipeline.files.errors import InputError
 from pipeline.files.text import load_text
 
 TRUTH = "truth.jsonl"
+UNSUPPORTED = "unsupported"  # the tag of a puzzle of another kind, which must get no answer
 Case = dict[str, Any]  # one line of it: a picture's name, the labels of its boards, and its tags
 _MOST_BYTES = 64_000_000
 
@@ -92,11 +93,23 @@ def _checked(case: Any) -> Case:
     _expect(case.get("tags", []), list)
     for label in case["boards"]:
         label_rows(label["cells"])
-        label_rows(label.get("givens") or [])
-        _expect(label.get("box", []), list)
+        for key in ("givens", "solution", "regions"):
+            label_rows(label.get(key) or [])
+        _expect(label.get("box") or [], list)
+        _expect_list(label.get("variants") or [], str)
+        for cage in label.get("cages") or []:
+            _expect(cage["sum"], int)
+            for position in cage["cells"]:
+                _expect_list(position, int)
         for position in label.get("ignore", []):
             _expect(position, list)
     return dict(case)
+
+
+def _expect_list(values: Any, kind: type) -> None:
+    _expect(values, list)
+    for value in values:
+        _expect(value, kind)
 
 
 def _expect(value: object, kind: type) -> None:

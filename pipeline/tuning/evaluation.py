@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pipeline.core.board import Board, Rows, differing_cells, label_rows
-from pipeline.files.labels import Case
+from pipeline.files.labels import UNSUPPORTED, Case
 from pipeline.reader import Result
 
 Confusion = tuple[str, str]  # a cell's token as labelled, and as read
@@ -23,6 +23,7 @@ class Judgement:
     cells: int
     wrong_cells: int
     confusions: tuple[Confusion, ...]
+    warned: bool = False  # whether its main board is right, and it has a warning about the others
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Evaluation:
 
     files: int
     right: int
-    silent: int  # not right, yet "ok"
+    silent: int  # not right, yet "ok" and without a warning
     flagged: int  # right, yet "check"
     cells_percent: float
     misses: tuple[dict[str, Any], ...]
@@ -52,7 +53,9 @@ def judge(case: Case, result: Result) -> Judgement:
         else:
             wrong_cells += len(fewest)
             confusions += fewest
-    return Judgement(case["file"], result.status, _is_right(case, result), cells, wrong_cells, tuple(confusions))
+    right = _is_right(case, result)
+    warned = bool(result.warning) and any(_is_right(case | {"boards": [label]}, result) for label in case["boards"])
+    return Judgement(case["file"], result.status, right, cells, wrong_cells, tuple(confusions), warned)
 
 
 def summarize(judgements: Iterable[Judgement]) -> Evaluation:
@@ -64,7 +67,7 @@ def summarize(judgements: Iterable[Judgement]) -> Evaluation:
     return Evaluation(
         files=len(every),
         right=len(every) - len(misses),
-        silent=sum(miss.status == "ok" for miss in misses),
+        silent=sum(miss.status == "ok" and not miss.warned for miss in misses),
         flagged=sum(judgement.right and judgement.status == "check" for judgement in every),
         cells_percent=round(100 * (cells - wrong_cells) / max(cells, 1), 2),
         misses=tuple({"file": miss.file, "status": miss.status, "wrong_cells": miss.wrong_cells} for miss in misses),
@@ -78,10 +81,12 @@ def summarize(judgements: Iterable[Judgement]) -> Evaluation:
 def _is_right(case: Case, result: Result) -> bool:
     """Every labelled board is read exactly, and they come before any other."""
     labels = case["boards"]
+    tags = case.get("tags", [])
+    if UNSUPPORTED in tags:
+        return result.status in ("check", "not_found") and not any(board.has_answer() for board in result.boards)
     if not labels:
         return result.status == "not_found"
     leading = result.boards[: len(labels)]
-    tags = case.get("tags", [])
     return all(any(board.agrees_with(label, tags) for board in leading) for label in labels)
 
 

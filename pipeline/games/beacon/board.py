@@ -25,6 +25,9 @@ class BeaconBoard(Board):
             lines.append(line.rstrip())
         return "\n".join(lines)
 
+    def has_answer(self) -> bool:
+        return bool(self.score)
+
     def without_answer(self) -> Self:
         return replace(self, score=None, rank=None)
 

@@ -17,3 +17,6 @@ class MinesweeperBoard(Board):
 
     def __str__(self) -> str:
         return "\n".join("".join(row) for row in self.cells)
+
+    def has_answer(self) -> bool:
+        return bool(self.safe)

@@ -7,7 +7,7 @@ from typing import Any
 
 from pipeline.core.arrays import Position
 from pipeline.core.board import label_rows
-from pipeline.games.sudoku.rules.rules import Cage, Rules
+from pipeline.games.sudoku.rules.rules import Cage, Rules, groups_by_name
 
 
 @dataclass(frozen=True)
@@ -59,3 +59,10 @@ def decode_rules(fields: Mapping[str, Any]) -> Rules:
             Cage(cage["sum"], tuple(row * rules.size + column for row, column in cage["cells"])) for cage in cages
         )
     return rules
+
+
+def comparable(fields: Mapping[str, Any]) -> tuple[object, ...]:
+    """The variants, regions and cages, whatever their order and the regions' names. They need make no Sudoku."""
+    letters = [letter for row in label_rows(fields.get("regions") or ()) for letter in row]
+    cages = {(cage["sum"], frozenset(tuple(cell) for cell in cage["cells"])) for cage in fields.get("cages") or ()}
+    return sorted(fields.get("variants") or ()), groups_by_name(letters), cages
