@@ -57,5 +57,5 @@ def _describe(answer: Solution, puzzle: Puzzle) -> str:
         return as_grid(answer.solution, puzzle.rules.box)
     if answer.verdict == "conflict":
         places = "; ".join(name_position(position) for position in answer.clashes)
-        return f"Givens clash at {places}."
+        return f"Givens break a rule at {places}." if puzzle.rules.cages else f"Givens clash at {places}."
     return _VERDICTS[answer.verdict]

@@ -19,6 +19,7 @@ class LongSearch(QObject):
         self.cancel = button("Cancel", self._cancel)
         layout = QHBoxLayout(self.sign)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.addStretch()
         layout.addWidget(QLabel("Searching for the solution…"))
         layout.addWidget(configured(QProgressBar(minimum=0, maximum=0), maximumWidth=_BAR_WIDTH))
         layout.addWidget(self.cancel)

@@ -9,6 +9,7 @@ from pipeline.core.arrays import Image, Points, Position
 from pipeline.core.board import Board
 from pipeline.core.concerns import Concern
 from pipeline.core.corrections import Correction
+from pipeline.core.ruling import Ruling
 
 Status = Literal["ok", "check", "not_found", "error"]
 Origin = Literal["read", "repaired", "corrected"]
@@ -48,6 +49,7 @@ class Looks:
     rivals: Mapping[Position, tuple[str, ...]] = field(default_factory=dict)  # where two answers differ
     spoiler: bool = False  # whether its answers are what a player would want to find unaided
     concealed: bool = False  # whether its answers were taken out
+    ruling: Ruling = field(default_factory=Ruling)  # heavy borders of any shape, tints, strokes and enclosures
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import numpy as np
 from pipeline.core.arrays import Floats, Image, Point, Points, Position
 from pipeline.core.geometry import Frame
 from pipeline.core.parameters import Settings, Span
+from pipeline.core.ruling import Ruling
 
 Tone = Literal["chosen", "other", "rejected", "added"]
 
@@ -132,7 +133,7 @@ class ReplayView:
 
     title: str
     start: tuple[tuple[str, ...], ...]
-    box: tuple[int, int] | None
+    ruling: Ruling
     record: Callable[[], Replay]
     legend: str = "Shaded: the constraint chosen. Italic, and a dot in the plot: a guess."
 

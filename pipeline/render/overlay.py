@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Points, Rgb
-from pipeline.core.reading import Cell, Reading
+from pipeline.core.reading import Cell, Looks, Reading
 from pipeline.core.runner import Trace
 from pipeline.core.views import ImageView
+from pipeline.render.segments import paint_segments
 from pipeline.render.sheets import Colour
-from pipeline.render.stencils import Slot, border_stencil, hatching_stencil, paint, text_stencil
+from pipeline.render.stencils import Slot, border_stencil, hatching_stencil, paint, text_stencil, tint_stencil
 from pipeline.vision.source import Source
 
 _ANSWER_COLOUR = (0, 122, 61)  # green
@@ -18,11 +19,13 @@ _ANSWER_COLOUR_ON_DARK = (110, 235, 150)
 _PROBLEM_COLOUR = (220, 30, 30)  # red
 _DOUBT_COLOUR = (235, 150, 0)  # amber
 _CORRECTION_COLOUR = (150, 50, 200)  # purple
+_RULING_COLOUR = (90, 160, 240)  # blue
 _DARK_PAPER = 70  # a mean level, under which the darker green is lost
 _SAMPLING_STEP = 8  # pixels; enough to judge the paper by
 
 # In a cell that holds something, text goes in a corner, so that what is there stays legible.
 _MIDDLE = Slot(x=0.5, y=0.5, height=0.55)
+_UNDER_LABELS = Slot(x=0.53, y=0.59, height=0.45)
 _DOUBT_CORNER = Slot(x=0.15, y=0.2, height=0.3)
 _CORRECTION_CORNER = Slot(x=0.22, y=0.26, height=0.33)
 _ANSWER_CORNER = Slot(x=0.77, y=0.74, height=0.33)
@@ -41,19 +44,40 @@ def draw_overlay(image: Rgb, reading: Reading, outlines: Points | None = None) -
     answer_colour = _answer_colour(image, outlines)
     doubtful = set(reading.board.doubtful)
     blank = reading.tokens[0]
+    middle = _UNDER_LABELS if reading.looks.ruling.enclosures else _MIDDLE
+    _paint_ruling(canvas, reading.looks, outlines)
     for position in reading.board.unseen:
         paint(canvas, hatching_stencil(), outlines[position], _DOUBT_COLOUR)
     for position, cell in reading.cells.items():
         if cell.problem:
             paint(canvas, border_stencil(), outlines[position], _PROBLEM_COLOUR)
+        has_label = position in reading.looks.ruling.labelled
         if position in doubtful:
-            paint(canvas, text_stencil("?", _DOUBT_CORNER), outlines[position], _DOUBT_COLOUR)
+            paint(
+                canvas, text_stencil("?", _clear_of_label(_DOUBT_CORNER, has_label)), outlines[position], _DOUBT_COLOUR
+            )
         if cell.origin == "corrected":
-            _paint_correction(canvas, cell, blank, outlines[position])
+            _paint_correction(canvas, cell, blank, outlines[position], has_label)
         if cell.answer:
-            slot = _MIDDLE if cell.token == blank else _ANSWER_CORNER
+            slot = middle if cell.token == blank else _ANSWER_CORNER
             paint(canvas, text_stencil(cell.answer, slot), outlines[position], answer_colour)
     return canvas
+
+
+def _paint_ruling(canvas: Rgb, looks: Looks, outlines: Points) -> None:
+    """The rules that the answers follow, lightly, to compare with the print. Plain boxes go without saying."""
+    ruling = looks.ruling
+    for position in ruling.tinted:
+        paint(canvas, tint_stencil(), outlines[position], _RULING_COLOUR)
+    borders = [] if looks.box else ruling.borders
+    segments = [*borders, *ruling.strokes, *ruling.dashes]
+    if segments:
+        paint_segments(canvas, segments, outlines, _RULING_COLOUR)
+
+
+def _clear_of_label(corner: Slot, has_label: bool) -> Slot:
+    """A top left corner, or else the one on the right."""
+    return corner._replace(x=1 - corner.x) if has_label else corner
 
 
 def _answer_colour(image: Rgb, outlines: Points) -> Colour:
@@ -65,12 +89,12 @@ def _answer_colour(image: Rgb, outlines: Points) -> Colour:
     return _ANSWER_COLOUR_ON_DARK if is_dark else _ANSWER_COLOUR
 
 
-def _paint_correction(canvas: Rgb, cell: Cell, blank: str, outline: Points) -> None:
+def _paint_correction(canvas: Rgb, cell: Cell, blank: str, outline: Points, has_label: bool) -> None:
     """The symbol that a person typed, unless the picture shows it already."""
     read_as, _score = cell.scores[0]
     if cell.token in (read_as, blank):
         return
-    slot = _MIDDLE if read_as == blank else _CORRECTION_CORNER
+    slot = _MIDDLE if read_as == blank else _clear_of_label(_CORRECTION_CORNER, has_label)
     paint(canvas, text_stencil(cell.token, slot), outline, _CORRECTION_COLOUR)
 
 

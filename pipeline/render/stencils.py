@@ -18,6 +18,7 @@ _SIDE = 64  # pixels
 _CORNERS = UNIT_SQUARE * _SIDE - 0.5
 _BORDER = 4  # pixels: a border's thickness, and its distance from the edge
 _HATCHING_WIDTH = 2
+_TINT = 45
 _WIDEST_TEXT = 1.5  # times its height. Wider text is made smaller.
 _STENCILS_KEPT = 512  # enough for a 25x25's symbols in every slot, and Minesweeper's odds
 
@@ -74,6 +75,11 @@ def _draft(text: str) -> Gray:
 def hatching_stencil() -> Gray:
     ends = (STROKES * (_SIDE - 1)).astype(np.int32)
     return cv2.polylines(np.zeros((_SIDE, _SIDE), np.uint8), list(ends), False, 255, _HATCHING_WIDTH, cv2.LINE_AA)
+
+
+@cache
+def tint_stencil() -> Gray:
+    return np.full((_SIDE, _SIDE), _TINT, np.uint8)
 
 
 @cache

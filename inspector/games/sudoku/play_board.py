@@ -7,12 +7,14 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QColor, QPainter
 
 from inspector.panels.board.grid_widget import GridWidget
+from inspector.panels.board.ruling_painter import clear_of_enclosures
 from inspector.window.theme import colour
 from pipeline.core.arrays import Position
 from pipeline.core.sentences import name_position
 from pipeline.games.sudoku.play.hints import Hint
 from pipeline.games.sudoku.play.state import Play
 from pipeline.games.sudoku.rules.candidates import Bits, bit_of, values_in
+from pipeline.games.sudoku.rules.ruling import ruling_of
 
 # How strongly a cell is tinted, as an alpha.
 _FINISHED = 40
@@ -52,7 +54,7 @@ class PlayBoard(GridWidget):
         self.wrong = wrong
         self.hint = None
         self.shape = size, size
-        self.box = play.rules.box
+        self.ruling = ruling_of(play.rules)
         self.tokens = (".", *play.alphabet)
         self.choose(self.current)
 
@@ -84,7 +86,8 @@ class PlayBoard(GridWidget):
         elif play.grid[cell]:
             self.write(painter, rect, token, colour("bad" if cell in self.wrong else "entry"))
         else:
-            self._paint_marks(painter, rect, play.marks[cell], self._ruled_out_by_hint(cell))
+            room = clear_of_enclosures(self.ruling, rect)
+            self._paint_marks(painter, room, play.marks[cell], self._ruled_out_by_hint(cell))
 
     def _cell_at(self, position: Position) -> int:
         row, column = position

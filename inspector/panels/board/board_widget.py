@@ -11,6 +11,7 @@ from inspector.session.session import Session
 from inspector.window.theme import Role, colour
 from pipeline.core.arrays import Position
 from pipeline.core.reading import Cell, Origin, Reading
+from pipeline.core.ruling import Ruling
 from pipeline.render.hatching import STROKES
 
 LEGEND = "◤ corrected   ◣ repaired   ? doubtful   ▨ unseen   ! breaks a rule"
@@ -66,6 +67,7 @@ class BoardWidget(GridWidget):
         self.current = self._session.selection.cell
         self.shape = reading.shape if reading else (0, 0)
         self.box = reading.looks.box if reading else None
+        self.ruling = reading.looks.ruling if reading else Ruling()
         self.tokens = reading.tokens if reading else ()
         self._unseen = frozenset(reading.board.unseen if reading else ())
         if reading and self.current is not None:

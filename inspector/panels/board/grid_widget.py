@@ -7,8 +7,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from inspector.panels.board.ruling_painter import paint_over_cells, paint_under_cells
 from inspector.state.typist import Typist
 from pipeline.core.arrays import Position
+from pipeline.core.ruling import Ruling
 
 _ARROWS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 _ERASERS = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
@@ -32,6 +34,7 @@ class GridWidget(QWidget):
         self.setMinimumSize(_LEAST_SIDE, _LEAST_SIDE)
         self.shape: tuple[int, int] = (0, 0)  # rows and columns; no cells until there is a board
         self.box: tuple[int, int] | None = None  # the rows and columns between heavy lines, if there are any
+        self.ruling = Ruling()
         self.tokens: Sequence[str] = ()  # what a cell can hold, as text; the first is that of an empty cell
         self.current: Position | None = None  # the cell with the cursor
         self._typist = Typist()
@@ -98,10 +101,13 @@ class GridWidget(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(whole, self.palette().base())
+            ink = self.palette().text().color()
+            paint_under_cells(painter, self.ruling, self.rect_of((0, 0)), ink)
             for row in range(rows):
                 for column in range(columns):
                     self.paint_cell(painter, (row, column), self.rect_of((row, column)))
             self._paint_lines(painter, whole)
+            paint_over_cells(painter, self.ruling, self.rect_of((0, 0)), ink)
             if self.current is not None:
                 self._paint_cursor(painter, self.rect_of(self.current))
 

@@ -9,6 +9,7 @@ from inspector.panels.board.grid_widget import GridWidget
 from inspector.window.theme import colour
 from pipeline.core.arrays import Position
 from pipeline.core.board import Rows
+from pipeline.core.ruling import Ruling
 from pipeline.core.views import Move
 
 _BLANK = "."
@@ -30,9 +31,9 @@ class ReplayBoard(GridWidget):
         self._start: Rows = ()
         self._latest: Move | None = None
 
-    def begin(self, start: Rows, box: tuple[int, int] | None) -> None:
+    def begin(self, start: Rows, ruling: Ruling) -> None:
         self._start = start
-        self.box = box
+        self.ruling = ruling
         self.shape = len(start), len(start[0])
 
     def display(self, moves: Sequence[Move]) -> None:

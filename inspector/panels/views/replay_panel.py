@@ -50,11 +50,11 @@ class ReplayPanel(QWidget):
 
     def display(self, view: View) -> None:
         assert isinstance(view, ReplayView)
-        if self._view and view.start == self._view.start and view.box == self._view.box:
+        if self._view and view.start == self._view.start and view.ruling == self._view.ruling:
             return  # It is the same search, so the user keeps their place in it.
         self._view = view
         self._replay = view.record()
-        self.board.begin(view.start, view.box)
+        self.board.begin(view.start, view.ruling)
         self._plot.display(self._replay.moves, self.palette().text().color())
         self.slider.setMaximum(len(self._replay.moves))
         self.slider.setValue(0)

@@ -57,7 +57,7 @@ def decide(
     known_entry = entry == 1
     has_symbol = np.not_equal(as_read, 0)
     is_printed = has_symbol & (entry <= LIKELY)
-    is_all_by_hand = is_printed.sum() < rules.size - 1
+    is_all_by_hand = is_printed.sum() < rules.size - 1 and not rules.cages  # A killer needs no givens.
 
     decision = None
     if whole or not is_all_by_hand:

@@ -11,8 +11,10 @@ from pipeline.core.geometry import as_quad, mesh_corners
 from pipeline.core.reading import Cell, Export, Forms, Looks, Origin
 from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.alphabets import Alphabet, spell
+from pipeline.games.sudoku.rules.clashes import repeats
 from pipeline.games.sudoku.rules.fields import placed_cages, region_letters
 from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.ruling import ruling_of
 from pipeline.games.sudoku.solving.decide import Decision
 from pipeline.games.sudoku.solving.player import CLEAR_SYMBOL
 from pipeline.games.sudoku.stages.cells import Cells
@@ -113,7 +115,8 @@ def _origin(position: Position, corrected: Collection[Position], repaired: Colle
 
 def _problems(board: SudokuBoard, decision: Decision) -> dict[Position, str]:
     """The cells that its concerns say break a rule."""
-    clashing = _positions(decision.solved.clashes, len(board.cells))
+    repeated = repeats(decision.givens, board.rules) if decision.solved.clashes else ()
+    clashing = _positions(repeated, len(board.cells))
     problems = {}
     for concern in board.concerns:
         for position in concern.cells:
@@ -129,7 +132,13 @@ def looks_of(board: SudokuBoard, decision: Decision, tokens: tuple[str, ...]) ->
     for cell, values in enumerate(zip(*decision.solved.solutions, strict=True)):
         if len(set(values)) > 1:  # The solutions differ here.
             rivals[divmod(cell, len(board.cells))] = tuple(tokens[value] for value in values)
-    return Looks(legend="bold: given   italic: entry   light: solved", box=board.box, rivals=rivals, spoiler=True)
+    return Looks(
+        legend="bold: given   italic: entry   light: solved",
+        box=board.box,
+        ruling=ruling_of(board.rules),
+        rivals=rivals,
+        spoiler=True,
+    )
 
 
 def forms_of(board: SudokuBoard) -> Forms:

@@ -7,12 +7,20 @@ from pipeline.core.concerns import Concern
 from pipeline.core.sentences import count_of, join_words, list_positions
 from pipeline.core.visibility import Sides
 from pipeline.games.sudoku.board import SudokuBoard
+from pipeline.games.sudoku.rules.cages import excess_of_sums
+from pipeline.games.sudoku.rules.clashes import repeats
 from pipeline.games.sudoku.rules.units import box_name
 from pipeline.games.sudoku.solving.decide import Decision
 
 # How sure the givens that a solution rests on must be for it to be shown.
 _SURE_ENOUGH = 0.6
 _SURE_ENOUGH_WITH_UNSEEN = 0.9  # Fewer givens are left to expose a misreading.
+
+_A_MISSED_GIVEN = "It has several solutions, so a given may have been missed."
+_UNKNOWN_RULES = (
+    "It has several solutions, though its symbols are clear. It may have rules that Gridlens does not know, "
+    "or lack a given."
+)
 
 SHAKEN = Concern("no_answer", (), "The picture is shaken, so one symbol can pass for another. Take it again.")
 NOT_UPRIGHT = Concern("pose", (), "The symbols do not look upright. Check the turn.")
@@ -28,21 +36,30 @@ def about_the_rules(board: SudokuBoard, decision: Decision, at_fault: Sequence[P
         ]
     if board.verdict == "conflict":
         clashing = tuple(divmod(cell, len(board.cells)) for cell in decision.solved.clashes)
-        return [Concern("broken_rule", clashing, f"Symbols clash at {list_positions(clashing)}")]
+        what = "Symbols clash" if repeats(decision.givens, board.rules) else "A cage can't make its sum"
+        return [Concern("broken_rule", clashing, f"{what} at {list_positions(clashing)}")]
     if board.verdict == "none":
-        return [Concern("broken_rule", (), "It has no solution, so a symbol may be misread or wrong.")]
+        return [Concern("broken_rule", (), _why_no_solution(board))]
     if board.unseen and board.verdict != "unique":
         return [Concern("unsure_answer", (), "What can be seen does not settle the solution.")]
     if board.verdict == "gave_up":
         return [Concern("no_answer", (), "The solver gave up: the search is too large.")]
     if board.verdict == "several":
-        return [Concern("no_answer", (), "It has several solutions, so a given may have been missed.")]
+        return [Concern("no_answer", (), _A_MISSED_GIVEN if board.doubtful else _UNKNOWN_RULES)]
     if decision.solution_chance < (_SURE_ENOUGH_WITH_UNSEEN if board.unseen else _SURE_ENOUGH):
         return [Concern("no_answer", (), "No solution is shown, since it would rest on givens that are hard to read.")]
     if board.mistakes:
         wrong_entries = count_of(len(board.mistakes), "wrong entry", "wrong entries")
         return [Concern("mistake", board.mistakes, f"{wrong_entries}: {list_positions(board.mistakes)}")]
     return []
+
+
+def _why_no_solution(board: SudokuBoard) -> str:
+    if excess := excess_of_sums(board.rules):
+        total = sum(cage.sum for cage in board.cages or ())
+        return f"It has no solution, since its sums add up to {total}, and not to {total - excess}."
+    suspect = "a symbol or a rule" if board.variants else "a symbol"
+    return f"It has no solution, so {suspect} may be misread or wrong."
 
 
 def about_the_layout(board: SudokuBoard, boxed: bool, line_may_be_lost: bool, unchecked: Sides) -> list[Concern]:

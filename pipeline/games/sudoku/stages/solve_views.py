@@ -6,6 +6,7 @@ from functools import cache, partial
 from pipeline.core.arrays import Points
 from pipeline.core.geometry import mesh_corners
 from pipeline.core.reading import Reading
+from pipeline.core.sentences import join_words
 from pipeline.core.views import ImageView, ReplayView, Shape, View
 from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.rules import Rules
@@ -38,14 +39,17 @@ def reading_views(reading: Reading, source: Source) -> list[View]:
     if board.verdict == "conflict" or is_withheld or reading.looks.concealed:  # It would give the answer away.
         return [overlay]
     record = cache(partial(record_search, givens, board.rules, reading.tokens[1:]))
-    return [overlay, ReplayView("The solver at work", board.givens, board.box, record)]
+    return [overlay, ReplayView("The solver at work", board.givens, reading.looks.ruling, record)]
 
 
 def _with_blame(overlay: ImageView, reading: Reading, givens: Grid, rules: Rules) -> ImageView:
     """Marks a set of givens that leave no solution."""
     outlines = overlay.frame.from_source(reading.outlines).reshape(-1, 4, 2)
     shapes = tuple(Shape(outlines[cell][None], "rejected", closed=True) for cell in blame(givens, rules))
-    return replace(overlay, shapes=shapes, legend=f"The {len(shapes)} marked givens can't all be right.")
+    suspects = [f"the {len(shapes)} marked givens"] if shapes else []
+    if rules.variants:
+        suspects.append("the rules as they were read")
+    return replace(overlay, shapes=shapes, legend=f"{join_words(suspects).capitalize()} can't all be right.")
 
 
 def _with_rivals(overlay: ImageView, reading: Reading) -> ImageView:
@@ -56,5 +60,5 @@ def _with_rivals(overlay: ImageView, reading: Reading) -> ImageView:
     for position, tokens in reading.looks.rivals.items():
         label = "/".join(tokens) if labelled else ""
         shapes.append(Shape(outlines[position][None], "added", closed=True, label=label))
-    legend = "Two of its solutions differ in the marked cells. A missed given is probably among them."
+    legend = "Two of its solutions differ in the marked cells. If a given was missed, it is probably among them."
     return replace(overlay, shapes=tuple(shapes), legend=legend)

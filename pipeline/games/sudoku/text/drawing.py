@@ -1,5 +1,6 @@
 """A clean drawing of a board, in black on white."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -8,8 +9,10 @@ import numpy as np
 from pipeline.core.arrays import Gray, Ints, Points
 from pipeline.core.board import Rows
 from pipeline.core.geometry import mesh_from_lines
+from pipeline.core.ruling import LABEL_HEIGHT, LABEL_MARGIN, Ruling, Segment
 from pipeline.games.sudoku.rules.alphabets import BLANK
 from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.ruling import ruling_of
 from pipeline.games.sudoku.text.tokens import widest_token
 
 
@@ -26,8 +29,13 @@ _BOARD_SHARE = 0.94  # of the drawing's side; the rest is margin
 # A line reaches the side divided by this to either hand. Printed, that makes it 1.2 mm or 0.2 mm thick.
 _BOX_LINE_DIVISOR = 300
 _CELL_LINE_DIVISOR = 1400
+_STROKE_DIVISOR = 400  # for its whole width
+_TINT = 222  # Grays run from 0, black, to 255.
+_STROKE_GRAY = 185
+_DASH_GRAY = 90
 _FONT_SIZE = 0.66  # as a share of a cell
 _TWO_DIGIT_FONT_SIZE = 0.54
+_SHRINK_IN_CAGES = 0.78  # Symbols keep clear of the sums.
 _BASELINE = 0.37  # A digit's foot lies this share of the font's size below its middle.
 
 
@@ -37,26 +45,48 @@ def draw_board(rows: Rows, givens: Rows, rules: Rules, side: int) -> tuple[Gray,
     pitch = round(_BOARD_SHARE * side / size)
     margin = (side - pitch * size) // 2
     lines = margin + pitch * np.arange(size + 1)
+    ruling = ruling_of(rules)
 
     page = np.full((side, side), 255, np.uint8)
-    box_height, box_width = rules.box or (size, size)
-    _draw_lines_across(page, lines, box_height)
-    _draw_lines_across(page.T, lines, box_width)
-    _write_symbols(page, rows, givens, lines)
+    for row, column in ruling.tinted:
+        page[lines[row] : lines[row + 1], lines[column] : lines[column + 1]] = _TINT
+    for start, end in _in_pixels(ruling.strokes, lines):
+        cv2.line(page, start, end, _STROKE_GRAY, max(side // _STROKE_DIVISOR, 1), cv2.LINE_AA)
+    _draw_upright(page, _in_pixels(ruling.dashes, lines), _CELL_LINE_DIVISOR, _DASH_GRAY)
+    for index in range(size + 1):
+        across_and_down = [((0, index), (size, index)), ((index, 0), (index, size))]
+        _draw_upright(page, _in_pixels(across_and_down, lines), _CELL_LINE_DIVISOR, gray=0)
+    _draw_upright(page, _in_pixels(ruling.borders, lines), _BOX_LINE_DIVISOR, gray=0)
+    _write_labels(page, ruling, lines)
+    _write_symbols(page, rows, givens, lines, _SHRINK_IN_CAGES if rules.cages else 1)
     return page, mesh_from_lines(lines, lines) - 0.5  # Each line is centred between two pixels.
 
 
-def _draw_lines_across(page: Gray, lines: Ints, cells_per_box: int) -> None:
-    for index, y in enumerate(lines):
-        divisor = _BOX_LINE_DIVISOR if index % cells_per_box == 0 else _CELL_LINE_DIVISOR
-        reach = max(len(page) // divisor, 1)
-        page[y - reach : y + reach, lines[0] - reach : lines[-1] + reach] = 0
+def _in_pixels(segments: Sequence[Segment], lines: Ints) -> list[list[list[int]]]:
+    pixels: list[list[list[int]]] = (lines[0] + (lines[1] - lines[0]) * np.array(segments)).round().astype(int).tolist()
+    return pixels
 
 
-def _write_symbols(page: Gray, rows: Rows, givens: Rows, lines: Ints) -> None:
+def _draw_upright(page: Gray, segments: Sequence[Sequence[Sequence[int]]], divisor: int, gray: int) -> None:
+    """Segments that run to the right or down, with square ends."""
+    reach = max(len(page) // divisor, 1)
+    for (left, top), (right, bottom) in segments:
+        page[top - reach : bottom + reach, left - reach : right + reach] = gray
+
+
+def _write_labels(page: Gray, ruling: Ruling, lines: Ints) -> None:
+    pitch = int(lines[1] - lines[0])
+    font_size = round(LABEL_HEIGHT * pitch)
+    for label, ((row, column), *_) in ruling.enclosures:
+        x = int(lines[column] + LABEL_MARGIN * pitch)
+        y = int(lines[row] + (LABEL_MARGIN + LABEL_HEIGHT / 2) * pitch + _BASELINE * font_size)
+        cv2.putText(page, label, (x, y), 0, cv2.FontFace("sans"), font_size, _SOLVED.weight)
+
+
+def _write_symbols(page: Gray, rows: Rows, givens: Rows, lines: Ints, scale: float) -> None:
     pitch = int(lines[1] - lines[0])
     face = cv2.FontFace("sans")
-    font_size = round(pitch * (_FONT_SIZE if widest_token(rows) == 1 else _TWO_DIGIT_FONT_SIZE))
+    font_size = round(scale * pitch * (_FONT_SIZE if widest_token(rows) == 1 else _TWO_DIGIT_FONT_SIZE))
     for row, column in np.ndindex(len(rows), len(rows)):
         token = rows[row][column]
         if token == BLANK:
