@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,16 @@ from pipeline.files.assets import asset
 
 # onnxruntime reports to its maker unless this is set before its first import, by us or by our caller.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+_ONLY_FATAL = 4  # Errors are raised as well, and get our own message.
 
 
 @cache
 def _session(name: str) -> Any:
+    return open_session(asset(f"models/{name}.onnx"))
+
+
+def open_session(model: Path | bytes) -> Any:
+    """An onnxruntime session on the CPU."""
     import onnxruntime  # noqa: PLC0415 (slow, and needless for puzzles given as text)
 
     options = onnxruntime.SessionOptions()
@@ -22,13 +29,14 @@ def _session(name: str) -> Any:
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # It keeps a plan for every input size that it has met.
-    return onnxruntime.InferenceSession(asset(f"models/{name}.onnx"), options, providers=["CPUExecutionProvider"])
+    options.log_severity_level = _ONLY_FATAL
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def infer(name: str, images: Floats) -> Floats:
+def infer(name: str, images: Floats, which_output: int = 0) -> Floats:
     """A model's output for float32 images of shape (count, height, width), or (count, channels, height, width)."""
     batch = images if images.ndim == 4 else images[:, None]
-    output: Floats = _session(name).run(None, {"images": batch})[0]
+    output: Floats = _session(name).run(None, {"images": batch})[which_output]
     return output
 
 
