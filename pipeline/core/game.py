@@ -1,10 +1,11 @@
 """A game is a line of stages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from pipeline.core.parameters import Parameter
 from pipeline.core.stage import Stage
+from pipeline.core.teaching import Teaching
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Game:
     overrides: tuple[str, ...] = ()  # the settings that mend one picture, which the window keeps at hand
     several: bool = False  # whether a picture may hold more than one board
     turn: str = ""  # the setting that turns the board clockwise, in degrees, if there is one
+    teaching: Teaching | None = field(default=None, kw_only=True, compare=False)  # if it can learn from labels
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

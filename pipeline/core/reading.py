@@ -10,6 +10,7 @@ from pipeline.core.board import Board
 from pipeline.core.concerns import Concern
 from pipeline.core.corrections import Correction
 from pipeline.core.ruling import Ruling
+from pipeline.core.teaching import Example
 
 Status = Literal["ok", "check", "not_found", "error"]
 Origin = Literal["read", "repaired", "corrected"]
@@ -29,6 +30,8 @@ class Cell:
     problem: str = ""  # the rule that it breaks
     face: str | None = None  # what the board shows, if that is not the token
     shaded: bool = False
+    _: KW_ONLY
+    example: Example | None = None  # the nearest one, if examples decided it
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,8 @@
 """The one error that bad input raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """A file or text can't be used. The message is a sentence that names the cause."""
@@ -12,3 +15,12 @@ def explain(error: OSError) -> str:
     if isinstance(error, IsADirectoryError):
         return "It is a folder, not a file."
     return f"{error.strerror or error}."
+
+
+@contextmanager
+def blaming(file: str) -> Iterator[None]:
+    """Begin any InputError with the file that it is about, as in "The model a.onnx"."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{file} can't be used. {error}") from None

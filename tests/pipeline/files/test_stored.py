@@ -18,6 +18,7 @@ from inspector.state.work import saved_work
 from pipeline.core.board import label_rows
 from pipeline.core.corrections import Correction
 from pipeline.files.atomic import write_atomically
+from pipeline.files.examples import load_examples
 from pipeline.files.labels import read_cases
 from pipeline.games.minesweeper.looks.skins import load_skin
 from pipeline.presets import Preset, load_preset
@@ -62,10 +63,18 @@ def test_a_newer_version_is_refused_and_left_untouched(tmp_path):
     assert "newer Gridlens" in saved.load()[1]
     assert "not saved" in saved.save(CHANGED)
     assert saved.path.read_text() == text
-    for name, load in (("preset", load_preset), ("skin", load_skin)):
+    for name, load in (("preset", load_preset), ("skin", load_skin), ("examples", load_examples)):
         (tmp_path / "new.json").write_text(f'{{"format": "gridlens-{name}", "version": 2}}')
         with pytest.raises(pipeline.InputError, match="newer Gridlens"):
             load(tmp_path / "new.json")
+
+
+def test_the_kept_file_of_examples_opens_whole():
+    symbol, flag = load_examples(STORED / "examples-1.json")
+    assert (symbol.game, symbol.token, symbol.entry, symbol.source) == ("sudoku", "7", True, "a.jpg, row 1, col 2")
+    assert (symbol.crop.shape, symbol.crop[0, 0], symbol.crop.max()) == ((32, 32), 96, 224)
+    assert (flag.game, flag.token, flag.entry) == ("minesweeper", "b", None)
+    assert (flag.crop == load_examples(STORED / "skin-1.json")[0].crop).all()
 
 
 def test_a_damaged_file_is_kept_beside_the_new_one():
@@ -138,7 +147,7 @@ JSON = st.recursive(
 )
 
 
-@pytest.mark.parametrize("name", ["work-1", "preset-1", "game-1", "game-2", "skin-1"])
+@pytest.mark.parametrize("name", ["work-1", "preset-1", "game-1", "game-2", "skin-1", "examples-1"])
 @given(data=st.data())
 def test_any_damage_gives_a_sound_value_or_a_message(tmp_path, name, data):
     content = json.loads((STORED / f"{name}.json").read_text())
@@ -150,4 +159,6 @@ def test_any_damage_gives_a_sound_value_or_a_message(tmp_path, name, data):
         assert (value is None) == bool(notice)
     else:
         with contextlib.suppress(pipeline.InputError):
-            assert isinstance({"preset": load_preset, "skin": load_skin}[name](saved.path), Preset | list)
+            assert isinstance(
+                {"preset": load_preset, "skin": load_skin, "examples": load_examples}[name](saved.path), Preset | list
+            )
