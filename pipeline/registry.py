@@ -62,7 +62,8 @@ def examine(
 ) -> Findings:
     """The findings of the first game that is convinced by its board; failing that, of one with any board.
 
-    A game that the corrections or settings point to goes first, so that it is its failure that shows.
+    A game that the corrections or settings point to goes first, so that it is its failure that shows. So does that
+    of a game which found its grid, but could not use a file that a setting names.
     """
 
     def pointers_to(game: Game) -> tuple[bool, int]:
@@ -78,4 +79,5 @@ def examine(
             return findings
         tried.append(findings)
     with_a_board = [findings for findings in tried if findings.main.reading]
-    return (with_a_board or tried)[0]
+    with_a_bad_setting = [findings for findings in tried if findings.main.has_bad_setting]
+    return (with_a_bad_setting or with_a_board or tried)[0]

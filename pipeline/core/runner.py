@@ -11,9 +11,10 @@ from pipeline.core.arrays import Rgb
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.lazy_views import LazyViews
-from pipeline.core.parameters import Settings, Value, declared
+from pipeline.core.parameters import File, Settings, Value, declared
 from pipeline.core.reading import Reading
 from pipeline.core.stage import Outcome, Stage
+from pipeline.core.stamps import Stamp, stamp_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class Step:
     params: Any
     outcome: Outcome[Any]
     ms: float
+    files: tuple[Stamp, ...] = ()  # those that its parameters name, as they were then
 
     def views(self) -> LazyViews:
         views = self.stage.views(self.outcome.output, *self.inputs)
@@ -45,6 +47,11 @@ class Trace:
     def failure(self) -> str:
         """Why the run ended early; empty if it did not."""
         return self.steps[-1].outcome.failure
+
+    @property
+    def has_bad_setting(self) -> bool:
+        """Whether it failed by a setting's fault, such as a file that can't be used, and not by the picture's."""
+        return self.steps[-1].outcome.bad_setting
 
     @property
     def reading(self) -> Reading | None:
@@ -122,15 +129,22 @@ def _still_holds(step: Step, inputs: tuple[Any, ...], params: Any) -> bool:
     """Whether a step had these parameters and inputs. The image is known to be the same, in a new read-only view."""
     named_inputs = zip(step.stage.inputs, step.inputs, inputs, strict=True)
     same_inputs = all(name == "image" or old is new for name, old, new in named_inputs)
-    return same_inputs and step.params == params
+    return same_inputs and step.params == params and step.files == _files(step.stage, params)
+
+
+def _files(stage: Stage, params: Any) -> tuple[Stamp, ...]:
+    """The files that a stage's parameters name, as they are now."""
+    names = [getattr(params, name) for name, kind in declared(stage.params).items() if isinstance(kind, File)]
+    return tuple(stamp_of(name) for name in names if name)
 
 
 def _compute(stage: Stage, inputs: tuple[Any, ...], params: Any) -> Step:
     start = time.perf_counter()
+    files = _files(stage, params)
     result = stage.compute(*inputs, params) if params else stage.compute(*inputs)
     outcome = result if isinstance(result, Outcome) else Outcome(result)
     _freeze(outcome.output)
-    return Step(stage, inputs, params, outcome, 1000 * (time.perf_counter() - start))
+    return Step(stage, inputs, params, outcome, 1000 * (time.perf_counter() - start), files)
 
 
 def _read_only(image: Rgb) -> Rgb:

@@ -32,6 +32,7 @@ class Outcome(Generic[T]):
     guesses: Sequence[Guess] = ()
     failure: str = ""  # what was missing and which control to try; `output` is then the evidence
     sightings: Sequence[Quad] = ()  # whole boards that it saw in the source, whether or not they can be read
+    bad_setting: bool = field(default=False, kw_only=True)  # The failure is a setting's fault, not the picture's.
 
 
 @dataclass(frozen=True)
