@@ -1,12 +1,15 @@
 """Presets: a game and its settings in a small file."""
 
+import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from pipeline.core.parameters import AUTO, SettingError, Settings
+from pipeline.core.parameters import AUTO, File, SettingError, Settings
 from pipeline.files.errors import InputError
 from pipeline.files.versioned import Format
-from pipeline.registry import stored_settings
+from pipeline.registry import GAMES, stored_settings
 
 PRESET = Format("gridlens-preset", 1)
 
@@ -27,10 +30,30 @@ def load_preset(path: Path) -> Preset:
         if not isinstance(content.get("settings", {}), dict):
             raise InputError('Its "settings" must be an object, such as {"blur.kernel": 5}.')
         game = str(content.get("game", AUTO))
-        return Preset(game, stored_settings(game, content.get("settings", {})))
+        settings = stored_settings(game, content.get("settings", {}))
+        return Preset(game, with_files(settings, partial(_found_from, path.absolute().parent)))
     except (InputError, SettingError) as error:
         raise InputError(f"The preset {path} can't be used. {error}") from None
 
 
 def save_preset(path: Path, preset: Preset) -> None:
-    PRESET.save(path, {"game": preset.game, "settings": dict(sorted(preset.settings.items()))})
+    settings = with_files(preset.settings, partial(_named_from, path.absolute().parent))
+    PRESET.save(path, {"game": preset.game, "settings": dict(sorted(settings.items()))})
+
+
+def with_files(settings: Settings, rename: Callable[[Path], Path]) -> Settings:
+    """The settings, with another path for each file that they name."""
+    parameters = [item for game in GAMES.values() for item in game.parameters.items()]
+    keys = {key for key, parameter in parameters if isinstance(parameter, File)}
+    return {key: str(rename(Path(str(value)))) if key in keys and value else value for key, value in settings.items()}
+
+
+def _found_from(folder: Path, file: Path) -> Path:
+    """A preset's relative path starts at its own folder. If nothing is there, it starts at the working one."""
+    return folder / file if os.path.exists(folder / file) else file  # noqa: PTH110 (Path.exists can raise)
+
+
+def _named_from(folder: Path, file: Path) -> Path:
+    """Relative if the file is in the preset's folder, so that the two can be moved together."""
+    file = file.absolute()
+    return file.relative_to(folder) if file.is_relative_to(folder) else file

@@ -8,6 +8,7 @@ from inspector.cli.options import add_reading_options, chosen_preset
 from inspector.cli.output import ERROR, FINE, complain, describe
 from pipeline.core.version import VERSION
 from pipeline.files.assets import SAMPLE
+from pipeline.presets import Preset, with_files
 from pipeline.reader import read_with_traces
 
 
@@ -32,4 +33,5 @@ def run(options: argparse.Namespace) -> int:
 
     from inspector.window.app import launch  # noqa: PLC0415 (no other command needs Qt)
 
-    return launch(path, options.camera, preset)
+    # The window saves these settings with the picture, and may next be started from another folder.
+    return launch(path, options.camera, Preset(preset.game, with_files(preset.settings, Path.absolute)))
