@@ -55,7 +55,7 @@ def first_evidence(trace: Trace) -> Evidence:
 def with_frame(evidence: Evidence, frame: Rgb, sight: Sight, edits: Edits) -> Evidence:
     """Average in another frame. The board is solved again only if that changes what it is read as."""
     cells = cut_cells(source(frame), sight.mesh, evidence.trace.params("cells"))
-    seen, old = chances_in(cells, evidence.symbols.alphabet), evidence.symbols.chances
+    seen, old = chances_in(cells, evidence.symbols), evidence.symbols.chances
     # A finger hides symbols but writes none, so a changed cell counts only if it clearly holds one.
     changed = _changed(sight, old.argmax(axis=1) > 0)
     counts = (
@@ -115,7 +115,7 @@ class TrackedBoard:
         """How many of these cells now clearly hold a symbol that they did not, and that the solution lacks."""
         evidence = self.evidence
         cells = cut_cells(source(frame), sight.mesh, evidence.trace.params("cells"))
-        seen = chances_in(replace(cells, inked=cells.inked & suspects), evidence.symbols.alphabet)
+        seen = chances_in(replace(cells, inked=cells.inked & suspects), evidence.symbols)
         value, board = seen.argmax(axis=1), evidence.board
         tokens = np.array(evidence.symbols.tokens)[value]
         novel = (tokens != np.ravel(board.cells)) & (tokens != np.ravel(board.solution or board.cells))

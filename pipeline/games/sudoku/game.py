@@ -12,6 +12,7 @@ from pipeline.games.sudoku.stages.solve import SOLVE
 from pipeline.games.sudoku.stages.threshold import THRESHOLD
 from pipeline.games.sudoku.stages.visibility import VISIBILITY
 from pipeline.games.sudoku.stages.warp import WARP
+from pipeline.games.sudoku.teaching import TEACHING
 from pipeline.vision.source import SOURCE
 
 SUDOKU = Game(
@@ -20,4 +21,5 @@ SUDOKU = Game(
     overrides=("projections.size", "projections.box", "warp.turn"),
     several=True,
     turn="warp.turn",
+    teaching=TEACHING,
 )

@@ -9,6 +9,6 @@ lines
 projections   box_lines
 cells
 visibility
-read          chances, pose, entries
+read          chances, pose, entries, taught, examples
 solve         objections, assembly, concerns, solve_views
 """

@@ -93,6 +93,7 @@ def cells_of(
             entry=bool(value) and not decision.givens[cell],
             answer=tokens[answers[cell]] if answers[cell] != value else "",
             problem=problems.get((row, column), ""),
+            example=symbols.deciding.get(cell),
         )
     return described
 

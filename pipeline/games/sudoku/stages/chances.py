@@ -19,6 +19,9 @@ _TWO_DIGITS = tuple(symbol for symbol in SYMBOLS if len(symbol) == 2)
 _STRAY_SHARE = 0.02  # What is read as a symbol outside the alphabet could, this faintly, be any one inside it.
 _LEAST_CHANCE = 1e-12  # Keeps logarithms finite.
 
+_BOLD = 0.7  # A cell with more than this share of a symbol's ink has something in it, read or not.
+_MOST_OVERRULED = 0.25  # If more of a board's symbols are not what the classifier thinks, it does not know their kind.
+
 _FEWEST_ENTRIES = 4  # It takes this many handwritten symbols to show how faint the pencil is.
 _GHOSTLY = 0.33  # A symbol with under this share of the usual ink may be a ghost.
 _GHOST_STEEPNESS = 6  # Its chance then falls with this power of its ink,
@@ -60,6 +63,17 @@ def seems_filled(scores: Scores) -> Bools:
     """Whether each cell more likely holds a symbol than not."""
     filled: Bools = scores.symbols[:, SYMBOLS.index(EMPTY)] < 0.5
     return filled
+
+
+def holds_something(scores: Scores, cells: Cells) -> Bools:
+    """Also true of symbols that the classifier takes for scribbles, since they are strange or lie on their side."""
+    return seems_filled(scores) | (cells.cleaned.ink > _BOLD)
+
+
+def is_strange(as_classified: Floats, as_taught: Floats) -> bool:
+    """Whether these symbols of a board are in a script or a type that the classifier does not know."""
+    overruled = as_classified.argmax(axis=1) != as_taught.argmax(axis=1)
+    return bool(overruled.sum() > _MOST_OVERRULED * len(overruled))
 
 
 def likeliest_symbols(scores: Scores) -> Ints:

@@ -7,11 +7,10 @@ import numpy as np
 from pipeline.core.arrays import Bools, Point
 from pipeline.core.stage import Guess
 from pipeline.games.sudoku.stages.cells import Cells
-from pipeline.games.sudoku.stages.chances import seems_filled
+from pipeline.games.sudoku.stages.chances import holds_something, seems_filled
 from pipeline.vision.symbols import TURNS, Scores
 
 _UPRIGHT = 0  # the classifier's first pose
-_BOLD = 0.7  # A cell with more than this share of a symbol's ink has something in it, read or not.
 _LEAST_CHANCE = 0.01  # Added to each chance of a pose, so that no one cell can rule a pose out.
 _MIRROR_COST = 6.0  # Mirrors are rare, so they need this much more evidence, in log likelihood.
 _PLAINLY_UPRIGHT = -0.5  # a mean log chance. The model leans to upright, so under this the next pose is tried too.
@@ -56,8 +55,7 @@ def _voters(scores: Scores, cells: Cells, turn_is_set: bool) -> Bools:
     filled = seems_filled(scores)
     if turn_is_set or filled.sum() >= cells.size:
         return filled
-    # Symbols that lie on their side can all pass for scribbles, though the model still knows their pose.
-    return filled | (cells.cleaned.ink > _BOLD)
+    return holds_something(scores, cells)  # The model knows the pose even of what it takes for a scribble.
 
 
 def _undoing(pose: int) -> dict[str, int | str]:

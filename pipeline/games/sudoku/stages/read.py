@@ -1,15 +1,18 @@
 """The read stage: what each cell shows, before the rules are asked."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, positions_where
 from pipeline.core.geometry import centre, mesh_corners
-from pipeline.core.parameters import choice
+from pipeline.core.parameters import choice, file
 from pipeline.core.stage import Outcome, Stage
+from pipeline.core.teaching import EXAMPLES_HELP, MODEL_HELP, Example
 from pipeline.core.views import GalleryView, View
 from pipeline.core.visibility import Visibility
+from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.alphabets import BLANK, Alphabet
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.chances import (
@@ -23,9 +26,9 @@ from pipeline.games.sudoku.stages.chances import (
 )
 from pipeline.games.sudoku.stages.entries import entry_chances
 from pipeline.games.sudoku.stages.pose import vote_on_pose
+from pipeline.games.sudoku.stages.taught import Classifier, classifier_for
 from pipeline.games.sudoku.stages.visibility import Hidden
 from pipeline.games.sudoku.stages.warp import Warp
-from pipeline.vision.symbols import classify
 
 _HIDDEN_DOUBT = 0.25  # If all of a symbol that seems legible were hidden, it would be another this often.
 _AS_GOOD_AS_WHOLE = 0.01  # Percentages are rounded down, so that 100% means sure, unless they are this near the next.
@@ -36,6 +39,8 @@ class ReadParams:
     alphabet: str | None = choice(
         None, tuple(ALPHABET_COSTS), help="For 16x16: numbers is 1-16, from-1 is 1-G, from-0 is 0-F, letters is A-P."
     )
+    examples: str = file(help=EXAMPLES_HELP)
+    model: str = file(help=MODEL_HELP)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +54,8 @@ class Symbols:
     upright: bool
     visibility: Visibility  # An unseen cell's chances say that it is blank, so that it gives the solver nothing.
     glimpsed: Visibility  # the partly hidden symbols, which count as seen only if they prove legible
+    classifier: Classifier = field(default_factory=Classifier)  # that read them
+    deciding: Mapping[int, Example] = field(default_factory=dict)  # by cell, where an example did
 
     def without(self, illegible: Bools) -> "Symbols":
         """With some of the glimpsed symbols unseen after all. The mask has the board's shape."""
@@ -66,15 +73,20 @@ class Symbols:
         return (BLANK, *self.alphabet)
 
 
-def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcome[Symbols]:
+def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcome[Symbols | None]:
     """Classify every crop in one batch, and work out the alphabet and which way is up."""
     cells = replace(cells, inked=cells.inked & ~hidden.wholly)
-    scores = classify(cells.cleaned.patches, cells.inked)
+    try:
+        classifier = classifier_for(params.examples, params.model, cells.size, params.alphabet)
+        scored = classifier.score(cells, hidden.partly)
+    except InputError as error:
+        return Outcome(None, failure=str(error), bad_setting=True)
+    scores = scored.scores
     alphabets = alphabets_for(scores, cells.size)
     alphabet_name = params.alphabet or likeliest_alphabet(scores, alphabets)
     alphabet = in_the_boards_case(alphabets[alphabet_name], scores)
     pose = vote_on_pose(scores, cells, warp.turn_is_set)
-    chances, visibility = _as_seen(cell_chances(scores, alphabet, cells), hidden)
+    chances, visibility = _as_seen(cell_chances(scores, alphabet, cells), hidden, scored.disputed)
     seen_symbols = np.where(visibility.unseen.ravel(), 0, likeliest_symbols(scores))
     symbols = Symbols(
         alphabet,
@@ -84,6 +96,8 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         upright=pose.upright,
         visibility=visibility,
         glimpsed=hidden.visibility(hidden.partly & (chances.argmax(axis=1) > 0)),
+        classifier=classifier,
+        deciding=scored.deciding,
     )
 
     chosen = {"alphabet": alphabet_name}
@@ -94,9 +108,9 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
     return Outcome(symbols, chosen, guesses, failure)
 
 
-def _as_seen(chances: Floats, hidden: Hidden) -> tuple[Floats, Visibility]:
+def _as_seen(chances: Floats, hidden: Hidden, disputed: Bools) -> tuple[Floats, Visibility]:
     """Which cells are unseen, and the chances allowing for what is hidden: half of an 8 is a clear 3."""
-    visibility = hidden.visibility(hidden.unseen(chances[:, 0]))
+    visibility = hidden.visibility(hidden.unseen(chances[:, 0]) | disputed)
     is_symbol = chances.argmax(axis=1) > 0
     doubt = np.where(hidden.partly & is_symbol, _HIDDEN_DOUBT * hidden.shares, 0)[:, None]
     chances = chances * (1 - doubt) + doubt / chances.shape[1]
@@ -108,12 +122,15 @@ def _blanked(chances: Floats, cells: Bools) -> Floats:
     return np.where(cells.reshape(-1, 1), certainly_blank, chances)
 
 
-def chances_in(cells: Cells, alphabet: Alphabet) -> Floats:
-    """Each cell's chances on a board whose alphabet is known."""
-    return cell_chances(classify(cells.cleaned.patches, cells.inked), alphabet, cells)
+def chances_in(cells: Cells, symbols: Symbols) -> Floats:
+    """Each cell's chances in another picture of a board that was read as `symbols`."""
+    scored = symbols.classifier.score(cells, partly_hidden=np.zeros(len(cells.inked), bool))
+    return cell_chances(scored.scores, symbols.alphabet, cells)
 
 
-def _views(symbols: Symbols, cells: Cells, _hidden: Hidden, _warp: Warp) -> list[View]:
+def _views(symbols: Symbols | None, cells: Cells, _hidden: Hidden, _warp: Warp) -> list[View]:
+    if symbols is None:
+        return []
     captions = []
     for chances, unseen in zip(symbols.chances, symbols.visibility.unseen.ravel(), strict=True):
         value = chances.argmax()

@@ -1,0 +1,132 @@
+"""For the read stage: what a person's examples say of each cell's symbol, its pose and who wrote it."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from pipeline.core.arrays import Bools, Floats, Gray, Ints
+from pipeline.core.stamps import Stamp, stamp_of
+from pipeline.core.teaching import Example
+from pipeline.files.examples import examples_for
+from pipeline.games.sudoku.stages.cells import Cells
+from pipeline.games.sudoku.stages.chances import holds_something, is_strange
+from pipeline.vision.crops import SIDE
+from pipeline.vision.likeness import describe
+from pipeline.vision.nearest import REACH, Nearest, find_nearest, pulled_chances, say_on_board
+from pipeline.vision.symbols import EMPTY, POSES, SYMBOLS, TURNS, Scores, classify
+
+_BLANK = SYMBOLS.index(EMPTY)
+_BLUR = 1.0  # pixels. Each example also counts as it would look in a softer picture.
+_POSED_PER_SYMBOL = 4  # So many examples of each are turned every way. A whole board votes, so few are enough.
+_MISREAD_WEIGHT = 0.3  # More would overrule the classifier wrongly on other people's handwriting.
+_TRUST_IF_STRANGE = 0.1  # what is left of the classifier's opinion of a script that it does not know
+_OUTLIER = 4  # In such a script, a symbol this many times as far from an example as is usual may be one never taught,
+_LEAST_REACH = 0.15  # unless it is nearer than this.
+_SURE_ALONE = 0.93  # An example has not decided a cell that the classifier read with this chance.
+
+
+@dataclass(frozen=True, eq=False)
+class Described:
+    """A file's examples, ready to be compared. The first four fields list each one twice: sharp, and blurred."""
+
+    examples: tuple[Example, ...]
+    descriptors: Floats
+    symbols: Ints  # indexes into SYMBOLS
+    misread: Floats  # the chance that the classifier gives to all but the right symbol
+    posed_descriptors: Floats  # of a few examples, in every pose
+    poses: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class ByExamples:
+    """A board's scores once the examples have had their say."""
+
+    scores: Scores
+    deciding: dict[int, Example]  # by cell
+    entry: Floats  # by the nearest example's label; NaN where none says
+
+
+def load_described(name: str) -> Described | None:
+    """None if the file has no symbol of a Sudoku. It is read again only when it has changed. Raises InputError."""
+    return _load(stamp_of(name))
+
+
+@lru_cache(maxsize=2)
+def _load(stamp: Stamp) -> Described | None:
+    examples = examples_for("sudoku", (SIDE, SIDE), SYMBOLS, stamp.path)
+    if all(example.token == EMPTY for example in examples):
+        return None
+    sharp = np.stack([example.crop for example in examples])
+    crops = np.vstack([sharp, [cv2.GaussianBlur(crop, (0, 0), _BLUR) for crop in sharp]])
+    symbols = np.array([SYMBOLS.index(example.token) for example in examples])
+    own_chances = classify(sharp, np.ones(len(sharp), bool)).symbols[np.arange(len(sharp)), symbols]
+    to_pose = _some_of_each_symbol(sharp, symbols)
+    return Described(
+        examples=examples * 2,
+        descriptors=describe(crops),
+        symbols=np.tile(symbols, 2),
+        misread=np.tile(1 - own_chances, 2),
+        posed_descriptors=describe(np.vstack([_in_pose(to_pose, pose) for pose in range(POSES)])),
+        poses=np.arange(POSES).repeat(len(to_pose)),
+    )
+
+
+def _some_of_each_symbol(crops: Gray, symbols: Ints) -> Gray:
+    written = np.unique(symbols[symbols != _BLANK])
+    return np.vstack([crops[symbols == symbol][:_POSED_PER_SYMBOL] for symbol in written])
+
+
+def _in_pose(crops: Gray, pose: int) -> Gray:
+    mirrored, quarter_turns = divmod(pose, TURNS)
+    turned = np.rot90(crops, quarter_turns, axes=(1, 2))
+    return turned[:, :, ::-1] if mirrored else turned
+
+
+def by_examples(scores: Scores, cells: Cells, described: Described) -> ByExamples:
+    """Only the inked cells are compared, and there must be one."""
+    inked = np.flatnonzero(cells.inked)
+    descriptors = describe(cells.cleaned.patches[inked])
+    nearest = find_nearest(descriptors, described.descriptors, described.symbols, len(SYMBOLS))
+    like_a_blank = (nearest.distance.argmin(axis=1) == _BLANK) & (nearest.distance[:, _BLANK] < REACH)
+    written = holds_something(scores, cells)[inked] & ~like_a_blank
+    say = say_on_board(nearest.distance[written].min(axis=1))
+
+    symbols = scores.symbols.copy()
+    symbols[inked] = _symbol_chances(scores.symbols[inked], nearest, described, written, say)
+    poses = scores.poses.copy()
+    poses[inked] = _pose_chances(scores.poses[inked], descriptors, described, written)
+
+    deciding = {}
+    entry = np.full(len(symbols), np.nan)
+    for row, cell in enumerate(inked.tolist()):
+        symbol = symbols[cell].argmax()
+        if say == 0 or nearest.distance[row, symbol] >= REACH:
+            continue
+        example = described.examples[nearest.example[row, symbol]]
+        if scores.symbols[cell, symbol] < _SURE_ALONE:
+            deciding[cell] = example
+        if example.entry is not None:
+            entry[cell] = example.entry
+    return ByExamples(replace(scores, symbols=symbols, poses=poses), deciding, entry)
+
+
+def _symbol_chances(chances: Floats, nearest: Nearest, described: Described, written: Bools, say: float) -> Floats:
+    misread = _MISREAD_WEIGHT * described.misread[nearest.example]
+    pulled = pulled_chances(chances, nearest.distance, misread, say)
+    if not is_strange(chances[written], pulled[written]):
+        return pulled
+    # The classifier is often sure of a symbol that it has never seen. Where no example is near, that is a doubt.
+    taught = np.isfinite(nearest.distance[0])
+    humbled = chances.copy()
+    humbled[written] = _TRUST_IF_STRANGE * chances[written] + (1 - _TRUST_IF_STRANGE) * taught / taught.sum()
+    usual_distance = np.median(nearest.distance[written].min(axis=1))
+    reach = np.clip(_OUTLIER * usual_distance, _LEAST_REACH, REACH)
+    return pulled_chances(humbled, nearest.distance * REACH / reach, misread, say)
+
+
+def _pose_chances(chances: Floats, descriptors: Floats, described: Described, written: Bools) -> Floats:
+    distance = find_nearest(descriptors, described.posed_descriptors, described.poses, POSES).distance
+    say = max(say_on_board(distance[written, pose]) for pose in range(POSES))
+    return pulled_chances(chances, distance, misread=1, say=say)
