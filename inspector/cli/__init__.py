@@ -15,12 +15,20 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # -8 is FFmpeg's level "quiet": a damaged video gets our own message, and no other.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
-from inspector.cli import evaluate, read, solve, track, tune, window
+from inspector.cli import crops, evaluate, learn, read, solve, track, tune, window
 from inspector.cli.output import ERROR, complain
 from pipeline.core.parameters import SettingError
 from pipeline.files.errors import InputError
 
-_NAMED_COMMANDS = {"read": read, "solve": solve, "track": track, "evaluate": evaluate, "tune": tune}
+_NAMED_COMMANDS = {
+    "read": read,
+    "solve": solve,
+    "track": track,
+    "evaluate": evaluate,
+    "tune": tune,
+    "learn": learn,
+    "crops": crops,
+}
 _INTERRUPTED = 130  # the status that shells give to Ctrl+C
 
 

@@ -1,13 +1,17 @@
 """The options that several commands take."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pipeline.core.parameters import AUTO, SettingError
+from pipeline.files.atomic import refuse_to_overwrite
+from pipeline.files.errors import InputError
+from pipeline.files.labels import TRUTH
 from pipeline.presets import Preset
 from pipeline.reader import combine
 from pipeline.registry import GAMES
+from pipeline.tuning.trials import Trial
 
 
 def add_reading_options(parser: argparse.ArgumentParser, games: Iterable[str] = GAMES) -> None:
@@ -25,6 +29,17 @@ def chosen_preset(options: argparse.Namespace) -> Preset:
             raise SettingError(f"--set needs STAGE.NAME=VALUE, not {assignment!r}.")
         typed[key.strip()] = value.strip()
     return combine(options.game, options.preset, typed)
+
+
+def check_output(options: argparse.Namespace, trials: Sequence[Trial], what: str) -> None:
+    """Refuse an --out that can't be used, before a command has spent its time on a labelled folder."""
+    inputs = [trial.path for trial in trials]
+    inputs.append(options.folder / TRUTH)
+    if options.preset:
+        inputs.append(options.preset)
+    refuse_to_overwrite(options.out, inputs)
+    if not options.out.resolve().parent.is_dir():
+        raise InputError(f"There is no folder {options.out.parent} to write the {what} in.")
 
 
 def add_jobs_option(parser: argparse.ArgumentParser, default: int) -> None:

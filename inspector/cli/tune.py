@@ -1,19 +1,15 @@
 """Search for the settings that read a labelled folder best."""
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 
 from inspector.cli.evaluate import labelled_trials
-from inspector.cli.options import add_jobs_option, add_reading_options, chosen_preset, positive
+from inspector.cli.options import add_jobs_option, add_reading_options, check_output, chosen_preset, positive
 from inspector.cli.output import FINE, NEEDS_A_LOOK, emit, progress
-from pipeline.files.atomic import refuse_to_overwrite
 from pipeline.files.errors import InputError, explain
-from pipeline.files.labels import TRUTH
 from pipeline.presets import Preset, save_preset
 from pipeline.tuning.autotune import autotune
 from pipeline.tuning.processes import mapper, usable_cores
-from pipeline.tuning.trials import Trial
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     start = chosen_preset(options)
     trials = labelled_trials(options.folder, start)
-    _check_output(options, trials)
+    check_output(options, trials, "preset")
     with mapper(options.jobs) as map_each, progress(100, "%") as bar:
 
         def show_progress(share_spent: float) -> bool:
@@ -41,14 +37,3 @@ def run(options: argparse.Namespace) -> int:
     except OSError as error:
         raise InputError(f"Could not write {options.out}. {explain(error)}") from None
     return FINE if tuned.right_after == tuned.pictures else NEEDS_A_LOOK
-
-
-def _check_output(options: argparse.Namespace, trials: Sequence[Trial]) -> None:
-    """Refuse an output that can't be used, before the search has spent its time."""
-    inputs = [trial.path for trial in trials]
-    inputs.append(options.folder / TRUTH)
-    if options.preset:
-        inputs.append(options.preset)
-    refuse_to_overwrite(options.out, inputs)
-    if not options.out.resolve().parent.is_dir():
-        raise InputError(f"There is no folder {options.out.parent} to write the preset in.")

@@ -1,0 +1,36 @@
+"""Keep a labelled folder's cells as examples, for --set read.examples=FILE."""
+
+import argparse
+from pathlib import Path
+
+from inspector.cli.evaluate import labelled_trials
+from inspector.cli.options import add_jobs_option, add_reading_options, check_output, chosen_preset
+from inspector.cli.output import FINE, NEEDS_A_LOOK, complain, emit, progress
+from pipeline.files.errors import InputError, explain
+from pipeline.files.examples import save_examples
+from pipeline.teaching.learning import learn, readings_for
+from pipeline.tuning.processes import mapper, usable_cores
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="where to write the examples")
+    add_jobs_option(parser, usable_cores())
+    add_reading_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    trials = labelled_trials(options.folder, chosen_preset(options))
+    check_output(options, trials, "examples")
+    with mapper(min(options.jobs, len(trials))) as map_each, progress(readings_for(len(trials)), "reading") as bar:
+        learned = learn(trials, map_each, bar.update)
+    try:
+        save_examples(learned.examples, options.out)
+    except OSError as error:
+        raise InputError(f"Could not write {options.out}. {explain(error)}") from None
+    for problem in learned.problems:
+        complain(f"Left out {problem}")
+    emit(str(learned))
+    if learned.warning:
+        complain(learned.warning)
+    return NEEDS_A_LOOK if learned.problems or learned.warning else FINE
