@@ -12,9 +12,11 @@ from inspector.features.editing import Editing
 from inspector.features.folder import Folder
 from inspector.features.game_choice import GameChoice
 from inspector.features.help import Help
+from inspector.features.learning import Learning
 from inspector.features.live import Live
 from inspector.features.live_controls import LiveControls
 from inspector.features.long_search import LongSearch
+from inspector.features.look_alikes import LookAlikes
 from inspector.features.opening import Opening
 from inspector.features.presets import Presets
 from inspector.features.ranges import Ranges
@@ -41,6 +43,7 @@ class Window(Workbench):
         add_view_actions(self)
         self.help = Help(self)
         self.editing = Editing(self)
+        self.look_alikes = LookAlikes(self)
         self.game_choice = GameChoice(self)
         self.typing_in = TypingIn(self)
         self.opening = Opening(self, self.open_path, self.typing_in.paste, TEXT_SUFFIXES)
@@ -55,6 +58,7 @@ class Window(Workbench):
         self.comparing = Comparing(self)
         self.presets = Presets(self)
         self.auto_tune = AutoTune(self, also_in=self.presets.menu)
+        self.learning = Learning(self)
         self.live = Live(self)
         self.live_controls = LiveControls(self, self.live)
         self.menus["File"].addSeparator()

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from inspector.panels.board.cell_words import describe_cell
+from inspector.panels.board.nearest_example import NearestExample
 from inspector.panels.board.score_bars import ScoreBars
 from inspector.session.session import Session
 from inspector.window.widgets import plain_label
@@ -16,9 +17,11 @@ class CellDetails(QWidget):
         self._session = session
         self.summary = plain_label()
         self.bars = ScoreBars()
+        self.example = NearestExample()
         layout = QVBoxLayout(self)
         layout.addWidget(self.summary)
         layout.addWidget(self.bars)
+        layout.addWidget(self.example)
         layout.addStretch()
         session.ran.connect(self._refresh)
         session.selection.cell_changed.connect(self._refresh)
@@ -29,6 +32,8 @@ class CellDetails(QWidget):
         if reading and position is not None:
             self.summary.setText(describe_cell(reading, position))
             self.bars.display(reading.cells[position], blank=reading.tokens[0])
+            self.example.display(reading.cells[position], blank=reading.tokens[0])
         else:
             self.summary.setText("Select a cell to see its scores. Type to correct it.")
             self.bars.display(None)
+            self.example.display(None)

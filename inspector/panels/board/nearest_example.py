@@ -1,0 +1,37 @@
+"""The example by which a cell was read."""
+
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
+
+from inspector.panels.board.cell_words import name_token
+from inspector.panels.painting.images import to_qimage
+from inspector.window.widgets import plain_label
+from pipeline.core.reading import Cell
+
+_SIDE = 48  # pixels
+
+
+class NearestExample(QWidget):
+    """Its crop, and where that is from. It is hidden unless an example decided the cell."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.crop = QLabel()
+        self.crop.setAccessibleName("The nearest example")
+        self.crop.setFixedSize(_SIDE, _SIDE)
+        self.crop.setScaledContents(True)
+        self.words = plain_label()
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.crop)
+        layout.addWidget(self.words, stretch=1)
+        self.hide()
+
+    def display(self, cell: Cell | None, blank: str = "") -> None:
+        example = cell.example if cell and cell.origin == "read" else None
+        self.setVisible(example is not None)
+        if example is None:
+            return
+        self.crop.setPixmap(QPixmap.fromImage(to_qimage(example.crop)))
+        source = f", from {example.source}" if example.source else ""
+        self.words.setText(f"Read by its nearest example: {name_token(example.token, blank)}{source}.")
