@@ -1,103 +1,156 @@
-"""Our solver beside PyPI's dlx and the compiled exact-cover. Each builds its matrix and looks for two solutions."""
+"""Our solver beside others, by CPU time. Each is given the puzzle, builds its problem, and looks for two solutions."""
 
 import statistics
 import sys
+import time
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations, islice
 from pathlib import Path
 
 import dlx
 import exact_cover
 import numpy as np
+from pysat.solvers import Cadical195
 
 from pipeline.games.sudoku.rules.candidates import candidates, values_in
 from pipeline.games.sudoku.rules.rules import Rules
-from pipeline.games.sudoku.rules.units import Box, Grid, size_of
 from pipeline.games.sudoku.solving.solver import solve_grid
-from pipeline.games.sudoku.text.parse import parse
+from pipeline.games.sudoku.text.parse import Puzzle, parse
 from tests.benchmarks import sgt
-from tests.benchmarks.common import present, timed
+from tests.benchmarks.common import present
+from tests.checker import Described, boxes, describe
 
-Solver = Callable[[Grid, Box], None]
-
-_LISTS = ("top95", "seventeen-clue-1000", "hardest-100", "16x16")
-_LISTS_FOR_OURS_ALONE = ("16x16-hard-top44", "25x25")  # The rivals have no budget, and might never end.
+Rival = Callable[[Described], int]  # returns how many solutions it found
 _CONSTRAINTS_PER_CELL = 4  # one for the cell, and one each for a value in a row, a column and a box
 
 
-def _options(grid: Grid, box: Box) -> list[list[int]]:
-    """For each value that a cell may have, the constraints that it meets.
+def _options(puzzle: Described) -> list[list[int]]:
+    """For each value that a cell of a classic may have, the constraints that it meets.
 
     The rivals are given only the options that the givens leave open, as ours is.
     """
-    size = size_of(box)
-    open_values = candidates(grid, Rules.of_box(box))
+    side = round(puzzle.size**0.5)
+    rules = Rules.of_box((side, side))
+    open_values = candidates(puzzle.givens, rules)
     options = []
-    for cell, given in enumerate(grid):
-        values = [given] if given else values_in(open_values[cell])
-        for value in values:
-            unit_constraints = [len(grid) + unit * size + value - 1 for unit in Rules.of_box(box).groups_of[cell]]
+    for cell, given in enumerate(puzzle.givens):
+        for value in [given] if given else values_in(open_values[cell]):
+            unit_constraints = [len(puzzle.givens) + unit * rules.size + value - 1 for unit in rules.groups_of[cell]]
             options.append([cell, *unit_constraints])
     return options
 
 
-def with_dlx(grid: Grid, box: Box) -> None:
-    constraints = range(_CONSTRAINTS_PER_CELL * len(grid))
+def with_dlx(puzzle: Described) -> int:
+    constraints = range(_CONSTRAINTS_PER_CELL * len(puzzle.givens))
     links = dlx.DLX([(constraint, dlx.DLX.PRIMARY) for constraint in constraints])
-    links.appendRows(_options(grid, box))
-    first_two_solutions = list(islice(links.solve(), 2))
-    assert len(first_two_solutions) == 1
+    links.appendRows(_options(puzzle))
+    return len(list(islice(links.solve(), 2)))
 
 
-def with_exact_cover(grid: Grid, box: Box) -> None:
-    options = np.array(_options(grid, box))
-    matrix = np.zeros((len(options), _CONSTRAINTS_PER_CELL * len(grid)), bool)
+def with_exact_cover(puzzle: Described) -> int:
+    options = np.array(_options(puzzle))
+    matrix = np.zeros((len(options), _CONSTRAINTS_PER_CELL * len(puzzle.givens)), bool)
     np.put_along_axis(matrix, options, True, axis=1)
-    assert exact_cover.get_solution_count(matrix) == 1
+    return exact_cover.get_solution_count(matrix)
 
 
-def with_ours(grid: Grid, box: Box, verdicts: Counter[str]) -> None:
-    """Solve, count the verdict, and check each solution against the rules and the givens."""
-    solved = solve_grid(grid, Rules.of_box(box))
-    verdicts[solved.verdict] += 1
-    for solution in solved.solutions:
-        for unit in Rules.of_box(box).unit_cells:
-            assert len({solution[cell] for cell in unit}) == len(unit)
-        assert all(given in (0, value) for given, value in zip(grid, solution, strict=True))
+def with_python_sat(puzzle: Described) -> int:
+    """CaDiCaL on a plain encoding. It shares no code with Gridlens, so it is also a proof of one solution."""
+    values = range(1, puzzle.size + 1)
+    units = puzzle.units()
+    taken = [set() for _ in puzzle.givens]
+    for unit in units:
+        present = {puzzle.givens[cell] for cell in unit}
+        for cell in unit:
+            taken[cell] |= present
+    variable = {}
+    for cell, given in enumerate(puzzle.givens):
+        for value in [given] if given else set(values) - taken[cell]:
+            variable[cell, value] = len(variable) + 1
+
+    def among(cells: Iterable[int], these: Iterable[int]) -> list[int]:
+        return [variable[cell, value] for cell in cells for value in these if (cell, value) in variable]
+
+    one_of = [among([cell], values) for cell in range(len(puzzle.givens))]
+    one_of += [among(unit, [value]) for unit in units for value in values]
+    last_variable = len(variable)
+    for total, cells in puzzle.cages:
+        sets = [chosen for chosen in combinations(values, len(cells)) if sum(chosen) == total]
+        chosen_if = dict(enumerate(sets, start=last_variable + 1))
+        last_variable += len(sets)
+        one_of.append(list(chosen_if))
+        for value in values:  # It is in one of the cells, or else a set without it is chosen.
+            one_of.append(among(cells, [value]) + [one for one, chosen in chosen_if.items() if value not in chosen])
+
+    with Cadical195() as solver:
+        for variables in one_of:
+            solver.add_clause(variables)
+            solver.append_formula(combinations([-one for one in variables], 2))
+        solutions = 0
+        while solutions < 2 and solver.solve():
+            solutions += 1
+            solver.add_clause([-literal for literal in solver.get_model()[: len(variable)] if literal > 0])
+    return solutions
 
 
-def report(name: str, puzzles: list[tuple[Grid, Box]], with_rivals: bool) -> None:
+_COVERS = {"dlx": with_dlx, "exact-cover": with_exact_cover}
+_SAT = {"python-sat": with_python_sat}
+# The rivals have no budget, so each gets only the lists that it finishes soon.
+_LISTS: dict[str, dict[str, Rival]] = {
+    "seventeen-clue-1000": _COVERS,
+    "top95": _COVERS,
+    "hardest-100": _COVERS | _SAT,
+    "16x16": _COVERS,
+    "16x16-hard-top44": _SAT,
+    "variants-hard": _SAT,
+    "killer-hard": _SAT,
+    "killer-extreme": {},
+    "25x25": {},
+}
+
+
+def _cpu_ms(work, *arguments):
+    start = time.process_time()
+    result = work(*arguments)
+    return result, 1000 * (time.process_time() - start)
+
+
+def report(name: str, puzzles: Sequence[tuple[Puzzle, Described]], rivals: dict[str, Rival]) -> None:
+    """Each of our solutions is checked against the rules and the givens, and each verdict against the rivals."""
     verdicts: Counter[str] = Counter()
-    solvers: dict[str, Solver] = {"ours": partial(with_ours, verdicts=verdicts)}
-    if with_rivals:
-        solvers["dlx"] = with_dlx
-        solvers["exact-cover"] = with_exact_cover
-
-    times: dict[str, list[float]] = {solver_name: [] for solver_name in solvers}
-    for grid, box in puzzles:  # The solvers take turns, so that a busy moment slows them alike.
-        for solver_name, solver in solvers.items():
-            times[solver_name].append(timed(solver, grid, box))
-    figures = [f"{solver_name} {statistics.mean(ms):.2f} (worst {max(ms):.1f})" for solver_name, ms in times.items()]
+    times: dict[str, list[float]] = {solver: [] for solver in ("ours", *rivals)}
+    for puzzle, described in puzzles:  # The solvers take turns, so that a busy moment slows them alike.
+        solved, ms = _cpu_ms(solve_grid, puzzle.grid, puzzle.rules)
+        verdicts[solved.verdict] += 1
+        times["ours"].append(ms)
+        assert all(described.is_solved_by(solution) for solution in solved.solutions)
+        for solver, rival in rivals.items():
+            solutions, ms = _cpu_ms(rival, described)
+            times[solver].append(ms)
+            assert solutions == len(solved.solutions)
+    figures = [f"{solver} {statistics.mean(ms):.2f} (worst {max(ms):.1f})" for solver, ms in times.items()]
     print(f"{name}, ms: {'; '.join(figures)}; {dict(verdicts)}", flush=True)
 
 
-def _load(path: Path) -> list[tuple[Grid, Box]]:
-    return [(puzzle.grid, puzzle.rules.box) for puzzle in parse(path.read_text())]
+def _load(path: Path) -> list[tuple[Puzzle, Described]]:
+    """Each puzzle as Gridlens reads it, and as the checker does."""
+    return [(parse(line)[0], describe(line)) for line in path.read_text().splitlines()]
+
+
+def _from_solo() -> None:
+    puzzles = [parse(game_id)[0] for game_id in sgt.game_ids("5x5", count=3)]
+    report("25x25 from sgt-solo", [(puzzle, Described(puzzle.grid, boxes(5, 5))) for puzzle in puzzles], _COVERS)
+    variants = [parse(game_id)[0] for kind in sgt.VARIANTS for game_id in sgt.game_ids(kind, count=2)]
+    print("Variants from sgt-solo:", dict(Counter(solve_grid(one.grid, one.rules).verdict for one in variants)))
 
 
 def main(folder: Path) -> None:
     if sgt.SOLO:
-        box = (5, 5)
-        grids = sgt.generate(box, count=3).values()
-        report("25x25 from sgt-solo", [(grid, box) for grid in grids], with_rivals=True)
-    if not present(folder):
-        return
-    for name in _LISTS:
-        report(name, _load(folder / f"{name}.txt"), with_rivals=True)
-    for name in _LISTS_FOR_OURS_ALONE:
-        report(name, _load(folder / f"{name}.txt"), with_rivals=False)
+        _from_solo()
+    if present(folder):
+        for name, rivals in _LISTS.items():
+            report(name, _load(folder / f"{name}.txt"), rivals)
 
 
 if __name__ == "__main__":
