@@ -25,7 +25,7 @@ class LongSearch(QObject):
         layout.addWidget(self.cancel)
         bench.status.insertPermanentWidget(0, self.sign)
         self.sign.hide()
-        bench.menus.add("Edit", "Ca&ncel Search", self._cancel, "Ctrl+.", when=self.sign.isVisible)
+        bench.menus.add("Edit", "Ca&ncel Search", self._cancel, "Shift+Esc", when=self.sign.isVisible)
         bench.session.runner.searching.connect(self._show)
 
     def _show(self, searching: bool) -> None:
