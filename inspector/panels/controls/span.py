@@ -5,7 +5,6 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSpinBox
-from superqt import QRangeSlider
 
 from inspector.panels.controls.control import Control
 from inspector.session.session import Session
@@ -20,7 +19,7 @@ class RangeControl(Control):
 
     def __init__(self, session: Session, key: str, parameter: Range) -> None:
         super().__init__(session, key, parameter)
-        self.slider: Any = QRangeSlider(Qt.Orientation.Horizontal)  # type: ignore[no-untyped-call]
+        self.slider = _two_handled_slider()
         self.slider.setRange(parameter.low, parameter.high)
         self.slider.setAccessibleName(self.title)
         ignore_wheel(self.slider)
@@ -50,6 +49,12 @@ class RangeControl(Control):
         _show_quietly(self.slider, value)
         _show_quietly(self._low, low)
         _show_quietly(self._high, high)
+
+
+def _two_handled_slider() -> Any:
+    from superqt import QRangeSlider  # noqa: PLC0415  It takes a tenth of the start, and few games have a range.
+
+    return QRangeSlider(Qt.Orientation.Horizontal)  # type: ignore[no-untyped-call]
 
 
 def _show_quietly(widget: Any, value: object) -> None:
