@@ -25,7 +25,15 @@ class Comparing(QObject):
         self.summary.hide()
         bench.add_above_pages(self.summary)
         self._pin = bench.menus.add(
-            "Tune", "&Pin to Compare", self._toggle, "Ctrl+D", when=self._can_pin, checkable=True
+            "Tune",
+            "&Pin to Compare",
+            self._toggle,
+            "Ctrl+D",
+            when=self._can_pin,
+            checkable=True,
+            icon="compare",
+            toolbar="tune",
+            short="Compare",
         )
         bench.session.ran.connect(self._refresh)
 

@@ -20,7 +20,15 @@ class Confirming(QObject):
         super().__init__(bench)
         self._bench = bench
         self._session = bench.session
-        action = bench.menus.add("Tune", "&Confirm", self.confirm, "Ctrl+Return", when=self._picture)
+        action = bench.menus.add(
+            "Tune",
+            "&Confirm",
+            self.confirm,
+            "Ctrl+Return",
+            when=self._picture,
+            icon="check-decagram-outline",
+            toolbar="tune",
+        )
         action.setToolTip(f"Record this board as the truth, in the folder's {TRUTH}")
 
     def confirm(self) -> None:

@@ -21,14 +21,16 @@ class Editing:
         keys = QKeySequence.StandardKey
         pages = bench.pages
         # Which history is meant is known only when the action is used.
-        add("&Undo", lambda: pages.history.undo(), keys.Undo, when=lambda: pages.history.can_undo)
-        add("&Redo", lambda: pages.history.redo(), keys.Redo, when=lambda: pages.history.can_redo)
+        add_tool = partial(add, toolbar="edit", short="")
+        add_tool("&Undo", lambda: pages.history.undo(), keys.Undo, when=lambda: pages.history.can_undo, icon="undo")
+        redo = keys.Redo, "Ctrl+Y"
+        add_tool("&Redo", lambda: pages.history.redo(), *redo, when=lambda: pages.history.can_redo, icon="redo")
         bench.menus["Edit"].addSeparator()
         add("&Next Cell to Check", bench.result.board.next_to_check, "F8", when=lambda: self._session.reading)
         add("Switch &Given and Entry", self._switch_given, "Ctrl+G", when=lambda: self._selection.cell)
         add("&Forget This Correction", self._forget, "Ctrl+Backspace", when=lambda: self._selection.cell)
         add("Forget &All Corrections", self._forget_all, when=lambda: self._editor.now.corrections)
-        add("&Turn the Board", self._turn, "Ctrl+R", when=self._can_turn)
+        add("&Turn the Board", self._turn, "Ctrl+R", when=self._can_turn, icon="rotate-right")
         add("Next &Board", bench.result.next_board, "Ctrl+B", when=self._has_several_boards)
 
     def _switch_given(self) -> None:

@@ -25,7 +25,7 @@ class Help:
 
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
-        bench.menus.add("Help", "&Shortcuts", self._list_shortcuts, "F1")
+        bench.menus.add("Help", "&Shortcuts", self._list_shortcuts, "F1", icon="keyboard-outline")
         bench.menus.add("Help", "&About", self._about)
 
     def _list_shortcuts(self) -> None:

@@ -38,19 +38,23 @@ class LiveControls(QObject):
 
     def _add_sources(self) -> None:
         menus = self._bench.menus
-        menus.add("Live", "&Camera", self._open_first_camera, "Ctrl+K")
+        menus.add("Live", "&Camera", self._open_first_camera, "Ctrl+K", icon="camera-outline", toolbar="open")
         self._cameras = menus["Live"].addMenu("C&hoose Camera")
         self._cameras.aboutToShow.connect(self._list_cameras)
         menus.add("Live", "Open &Video…", self._ask_for_video)
 
     def _add_controls(self) -> list[QAction]:
         add = partial(self._bench.menus.add, "Live")
-        freeze = add("&Freeze", self._live.freeze, "Space", when=self._capture)
-        self._pause = add("&Pause", self._toggle_pause, "Ctrl+Space", when=self._is_a_file, checkable=True)
-        step = add("&Step", self._step, "Ctrl+.", when=self._is_a_file)
-        self._mirror = add("&Mirror", self._toggle_mirror, "Ctrl+M", when=self._capture, checkable=True)
-        self._record = add("&Record…", self._toggle_recording, when=self._capture, checkable=True)
-        stop = add("S&top", self._live.stop, "Esc", when=self._capture)
+        freeze = add("&Freeze", self._live.freeze, "Space", when=self._capture, icon="camera-iris")
+        self._pause = add(
+            "&Pause", self._toggle_pause, "Ctrl+Space", when=self._is_a_file, checkable=True, icon="pause"
+        )
+        step = add("&Step", self._step, "Ctrl+.", when=self._is_a_file, icon="step-forward")
+        self._mirror = add(
+            "&Mirror", self._toggle_mirror, "Ctrl+M", when=self._capture, checkable=True, icon="flip-horizontal"
+        )
+        self._record = add("&Record…", self._toggle_recording, when=self._capture, checkable=True, icon="record")
+        stop = add("S&top", self._live.stop, "Esc", when=self._capture, icon="stop")
         return [freeze, self._pause, step, self._mirror, self._record, stop]
 
     def _capture(self) -> Capture | None:

@@ -31,13 +31,15 @@ class Opening:
         self._open_text = open_text
         self._suffixes = (*SUFFIXES, *VIDEO_SUFFIXES, *text_suffixes)
         menus = bench.menus
-        menus.add("File", "&Open…", self._ask, QKeySequence.StandardKey.Open)
+        menus.add(
+            "File", "&Open…", self._ask, QKeySequence.StandardKey.Open, icon="folder-open-outline", toolbar="open"
+        )
         self.recent = RecentFiles(bench, open_path)
         self.samples = menus["File"].addMenu("&Samples")
         for path in sorted(SAMPLES.iterdir()):
             title = path.stem.replace("-", " ").capitalize()
             menus.add(self.samples, title, partial(open_path, path))
-        menus.add("File", "&Paste", self._paste, QKeySequence.StandardKey.Paste)
+        menus.add("File", "&Paste", self._paste, QKeySequence.StandardKey.Paste, icon="content-paste", toolbar="open")
         menus.add("View", "Next Pa&ge", partial(self._turn_page, 1), "PgDown", when=partial(self._has_page, 1))
         menus.add("View", "Previous Pag&e", partial(self._turn_page, -1), "PgUp", when=partial(self._has_page, -1))
         bench.dropped.connect(self._take)

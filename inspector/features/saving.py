@@ -33,7 +33,16 @@ class Saving:
     def _add_file_actions(self) -> None:
         menus = self._bench.menus
         menus["File"].addSeparator()
-        menus.add("File", "Save Sol&ved Picture…", self._save_solved, _KEYS.Save, when=self._has_answers)
+        menus.add(
+            "File",
+            "Save Sol&ved Picture…",
+            self._save_solved,
+            _KEYS.Save,
+            when=self._has_answers,
+            icon="content-save-outline",
+            toolbar="save",
+            short="Save",
+        )
         menus.add("File", "Save This Vie&w…", self._save_view, "Ctrl+Shift+S", when=lambda: self._bench.pane.view)
         menus.add("File", "Export Re&port…", self._save_report, when=self._can_report)
         self._exports = menus["File"].addMenu("E&xport")

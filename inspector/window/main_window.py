@@ -2,9 +2,6 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
-
 from inspector.features.auto_tune import AutoTune
 from inspector.features.comparing import Comparing
 from inspector.features.confirming import Confirming
@@ -27,7 +24,6 @@ from inspector.games.sudoku.copying import Copying
 from inspector.games.sudoku.playing import Playing
 from inspector.games.sudoku.typing_in import TEXT_SUFFIXES, TypingIn
 from inspector.state.snapshot import Snapshot
-from inspector.window.widgets import configured
 from inspector.window.workbench import Workbench
 from pipeline.live.video import VIDEO_SUFFIXES
 
@@ -79,24 +75,8 @@ class Window(Workbench):
             self.session.loader.open_file(path)
 
     def _fill_toolbar(self) -> None:
-        actions = self.menus.actions
-        bar = QToolBar("Toolbar", movable=False)
-        bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        bar.addActions([actions["Open"], actions["Paste"], actions["Camera"]])
-        bar.addWidget(_menu_button("Samples", self.opening.samples))
-        bar.addSeparator()
-        bar.addWidget(self.game_choice)
-        bar.addSeparator()
-        bar.addActions([actions["Undo"], actions["Redo"]])
-        bar.addSeparator()
-        bar.addWidget(_menu_button("Preset", self.presets.menu))
-        bar.addActions([actions["Pin to Compare"], actions["Confirm"]])
-        bar.addSeparator()
-        bar.addAction(actions["Play"])
-        self.addToolBar(bar)
-
-
-def _menu_button(text: str, menu: QMenu) -> QToolButton:
-    button = configured(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), text=f"{text}  ")
-    button.setMenu(menu)
-    return button
+        """Add what is not an action. An action names its own place."""
+        toolbar = self.menus.toolbar
+        toolbar.place_menu("open", "Samples", self.opening.samples, "image-multiple-outline")
+        toolbar.place("game", self.game_choice)
+        toolbar.place_menu("tune", "Preset", self.presets.menu, "tune-variant")

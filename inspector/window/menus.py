@@ -6,18 +6,23 @@ from typing import Any
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from inspector.window import icons
+from inspector.window.toolbar import Group, Toolbar
+
 Shortcut = str | QKeySequence.StandardKey
 _TITLES = ("&File", "&Edit", "&View", "&Live", "&Tune", "&Play", "&Help")
 
 
 class Menus:
-    """The menu bar. `menus["File"]` is a menu, and `menus.actions["Open"]` an action, by its plain name."""
+    """The menu bar and the toolbar. `menus["File"]` is a menu, and `menus.actions["Open"]` an action, by its name."""
 
     def __init__(self, window: QMainWindow) -> None:
         self._window = window
         self._menus = {_plain(title): window.menuBar().addMenu(title) for title in _TITLES}
         self._conditions: dict[QAction, Callable[[], Any]] = {}
         self.actions: dict[str, QAction] = {}
+        self.toolbar = Toolbar()
+        window.addToolBar(self.toolbar)
 
     def __getitem__(self, title: str) -> QMenu:
         return self._menus[title]
@@ -30,11 +35,24 @@ class Menus:
         *shortcuts: Shortcut,
         when: Callable[[], Any] | None = None,
         checkable: bool = False,
+        icon: str = "",
+        toolbar: Group | None = None,
+        short: str | None = None,
     ) -> QAction:
-        """Add an action to a menu, or to the menu of that title. It is enabled only `when` that is true."""
+        """Add an action to a menu, or to the menu of that title. It is enabled only `when` that is true.
+
+        `icon` is a name, as in `icons.py`. With `toolbar`, the action also gets a button in that group of the toolbar.
+        `short` is its text on a button, if that differs; "" leaves only the icon.
+        """
         action = QAction(text, self._window, checkable=checkable)
-        action.setShortcuts([key for shortcut in shortcuts for key in _keys(shortcut)])
+        action.setShortcuts(_keys(shortcuts))
         action.triggered.connect(lambda: slot())  # The slot is not told whether the action is checked.
+        if icon:
+            action.setIcon(icons.icon(icon))
+        if short is not None:
+            _shorten(action, short)
+        if toolbar:
+            self.toolbar.place(toolbar, action)
         if isinstance(menu, str):
             menu = self._menus[menu]
         menu.addAction(action)
@@ -56,12 +74,24 @@ class Menus:
         ]
 
 
+def _shorten(action: QAction, text: str) -> None:
+    if text:
+        action.setIconText(text)
+    else:
+        action.setPriority(QAction.Priority.LowPriority)  # A button leaves out the text of such an action.
+
+
 def _plain(text: str) -> str:
     return text.replace("&", "").rstrip("…")
 
 
-def _keys(shortcut: Shortcut) -> Sequence[QKeySequence]:
-    return [QKeySequence(shortcut)] if isinstance(shortcut, str) else QKeySequence.keyBindings(shortcut)
+def _keys(shortcuts: Sequence[Shortcut]) -> list[QKeySequence]:
+    """Each key once: a standard one may already include another, and Qt ignores a key that is given twice."""
+    keys: list[QKeySequence] = []
+    for shortcut in shortcuts:
+        meant = [QKeySequence(shortcut)] if isinstance(shortcut, str) else QKeySequence.keyBindings(shortcut)
+        keys += [key for key in meant if key not in keys]
+    return keys
 
 
 def as_menu_text(text: str) -> str:

@@ -1,11 +1,14 @@
 """Small helpers for building widgets."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QToolButton, QWidget
+
+from inspector.window.icons import icon
 
 W = TypeVar("W", bound=QWidget)
 _SMALL_PRINT = 0.9  # of the usual font's size
@@ -23,6 +26,19 @@ def button(text: str, slot: Callable[[], Any]) -> QPushButton:
     made = QPushButton(text)
     made.clicked.connect(lambda: slot())  # The slot is not told whether the button is checked.
     return made
+
+
+def icon_button(icon_name: str, name: str, slot: Callable[[], Any] | None = None) -> QToolButton:
+    """A flat button that shows only an icon. Its name is its tooltip, and what a screen reader says."""
+    made = configured(QToolButton(autoRaise=True), icon=icon(icon_name), toolTip=name, accessibleName=name)
+    if slot:
+        made.clicked.connect(lambda: slot())
+    return made
+
+
+def as_tip(*paragraphs: str) -> str:
+    """Plain text as a tooltip, which Qt wraps only if it is rich text."""
+    return "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs if paragraph)
 
 
 def plain_label(text: str = "", *, small: bool = False) -> QLabel:

@@ -56,7 +56,15 @@ class Playing(QObject):
 
     def _add_options(self) -> None:
         add = partial(self._bench.menus.add, "Play")
-        self._play = add("&Play", self._toggle, "Ctrl+P", when=lambda: self._moves or self._playable(), checkable=True)
+        self._play = add(
+            "&Play",
+            self._toggle,
+            "Ctrl+P",
+            when=lambda: self._moves or self._playable(),
+            checkable=True,
+            icon="puzzle-outline",
+            toolbar="play",
+        )
         add("Resume &Last Game", self._resume, when=lambda: self._preferences.value(_LAST_GAME))
         self._by_default = add("Start in Play &Mode", self._store_options, checkable=True)
         self._by_default.setChecked(bool(self._preferences.value(_BY_DEFAULT, defaultValue=False, type=bool)))

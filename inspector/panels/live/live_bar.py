@@ -17,7 +17,7 @@ class LiveBar(QToolBar):
     """Buttons, a scrubber for a file, and the frame rate. It is hidden until `begin`."""
 
     def __init__(self, actions: Sequence[QAction]) -> None:
-        super().__init__("Live")
+        super().__init__("Live", toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.frame_rate = FrameRate()
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
         self.scrubber.setAccessibleName("Position in the video")

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
 from inspector.panels.views.depth_plot import DepthPlot
 from inspector.panels.views.replay_board import ReplayBoard
-from inspector.window.widgets import button, configured, ignore_wheel, plain_label
+from inspector.window.icons import icon
+from inspector.window.widgets import configured, icon_button, ignore_wheel, plain_label
 from pipeline.core.views import Move, Replay, ReplayView, View
 
 _STEP_MS = 160
-_BEFORE_THE_FIRST_MOVE = "It always meets the need with the fewest options first."
+_BEFORE_THE_FIRST_MOVE = "At each step, the solver fills in whatever has the fewest choices left."
 
 
 class ReplayPanel(QWidget):
@@ -28,9 +29,9 @@ class ReplayPanel(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Step of the search")
         ignore_wheel(self.slider)
-        self.back = button("Back", partial(self._move_by, -1))
-        self.step = button("Step", partial(self._move_by, 1))
-        self.play = configured(button("Play", self._play_or_pause), checkable=True)
+        self.back = icon_button("step-backward", "One step back", partial(self._move_by, -1))
+        self.step = icon_button("step-forward", "One step on", partial(self._move_by, 1))
+        self.play = configured(icon_button("play", "Replay the search", self._play_or_pause), checkable=True)
         self._plot = DepthPlot()
         self._timer = QTimer(self, interval=_STEP_MS)
         self._lay_out()
@@ -79,6 +80,7 @@ class ReplayPanel(QWidget):
         return self.slider.value() == self.slider.maximum()
 
     def _play_or_pause(self) -> None:
+        self.play.setIcon(icon("pause" if self.play.isChecked() else "play"))
         if not self.play.isChecked():
             self._timer.stop()
             return
