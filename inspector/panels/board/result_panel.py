@@ -7,7 +7,8 @@ from inspector.panels.controls.choice import ChoiceBox
 from inspector.panels.controls.control import title_of
 from inspector.session.session import Session
 from inspector.state.runs import Shown
-from inspector.window.widgets import ignore_wheel, plain_label, set_bold
+from inspector.window.banner import Banner, Mood
+from inspector.window.widgets import ignore_wheel
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.geometry import centre
@@ -15,7 +16,6 @@ from pipeline.core.parameters import Choice
 from pipeline.core.reading import Reading
 from pipeline.core.sentences import count_of
 
-_SIGNS = {"ok": "✓", "check": "⚠"}
 _BETWEEN_ENTRIES = "   "  # of a legend
 
 
@@ -31,9 +31,8 @@ class ResultPanel(QWidget):
         ignore_wheel(self.boards)
         self.boards.hide()
         self.board = BoardWidget(session)
-        self.message = plain_label()
-        self.message.setAccessibleName("Result")
-        set_bold(self.message, True)
+        self.banner = Banner()
+        self.message = self.banner.label
         self.overrides: dict[str, ChoiceBox] = {}  # by setting
         self._game: Game | None = None  # that they were made for
         self._lay_out()
@@ -46,9 +45,9 @@ class ResultPanel(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 4, 6, 2)
         layout.setSpacing(4)
+        layout.addWidget(self.banner)
         layout.addWidget(self.boards)
         layout.addWidget(self.board, stretch=1)
-        layout.addWidget(self.message)
         layout.addLayout(self._overrides_row)
 
     def next_board(self) -> None:
@@ -63,7 +62,7 @@ class ResultPanel(QWidget):
     def _refresh(self) -> None:
         shown = self._session.shown
         assert shown
-        self.message.setText(_verdict(shown))
+        self.banner.say(mood_of(shown), verdict_of(shown), may_grow=shown.reading is None)
         self.board.setToolTip(_legend(shown.reading) if shown.reading else "")
         self._list_boards(shown)
         if shown.trace.game is not self._game:
@@ -92,11 +91,17 @@ class ResultPanel(QWidget):
                 self._overrides_row.addWidget(self.overrides[key], stretch=1)
 
 
-def _verdict(shown: Shown) -> str:
+def mood_of(shown: Shown) -> Mood:
+    if shown.reading is None:
+        return "failed"
+    return "ok" if shown.reading.status == "ok" else "check"
+
+
+def verdict_of(shown: Shown) -> str:
     reading = shown.reading
     if reading is None:
-        return f"✗ {shown.trace.failure}"
-    verdict = f"{_SIGNS.get(reading.status, '')} {reading.message}"
+        return shown.trace.failure
+    verdict = reading.message
     unused = [correction for correction in reading.set_aside if _fits_no_board(correction, shown)]
     if unused:
         verdict += f" Set aside, since this board has no such cell: {count_of(len(unused), 'correction')}."
