@@ -36,7 +36,7 @@ class Editor(QObject):
     def open_saved(self, loaded: Loaded) -> str:
         """Take up the work that was saved for a subject. Returns a notice for the user, if there is one."""
         self.end_drag()
-        self._saved = saved_work(loaded.subject.key)
+        self._saved = saved_work(loaded.subject.key, loaded.subject.former_key)
         stored, notice = self._saved.load()
         snapshot = (stored or Snapshot()).overruled_by(self._from_command_line)
         if loaded.adapt:

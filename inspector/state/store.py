@@ -12,7 +12,8 @@ from pipeline.files.errors import InputError, explain
 from pipeline.files.versioned import Format, NewerVersionError
 
 T = TypeVar("T")
-_DAMAGE = InputError, OSError, ValueError, TypeError, KeyError, AttributeError  # what a damaged file can raise
+# What a damaged file can raise.
+_DAMAGE = InputError, OSError, ValueError, TypeError, KeyError, AttributeError, OverflowError
 
 
 def data_folder() -> Path:
@@ -23,9 +24,15 @@ class Saved(Generic[T]):
     """One file of saved work. It never destroys what it has not read: such a file is first copied aside."""
 
     def __init__(
-        self, path: Path, form: Format, encode: Callable[[T], dict[str, Any]], decode: Callable[[dict[str, Any]], T]
+        self,
+        path: Path,
+        form: Format,
+        encode: Callable[[T], dict[str, Any]],
+        decode: Callable[[dict[str, Any]], T],
+        former_path: Path | None = None,
     ) -> None:
         self.path = path
+        self._former_path = former_path  # where an earlier Gridlens had it. It is only read, until `path` exists.
         self._form = form
         self._encode = encode
         self._decode = decode
@@ -36,9 +43,10 @@ class Saved(Generic[T]):
         """What was saved, if anything, and a notice for the user."""
         try:
             self._last_seen = self._on_disk()
-            if self._last_seen is None:
+            source = self._former_path if self._last_seen is None else self.path
+            if source is None or not source.is_file():
                 return None, ""
-            return self._decode(self._form.load(self.path)), ""
+            return self._decode(self._form.load(source)), ""
         except NewerVersionError as error:
             self._refusal = f"The saved work is left untouched, and changes are not saved. {error}"
             return None, self._refusal

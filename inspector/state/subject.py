@@ -30,6 +30,7 @@ class Subject:
     turn_to: Callable[[int], "Subject"] | None = None  # loads another page
     live: bool = False
     reading: Reading | None = None  # of a live frame: the tracker's, which is steadier than that of one run
+    former_key: str = ""  # under which an earlier Gridlens may have saved its work
 
     @property
     def is_still_picture(self) -> bool:
@@ -60,4 +61,5 @@ def file_subject(path: Path, page: int = 1) -> Subject:
         page=page,
         pages=pages,
         turn_to=partial(file_subject, path),
+        former_key=fingerprint(picture.former_pixels()) if picture.former_pixels else "",
     )

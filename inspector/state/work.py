@@ -13,9 +13,11 @@ from pipeline.registry import stored_settings
 _WORK = Format("gridlens-work", 1)
 
 
-def saved_work(key: str) -> Saved[Snapshot]:
-    """The work on the subject that has this key."""
-    return Saved(data_folder() / "work" / f"{key}.json", _WORK, asdict, _decode_snapshot)
+def saved_work(key: str, former_key: str = "") -> Saved[Snapshot]:
+    """The work on the subject that has this key, or that had the former one."""
+    folder = data_folder() / "work"
+    former_path = folder / f"{former_key}.json" if former_key else None
+    return Saved(folder / f"{key}.json", _WORK, asdict, _decode_snapshot, former_path)
 
 
 def _decode_snapshot(content: dict[str, Any]) -> Snapshot:

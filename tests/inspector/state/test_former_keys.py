@@ -1,0 +1,28 @@
+"""Work is found under the names that version 0.1.0 gave it. Each key here was printed by that version."""
+
+import pytest
+
+from inspector.state.snapshot import Snapshot
+from inspector.state.subject import file_subject
+from inspector.state.work import saved_work
+from tests import odd_files as odd
+
+WORK = Snapshot(settings={"blur.kernel": 7})
+
+
+@pytest.mark.parametrize(
+    ("data", "key"),
+    [
+        pytest.param(odd.encoded("PNG"), "f9a7b49b794427de60124eb090702066", id="a plain picture"),
+        pytest.param(odd.form(), "03ab763fae7490f79d7c441ce477c629", id="a form, whose fields were not drawn"),
+        pytest.param(odd.bright_floats(), "5f50ccd407f7dc8b45a656d6dafe6fff", id="floats that were taken for black"),
+    ],
+)
+def test_work_on_a_file_is_found_and_can_be_changed(tmp_path, data, key):
+    saved_work(key).save(WORK)
+    (tmp_path / "file").write_bytes(data)
+    subject = file_subject(tmp_path / "file")
+    saved = saved_work(subject.key, subject.former_key)
+    assert saved.load() == (WORK, "")
+    assert saved.save(Snapshot()) == ""
+    assert saved_work(subject.key, subject.former_key).load() == (Snapshot(), "")

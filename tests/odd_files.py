@@ -1,0 +1,84 @@
+"""Picture files with the flaws and oddities that real ones have."""
+
+import io
+import struct
+import zlib
+
+import cv2
+import numpy as np
+from PIL import Image
+
+PIXELS = np.kron(np.random.default_rng(1).integers(0, 256, (2, 3, 1)), np.ones((16, 16, 3))).astype(np.uint8)
+PIXELS[..., 0] = 255  # so that red is not taken for blue
+ORIENTATION, X_RESOLUTION, RESOLUTION_UNIT = 0x112, 0x11A, 0x128
+ASCII, SHORT, SIGNED_RATIONAL = 2, 3, 10
+
+
+def encoded(kind, pixels=PIXELS, **options):
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, kind, quality=100, subsampling="4:4:4", **options)
+    return buffer.getvalue()
+
+
+def turned(kind, odd_type, odd_value):
+    """Stored on its side, with EXIF that turns it upright and has an odd resolution."""
+    tags = struct.pack("<HHII", ORIENTATION, SHORT, 1, 6) + struct.pack("<HHI", X_RESOLUTION, odd_type, 1) + odd_value
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + tags + struct.pack("<Iii", 0, -72, 1)
+    return encoded(kind, np.rot90(PIXELS), exif=exif)
+
+
+def jpeg_with(marker, content):
+    data = encoded("JPEG")
+    return data[:2] + struct.pack(">BBH", 0xFF, marker, len(content) + 2) + content + data[2:]
+
+
+def png_with(name, content, checksum=None, at=33):
+    """By default the chunk follows the header."""
+    checksum = zlib.crc32(name + content) if checksum is None else checksum
+    data = encoded("PNG")
+    return data[:at] + struct.pack(">I", len(content)) + name + content + struct.pack(">I", checksum) + data[at:]
+
+
+def with_junk_for_exif(kind):
+    exif = Image.Exif()
+    exif[RESOLUTION_UNIT] = 2
+    data = encoded(kind, exif=exif.tobytes())
+    assert b"MM\0*" in data
+    return data.replace(b"MM\0*", b"junk")
+
+
+def tiff_with_text_for_a_resolution():
+    data = encoded("TIFF", resolution=72, resolution_unit=3)
+    return data.replace(struct.pack("<HH", X_RESOLUTION, 5), struct.pack("<HH", X_RESOLUTION, ASCII))
+
+
+def deep_tiff(array):
+    blue_first = array[..., [2, 1, 0, 3][: array.shape[2]]]
+    return cv2.imencode(".tif", blue_first, [cv2.IMWRITE_TIFF_COMPRESSION, 8])[1].tobytes()
+
+
+def form(*, listed=True, drawn=True):
+    """A square, white PDF page with one field in its middle, which holds an 8.
+
+    A field may not be `listed` in the document's form, or may come without a `drawn` appearance.
+    """
+    fonts = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    text = "BT /F 40 Tf 10 10 Td (8) Tj ET"
+    objects = [
+        f"<</Type/Catalog/Pages 2 0 R{f'/AcroForm<</Fields[4 0 R]/DR{fonts}>>' if listed else ''}>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 150 150]/Annots[4 0 R]>>",
+        "<</Type/Annot/Subtype/Widget/FT/Tx/T(a)/V(8)/F 4/DA(/F 40 Tf 0 g)/Rect[50 50 100 100]"
+        + ("/AP<</N 5 0 R>>>>" if drawn else ">>"),
+        f"<</Subtype/Form/BBox[0 0 50 50]/Resources{fonts}/Length {len(text)}>>stream\n{text}\nendstream",
+    ]
+    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, start=1))
+    return f"%PDF-1.7\n{body}trailer\n<</Root 1 0 R>>\n%%EOF\n".encode()
+
+
+def bright_floats():
+    """A grey TIFF whose white is 1, with a highlight beyond that."""
+    levels = np.array([[0, 0.6, 1, 1.25]], np.float32)
+    buffer = io.BytesIO()
+    Image.fromarray(levels).save(buffer, "TIFF")
+    return buffer.getvalue()
