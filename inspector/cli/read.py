@@ -1,6 +1,8 @@
 """Read the boards in pictures."""
 
 import argparse
+import glob
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import NamedTuple
 
 from inspector.cli.options import add_jobs_option, add_reading_options, chosen_preset
 from inspector.cli.output import ERROR, FINE, NEEDS_A_LOOK, as_json, complain, describe, emit, progress
-from pipeline.files.errors import explain
+from pipeline.files.errors import explain, unexpected
 from pipeline.files.pdf import count_pages
 from pipeline.presets import Preset
 from pipeline.reader import Result, read_with_traces
@@ -75,9 +77,10 @@ def run(options: argparse.Namespace) -> int:
 
 def _plan_jobs(options: argparse.Namespace) -> list[_Job]:
     preset = chosen_preset(options)
-    names = _OutputNames(options.files)
+    files = [file for typed in options.files for file in _expanded(typed)]
+    names = _OutputNames(files)
     jobs = []
-    for file in options.files:
+    for file in files:
         pages = count_pages(Path(file))
         for page in range(1, pages + 1):
             stem = Path(file).stem
@@ -89,7 +92,22 @@ def _plan_jobs(options: argparse.Namespace) -> list[_Job]:
     return jobs
 
 
+def _expanded(typed: str) -> list[str]:
+    """The files that a name with * or ? stands for. Windows' shells leave that to the program."""
+    if os.path.lexists(typed):
+        return [typed]
+    pattern = typed.replace("[", "[[]")  # A bracket is part of a name there.
+    return sorted(glob.glob(pattern)) or [typed]  # noqa: PTH207 (Path.glob takes no absolute pattern)
+
+
 def _read(job: _Job) -> _Done:
+    try:
+        return _read_and_write(job)
+    except Exception as error:  # noqa: BLE001 (the other files go on)
+        return _Done(Result(job.file, None, "error", unexpected(error), ms=0))
+
+
+def _read_and_write(job: _Job) -> _Done:
     result, traces = read_with_traces(job.file, job.preset, job.page)
     try:
         if job.overlay and result.boards:

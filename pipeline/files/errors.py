@@ -17,6 +17,11 @@ def explain(error: OSError) -> str:
     return f"{error.strerror or error}."
 
 
+def unexpected(error: Exception) -> str:
+    """The message for one file of many, when a fault of ours must not stop the others."""
+    return f"Gridlens met an error that it did not expect. {type(error).__name__}: {error}"
+
+
 @contextmanager
 def blaming(file: str) -> Iterator[None]:
     """Begin any InputError with the file that it is about, as in "The model a.onnx"."""

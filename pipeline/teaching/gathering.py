@@ -15,7 +15,7 @@ from pipeline.core.search import search
 from pipeline.core.sentences import name_position
 from pipeline.core.settings import own_settings
 from pipeline.core.teaching import Crops, Example, Teaching
-from pipeline.files.errors import InputError
+from pipeline.files.errors import InputError, unexpected
 from pipeline.files.pictures import load_picture
 from pipeline.reader import result_of
 from pipeline.registry import examine, games_named
@@ -51,7 +51,16 @@ class _Candidate(NamedTuple):
 
 
 def gather(trial: Trial) -> Gathered:
-    """The trial must have a case."""
+    """The trial must have a case. Only a setting that can't be used raises an error."""
+    try:
+        return _gather(trial)
+    except InputError:
+        raise
+    except Exception as error:  # noqa: BLE001 (the other pictures go on)
+        return Gathered(trial, problems=(f"{trial.path.name}: {unexpected(error)}",))
+
+
+def _gather(trial: Trial) -> Gathered:
     assert trial.case is not None
     name = trial.case["file"]
     try:

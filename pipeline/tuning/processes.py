@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -13,6 +14,7 @@ import cv2
 
 T = TypeVar("T")
 Mapper = Callable[[Callable[[Any], T], Iterable[Any]], Iterator[T]]  # like `map`
+_MOST_WORKERS_ON_WINDOWS = 61  # It can wait on no more at once, and Python refuses a larger pool.
 _BACKGROUND_NICENESS = 15  # of 19: the window goes first
 
 
@@ -23,6 +25,8 @@ def usable_cores() -> int:
 
 
 def process_pool(workers: int, background: bool = False) -> ProcessPoolExecutor:
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     # Forking a process that has threads can deadlock it.
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (background,))
 

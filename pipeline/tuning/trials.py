@@ -14,7 +14,7 @@ from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
 from pipeline.core.settings import own_settings
 from pipeline.core.trust import assess
-from pipeline.files.errors import InputError
+from pipeline.files.errors import InputError, unexpected
 from pipeline.files.labels import Case
 from pipeline.files.pictures import Picture, load_picture
 from pipeline.reader import Result, result_of
@@ -75,10 +75,15 @@ class _Opened:
 
 def try_out(trial: Trial) -> Tried:
     try:
-        opened = _open(trial.path, trial.path.stat().st_mtime_ns if trial.path.exists() else 0)
-    except InputError as error:
-        result = Result(str(trial.path), None, "error", str(error), 0)
-        return Tried("error", result.message, False, 0, judge(trial.case, result) if trial.case else None)
+        return _read_and_judge(trial)
+    except Exception as error:  # noqa: BLE001 (the other trials go on)
+        message = str(error) if isinstance(error, InputError) else unexpected(error)
+        result = Result(str(trial.path), None, "error", message, 0)
+        return Tried("error", message, False, 0, judge(trial.case, result) if trial.case else None)
+
+
+def _read_and_judge(trial: Trial) -> Tried:
+    opened = _open(trial.path, trial.path.stat().st_mtime_ns if trial.path.exists() else 0)
     games = games_named(trial.game)
     findings = examine(opened.picture.pixels, games, trial.settings, opened.latest, trial.corrections)
     trace = opened.latest = findings.main

@@ -24,6 +24,7 @@ def open_session(model: Path | bytes) -> Any:
     """An onnxruntime session on the CPU."""
     import onnxruntime  # noqa: PLC0415 (slow, and needless for puzzles given as text)
 
+    onnxruntime.disable_telemetry_events()  # The build for Windows ignores the variable.
     options = onnxruntime.SessionOptions()
     # More threads are no faster on models this small, and they spin between camera frames.
     options.intra_op_num_threads = 1
