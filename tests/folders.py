@@ -4,6 +4,8 @@ from PIL import Image
 
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
+from pipeline.files.labels import line_of, write_case
+from pipeline.tuning.relabelling import relabel
 
 
 def labelled_folder(folder, count=3):
@@ -22,3 +24,11 @@ def labelled_folder(folder, count=3):
 
 def write_cases(folder, cases):
     (folder / "truth.jsonl").write_text("".join(json.dumps(case) + "\n" for case in cases))
+
+
+def confirm(picture, *boards):
+    """Labels a picture as the window does, but without its questions."""
+    line = line_of(picture)
+    case = relabel(picture.name, line.case if line else None, boards).case
+    write_case(picture, case)
+    return case

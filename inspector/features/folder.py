@@ -95,9 +95,10 @@ class Folder(QObject):
             self.scan.change_preset(self._tuning())
             self._read_on()
 
-    def _follow_label(self) -> None:
-        if self.path:
-            self.scan.results.label_changed(self.bar.strip.row)
+    def _follow_label(self, picture: Path) -> None:
+        row = self.scan.results.row_of(picture)
+        if row is not None:
+            self.scan.results.label_changed(row)
             self._read_on()
 
     def _read_on(self) -> None:

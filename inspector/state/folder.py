@@ -57,6 +57,9 @@ class FolderResults:
     def __init__(self, paths: Sequence[Path] = ()) -> None:
         self.entries = [Entry(path) for path in paths]
 
+    def row_of(self, picture: Path | None) -> int | None:
+        return next((row for row, entry in enumerate(self.entries) if entry.path == picture), None)
+
     def mark_confirmed(self, names: Collection[str]) -> None:
         for entry in self.entries:
             entry.confirmed = entry.path.name in names

@@ -23,6 +23,10 @@ class Pages(QStackedWidget):
         """What Undo and Redo act on."""
         return self._other_history or self._editor.document
 
+    @property
+    def is_taken_over(self) -> bool:
+        return self._other_history is not None
+
     def take_over(self, page: QWidget, history: Document[Any]) -> None:
         self._other_history = history
         self.setCurrentWidget(page)

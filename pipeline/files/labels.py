@@ -5,23 +5,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pipeline.core.board import Board, Label, label_rows, own_fields
+from pipeline.core.board import label_rows
 from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError
 from pipeline.files.text import load_text
 
 TRUTH = "truth.jsonl"
+REPLACED = "truth.replaced.jsonl"  # beside it: each line that was replaced or removed, the latest last
 UNSUPPORTED = "unsupported"  # the tag of a puzzle of another kind, which must get no answer
 Case = dict[str, Any]  # one line of it: a picture's name, the labels of its boards, and its tags
 _MOST_BYTES = 64_000_000
 
 
 @dataclass(frozen=True)
-class _Line:
-    """A case with its text, so that the lines of other pictures are written back as they were."""
+class Line:
+    """A case with its text and its place, so that it can be written back just as it was."""
 
     text: str
     case: Case
+    index: int  # among the file's labels
 
 
 def read_cases(folder: Path) -> list[Case]:
@@ -29,56 +31,52 @@ def read_cases(folder: Path) -> list[Case]:
     return [line.case for line in _lines(folder)]
 
 
-def confirm(picture: Path, board: Board | None, index: int = 0) -> Case:
-    """Record a picture's board, or that it has none. Other lines, and keys that are not ours, stay as they are."""
-    truth = picture.parent / TRUTH
-    lines = _lines(picture.parent) if truth.exists() else []
-    names = [line.case["file"] for line in lines]
-    if picture.name not in names:
-        names.append(picture.name)
-        lines.append(_Line("", {"file": picture.name, "boards": []}))
-    at = names.index(picture.name)
-    case = _with_board(lines[at].case, board, index) if board else lines[at].case | {"boards": []}
-    lines[at] = _Line(json.dumps(case), case)
-    write_atomically(truth, "".join(f"{line.text}\n" for line in lines))
-    return case
+def line_of(picture: Path) -> Line | None:
+    """The line that labels a picture. Of several, the last counts."""
+    lines = [line for line in _lines_if_any(picture.parent) if line.case["file"] == picture.name]
+    return lines[-1] if lines else None
 
 
-def _with_board(case: Case, board: Board, index: int) -> Case:
-    labels = list(case["boards"])
-    if index < len(labels):
-        labels[index] = _relabelled(labels[index], board)
+def write_case(picture: Path, case: Case | None) -> None:
+    """Label a picture, or with None remove its label. The line that this replaces is first added to the backup."""
+    old = line_of(picture)
+    if old:
+        with picture.with_name(REPLACED).open("a", encoding="utf-8") as backup:
+            backup.write(f"{old.text}\n")
+    index = old.index if old else len(_lines_if_any(picture.parent))
+    put_line(picture, Line(json.dumps(case), case, index) if case else None)
+
+
+def put_line(picture: Path, line: Line | None) -> None:
+    """Make this a picture's line, or with None leave it none. The other pictures' lines stay as they are."""
+    old = line_of(picture)
+    texts = [other.text for other in _lines_if_any(picture.parent) if other != old]
+    if line:
+        texts.insert(line.index, line.text)
+    truth = picture.with_name(TRUTH)
+    if texts:
+        write_atomically(truth, "".join(f"{text}\n" for text in texts))
     else:
-        labels.append(board.as_label())
-    changed = case | {"boards": labels}
-
-    decided = board.label_tags()
-    tags = [tag for tag in case.get("tags", []) if tag not in decided]
-    tags += [tag for tag, applies in decided.items() if applies]
-    if tags or "tags" in case:
-        changed["tags"] = tags
-    return changed
+        truth.unlink(missing_ok=True)
 
 
-def _relabelled(old: Label, board: Board) -> Label:
-    """What an old label says of the game's own fields is outdated. Its other keys are kept."""
-    kept = {key: value for key, value in old.items() if key not in own_fields(board)}
-    return kept | board.as_label()
+def _lines_if_any(folder: Path) -> list[Line]:
+    return _lines(folder) if (folder / TRUTH).exists() else []
 
 
-def _lines(folder: Path) -> list[_Line]:
+def _lines(folder: Path) -> list[Line]:
     """The labels in a folder's file, each with its text. Raises InputError at the first line that is no label."""
     truth = folder / TRUTH
     try:
         text = load_text(truth, _MOST_BYTES)
     except InputError as error:
         raise InputError(f"{truth}: {error}") from None
-    lines = []
+    lines: list[Line] = []
     for number, line in enumerate(text.split("\n"), start=1):
         if not line.strip():
             continue
         try:
-            lines.append(_Line(line.rstrip("\r"), _checked(json.loads(line))))
+            lines.append(Line(line.rstrip("\r"), _checked(json.loads(line)), len(lines)))
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             raise InputError(
                 f'{truth}: line {number} is not a JSON object with a "file" and "boards" that have "cells".'

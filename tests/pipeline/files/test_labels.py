@@ -6,8 +6,9 @@ import pytest
 
 import pipeline
 from pipeline.files.assets import SAMPLES
-from pipeline.files.labels import confirm, read_cases
+from pipeline.files.labels import read_cases
 from pipeline.tuning.evaluation import judge
+from tests.folders import confirm
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 import pipeline
 from pipeline.core.ruling import outline_of
 from pipeline.core.runner import run
-from pipeline.files.labels import confirm, read_cases
+from pipeline.files.labels import read_cases
 from pipeline.games.sudoku.rules.alphabets import spell
 from pipeline.games.sudoku.rules.rules import Cage, Rules
 from pipeline.games.sudoku.solving.decide import decide
@@ -19,6 +19,7 @@ from pipeline.games.sudoku.text.typed import typed_game
 from pipeline.reader import Result
 from pipeline.render.overlay import draw_overlay
 from pipeline.tuning.evaluation import judge, summarize
+from tests.folders import confirm
 from tests.variant_puzzles import make_variant
 
 BOTH = make_variant("6jk")
@@ -161,7 +162,7 @@ def test_an_unsupported_puzzle_is_right_if_it_gets_no_answer_and_is_not_called_o
     assert [judge(case, result).right for result in results] == [True, True, False, False, False]
 
     (tmp_path / "truth.jsonl").write_text(json.dumps(case))
-    assert confirm(tmp_path / "a.png", None)["tags"] == ["unsupported"]
+    assert confirm(tmp_path / "a.png")["tags"] == ["unsupported"]
     assert confirm(tmp_path / "a.png", board)["tags"] == []
 
 
