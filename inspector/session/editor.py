@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from PySide6.QtCore import QObject, Signal
 
 from inspector.session.loader import Loaded
+from inspector.session.saver import Saver
 from inspector.state.document import Document
 from inspector.state.snapshot import Snapshot
 from inspector.state.store import Saved
@@ -18,11 +19,13 @@ class Editor(QObject):
     changed = Signal()
     noticed = Signal(str)
 
-    def __init__(self, parent: QObject, from_command_line: Snapshot) -> None:
+    def __init__(self, parent: QObject, from_command_line: Snapshot, saver: Saver) -> None:
         super().__init__(parent)
         self.document = Document(from_command_line, self._save_and_announce)
         self._from_command_line = from_command_line
-        self._saved: Saved[Snapshot] | None = None
+        self._saver = saver
+        self.saved: Saved[Snapshot] | None = None
+        self._name = ""  # of the subject
         self._drag: Hashable = None  # the gesture of the drag in progress
 
     @property
@@ -36,8 +39,9 @@ class Editor(QObject):
     def open_saved(self, loaded: Loaded) -> str:
         """Take up the work that was saved for a subject. Returns a notice for the user, if there is one."""
         self.end_drag()
-        self._saved = saved_work(loaded.subject.key, loaded.subject.former_key)
-        stored, notice = self._saved.load()
+        self._name = loaded.subject.name
+        work = saved_work(loaded.subject.key, loaded.subject.former_key)
+        self.saved, stored, notice = self._saver.load(work)
         snapshot = (stored or Snapshot()).overruled_by(self._from_command_line)
         if loaded.adapt:
             snapshot = loaded.adapt(snapshot)
@@ -47,7 +51,7 @@ class Editor(QObject):
     def open_unsaved(self) -> None:
         """Begin work that is saved nowhere. The tuning carries over, but not what mends one picture."""
         self.end_drag()
-        self._saved = None
+        self.saved = None
         self.document = Document(self.now.carried_to(Snapshot()), self._save_and_announce)
 
     def edit(self, snapshot: Snapshot, gesture: Hashable = None) -> None:
@@ -72,8 +76,6 @@ class Editor(QObject):
             self._save_and_announce()
 
     def _save_and_announce(self) -> None:
-        if self._saved and not self.dragging:
-            notice = self._saved.save(self.now)
-            if notice:
-                self.noticed.emit(notice)
+        if self.saved and not self.dragging:
+            self._saver.save(self.saved, self.now, self._name)
         self.changed.emit()

@@ -9,6 +9,7 @@ from inspector.session.editor import Editor
 from inspector.session.loader import Loaded, Loader
 from inspector.session.modes import LiveMode, Mode, PictureMode
 from inspector.session.runner import Runner
+from inspector.session.saver import Saver
 from inspector.session.selection import LIVE, Selection
 from inspector.session.view_builder import ViewBuilder
 from inspector.state.cell_change import CellChange
@@ -32,7 +33,8 @@ class Session(QObject):
     def __init__(self, parent: QObject, from_command_line: Snapshot) -> None:
         super().__init__(parent)
         self.loader = Loader(self)
-        self.editor = Editor(self, from_command_line)
+        self.saver = Saver(self)
+        self.editor = Editor(self, from_command_line, self.saver)
         self.runner = Runner(self)
         self.view_builder = ViewBuilder(self)
         self.selection = Selection(self)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pipeline.core.arrays import Point
 from pipeline.core.corrections import Correction
 from pipeline.core.parameters import AUTO, Settings, Value
+from pipeline.core.sentences import count_of
 from pipeline.registry import tuning_of
 
 
@@ -16,6 +17,10 @@ class Snapshot:
     settings: Settings = field(default_factory=dict)
     corrections: tuple[Correction, ...] = ()
     focus: Point | None = None  # a place on the board that was chosen, if there are several
+
+    @property
+    def summary(self) -> str:
+        return f"{count_of(len(self.corrections), 'correction')}, {count_of(len(self.settings), 'setting')}"
 
     @property
     def tuning(self) -> Settings:

@@ -6,6 +6,7 @@ from inspector.features.auto_tune import AutoTune
 from inspector.features.comparing import Comparing
 from inspector.features.confirming import Confirming
 from inspector.features.editing import Editing
+from inspector.features.failed_saves import FailedSaves
 from inspector.features.folder import Folder
 from inspector.features.game_choice import GameChoice
 from inspector.features.help import Help
@@ -15,6 +16,7 @@ from inspector.features.live_controls import LiveControls
 from inspector.features.long_search import LongSearch
 from inspector.features.look_alikes import LookAlikes
 from inspector.features.opening import Opening
+from inspector.features.other_versions import OtherVersions
 from inspector.features.presets import Presets
 from inspector.features.ranges import Ranges
 from inspector.features.saving import Saving
@@ -24,6 +26,7 @@ from inspector.games.sudoku.copying import Copying
 from inspector.games.sudoku.playing import Playing
 from inspector.games.sudoku.typing_in import TEXT_SUFFIXES, TypingIn
 from inspector.state.snapshot import Snapshot
+from inspector.state.store import KEPT
 from inspector.window.workbench import Workbench
 from pipeline.live.video import VIDEO_SUFFIXES
 
@@ -44,6 +47,8 @@ class Window(Workbench):
         self.typing_in = TypingIn(self)
         self.opening = Opening(self, self.open_path, self.typing_in.paste, TEXT_SUFFIXES)
         self.folder = Folder(self)
+        self.other_versions = OtherVersions(self)
+        self.failed_saves = FailedSaves(self)
         self.confirming = Confirming(self)
         self.saving = Saving(self)
         self.copying = Copying(self)
@@ -67,6 +72,8 @@ class Window(Workbench):
         self.notice.clear()
         if path.is_dir():
             self.folder.open(path)
+        elif path.name.endswith(KEPT):
+            self.other_versions.open(path)
         elif path.suffix.lower() in VIDEO_SUFFIXES:
             self.live.start(path)
         elif path.suffix.lower() in TEXT_SUFFIXES:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from inspector.session.editor import Editor
 from inspector.state.document import Document
+from inspector.state.store import Saved
 
 
 class Pages(QStackedWidget):
@@ -16,6 +17,7 @@ class Pages(QStackedWidget):
         self._inspector = inspector
         self._editor = editor
         self._other_history: Document[Any] | None = None
+        self._other_saved: Saved[Any] | None = None
         self.addWidget(inspector)
 
     @property
@@ -24,10 +26,16 @@ class Pages(QStackedWidget):
         return self._other_history or self._editor.document
 
     @property
+    def saved(self) -> Saved[Any] | None:
+        """Where that history's state is saved."""
+        return self._other_saved if self.is_taken_over else self._editor.saved
+
+    @property
     def is_taken_over(self) -> bool:
         return self._other_history is not None
 
-    def take_over(self, page: QWidget, history: Document[Any]) -> None:
+    def take_over(self, page: QWidget, history: Document[Any], saved: Saved[Any]) -> None:
+        self._other_saved = saved
         self._other_history = history
         self.setCurrentWidget(page)
 

@@ -1,5 +1,7 @@
 """The window's frame, without its features."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
@@ -30,6 +32,7 @@ class Workbench(QMainWindow):
     """Holds all that the features share: the session, the panels, the menus and the ways to speak to the user."""
 
     dropped = Signal(object)  # QMimeData
+    about_to_close = Signal()  # the last chance to save; the window may yet stay open
     closing = Signal()
 
     def __init__(self, from_command_line: Snapshot) -> None:
@@ -43,6 +46,7 @@ class Workbench(QMainWindow):
         self.dialogs = FileDialogs(self, self.preferences, self.session)
         self.notice = Notice()
         self.status = StatusLine()
+        self.may_close: Callable[[], bool] = lambda: True
         self._make_panels()
         self._lay_out()
         self._restore_layout()
@@ -110,7 +114,12 @@ class Workbench(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         self.dropped.emit(event.mimeData())
 
-    def closeEvent(self, _event: QCloseEvent) -> None:
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.editor.end_drag()
+        self.about_to_close.emit()
+        if not self.may_close():
+            event.ignore()
+            return
         self.preferences.setValue(_GEOMETRY, self.saveGeometry())
         self._inspect_page.save_sizes(self.preferences)
         self.preferences.sync()

@@ -13,5 +13,4 @@ def answer(window, text):
     question = asked(window)
     words = question.text()
     next(button for button in question.buttons() if button.text().replace("&", "") == text).click()
-    window.settle()
     return words

@@ -58,6 +58,6 @@ class Coach:
 def _progress(play: Play) -> str:
     if play.finished:
         return "✓ Finished: every cell is right."
-    if blanks := play.grid.count(0):
-        return f"{count_of(blanks, 'cell')} to go."
+    if 0 in play.grid:
+        return f"{play.summary}."
     return "It is full, but not right. Try Check."

@@ -120,8 +120,7 @@ class Playing(QObject):
 
     def _begin(self, path: Path, start: Play | None) -> None:
         """Take up the game that is saved there, or else begin at the start."""
-        saved = saved_game(path)
-        stored, notice = saved.load()
+        saved, stored, notice = self._session.saver.load(saved_game(path))
         play = stored or start
         if play is None:
             self._bench.notice.say(notice or "The last game's file is gone.")
@@ -130,16 +129,16 @@ class Playing(QObject):
         self._moves = Moves(play, self._save_and_refresh)
         self._preferences.setValue(_LAST_GAME, str(path))
         self._preferences.sync()  # so that it can be resumed after a crash
-        self._take_over_the_window()
+        self._take_over_the_window(saved)
         self._save_and_refresh()
         if notice:
             self._bench.notice.say(notice)
 
-    def _take_over_the_window(self) -> None:
+    def _take_over_the_window(self, saved: Saved[Play]) -> None:
         self._conceal_as_needed()
         self._session.selection.select(None)
         self.page.offer(self.now.alphabet)
-        self._bench.pages.take_over(self.page, self.moves.history)
+        self._bench.pages.take_over(self.page, self.moves.history, saved)
         self.page.board.setFocus()
         self._play.setChecked(True)
 
@@ -173,8 +172,7 @@ class Playing(QObject):
 
     def _save_and_refresh(self) -> None:
         assert self._saved
-        if notice := self._saved.save(self.now):
-            self._bench.notice.say(notice)
+        self._session.saver.save(self._saved, self.now, f"The game with {self.now.summary}")
         self._refresh()
         self._bench.menus.refresh()
 

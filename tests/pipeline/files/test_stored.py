@@ -162,3 +162,19 @@ def test_any_damage_gives_a_sound_value_or_a_message(tmp_path, name, data):
             assert isinstance(
                 {"preset": load_preset, "skin": load_skin, "examples": load_examples}[name](saved.path), Preset | list
             )
+
+
+def test_windows_that_take_turns_leave_only_the_others_latest_version():
+    windows = saved_work("picture"), saved_work("picture")
+    for turn, kernel in enumerate((5, 7, 9, 11, 13)):
+        windows[turn % 2].save(Snapshot(settings={"blur.kernel": kernel}))
+    assert len(list(windows[0].path.parent.iterdir())) == 2
+    assert [version.content.settings for version in windows[0].versions()] == [{"blur.kernel": 11}]
+
+
+def test_a_writers_name_is_no_path_and_the_same_work_is_not_kept_twice():
+    theirs = json.loads((STORED / "work-1.json").read_text()) | {"writer": "../elsewhere"}
+    saved = work_holding(json.dumps(theirs))
+    saved.save(CHANGED)
+    assert saved_work("picture").save(CHANGED) == ""
+    assert [version.content.summary for version in saved.versions()] == ["2 corrections, 3 settings"]

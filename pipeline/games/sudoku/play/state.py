@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from pipeline.core.board import Rows
 from pipeline.core.reading import Reading
+from pipeline.core.sentences import count_of
 from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.play.hints import Hint
 from pipeline.games.sudoku.play.techniques import next_hint
@@ -28,6 +29,10 @@ class Play:
     @property
     def finished(self) -> bool:
         return self.grid == self.solution
+
+    @property
+    def summary(self) -> str:
+        return f"{count_of(self.grid.count(0), 'cell')} to go"
 
     @property
     def mistakes(self) -> tuple[int, ...]:

@@ -1,0 +1,79 @@
+import errno
+import shutil
+
+import numpy as np
+import pytest
+
+from inspector.state.work import saved_work
+from tests.inspector.questions import answer
+
+BLANK = np.zeros((40, 40, 3), np.uint8)  # It is quick to read, and has settings like any other.
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    """Is full until it is told otherwise."""
+
+    def write(path, content):
+        if write.full:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        path.write_text(content)
+
+    write.full = True
+    monkeypatch.setattr("pipeline.files.versioned.write_atomically", write)
+    return write
+
+
+def on_disk(window):
+    stored, _ = saved_work(window.session.subject.key).load()
+    return stored and stored.settings
+
+
+def test_work_that_could_not_be_saved_is_held_retried_and_asked_about(open_window, disk):
+    window = open_window(BLANK)
+    notice = window.failed_saves.notice
+    window.session.editor.set("blur.kernel", 5)
+    for image in (BLANK[1:], BLANK):
+        window.session.loader.open_image(image, "first")
+        window.settle()
+    notice.retry.click()
+    assert (window.session.editor.now.settings, on_disk(window)) == ({"blur.kernel": 5}, None)
+    assert notice.isVisible() and "No space left" in notice.label.text()
+    disk.full = False
+    notice.retry.click()
+    assert (notice.isVisible(), on_disk(window)) == (False, {"blur.kernel": 5})
+
+    disk.full = True
+    window.session.editor.set("blur.kernel", 7)
+    window.close()
+    assert "first" in answer(window, "Cancel")
+    window.close()
+    answer(window, "Retry")
+    assert window.isVisible()
+    disk.full = False
+    answer(window, "Retry")
+    assert (window.isVisible(), on_disk(window)) == (False, {"blur.kernel": 7})
+
+
+def test_two_windows_can_each_open_the_others_work_and_close_without_saving(open_window, disk, tmp_path):
+    disk.full = False
+    one, other = open_window(BLANK), open_window(BLANK)
+    for window, kernel in ((one, 5), (other, 7), (one, 9), (other, 11)):
+        window.session.editor.set("blur.kernel", kernel)
+    (kept,) = other.session.editor.saved.path.parent.glob("*.kept.json")
+    other.notice.buttons["Open That Version"].click()
+    assert other.session.editor.now.settings == on_disk(other) == {"blur.kernel": 9}
+    (own,) = other.other_versions.list_versions()
+    assert own.text().endswith("0 corrections, 1 setting")
+    own.trigger()
+    assert other.session.editor.now.settings == {"blur.kernel": 11}
+    other.open_path(kept)
+    assert other.session.editor.now.settings == {"blur.kernel": 9}
+    other.open_path(shutil.copy(kept, tmp_path / "another.1.kept.json"))
+    assert "is not work on what is open" in other.notice.label.text()
+
+    disk.full = True
+    one.session.editor.set("blur.kernel", 13)
+    one.close()
+    answer(one, "Close Without Saving")
+    assert not one.isVisible()
