@@ -39,11 +39,11 @@ def stored_settings(game: str, settings: Mapping[str, Any]) -> Settings:
 
 
 def tuning_of(game: str, settings: Settings) -> Settings:
-    """The settings that suit many pictures: all but the automatic ones, which are pinned to mend just one."""
+    """The settings that suit many pictures: all but the automatic ones that are pinned to mend just one."""
 
     def is_pinned(key: str, value: Value) -> bool:
         declared = [other.parameters[key] for other in _meant_for(key, game) if key in other.parameters]
-        return any(parameter.automatic for parameter in declared if allows(parameter, value))
+        return any(parameter.automatic and not parameter.general for parameter in declared if allows(parameter, value))
 
     return {key: value for key, value in settings.items() if not is_pinned(key, value)}
 

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QFileDialog
 from inspector.jobs.folder_scan import FolderScan
 from inspector.panels.folder.folder_bar import FolderBar
 from inspector.state.folder import pictures_in
+from inspector.state.folder_settings import FolderSettings
+from inspector.state.snapshot import Snapshot
 from inspector.window.workbench import Workbench
 from pipeline.files.errors import explain
 from pipeline.presets import Preset
@@ -24,6 +26,8 @@ class Folder(QObject):
         self._bench = bench
         self._session = bench.session
         self.path: Path | None = None
+        self.settings = FolderSettings()
+        self._before = self.settings  # as they were when the picture was opened
         self.scan = FolderScan(self)
         self.bar = FolderBar()
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
@@ -44,9 +48,9 @@ class Folder(QObject):
         self.bar.cancel.clicked.connect(self._cancel_or_resume)
         self.scan.recorded.connect(self.bar.strip.refresh_row)
         self.scan.progressed.connect(self._show_progress)
-        self._session.edited.connect(self._quiet.start)
-        self._quiet.timeout.connect(self._follow_tuning)
-        self._session.opened.connect(self._close_if_elsewhere)
+        self._session.edited.connect(self._follow_edit)
+        self._quiet.timeout.connect(self._read_with_new_settings)
+        self._session.opened.connect(self._follow_picture)
         self._bench.labels.changed.connect(self._follow_label)
         self._bench.closing.connect(self._quiet.stop)
         self._bench.closing.connect(self.scan.background.close)
@@ -60,6 +64,7 @@ class Folder(QObject):
         if not paths:
             self._bench.notice.say(f"There are no pictures in {folder.name}.")
             return
+        self.settings = self._before = self._settings_to_begin_with()
         self.path = folder
         self._list(paths)
         self.bar.strip.go_to(0)
@@ -70,29 +75,49 @@ class Folder(QObject):
         self._list([])
         self._bench.menus.refresh()
 
+    def adopt(self, preset: Preset) -> None:
+        """Let the folder be read with all of a preset that is about to be loaded, also with what it pins."""
+        opened = self._session.editor.opened
+        as_yet = {key: opened.settings.get(key) for key in preset.settings}
+        self._before = self._before.holding(as_yet)
+
     def _ask(self) -> None:
         if name := QFileDialog.getExistingDirectory(self._bench, "Open Folder"):
             self.open(Path(name))
 
     def _list(self, paths: list[Path]) -> None:
-        self.scan.reset(paths, self._tuning())
+        self.scan.reset(paths, self.settings.preset)
         self.bar.display(self.scan.results)
 
-    def _open_picture(self, path: Path) -> None:
-        self._session.loader.open_file(path, adapt=self._session.editor.now.carried_to)
+    def _settings_to_begin_with(self) -> FolderSettings:
+        """Those of the folder before, or else the tuning of the picture before, and all of the command line's."""
+        if self.path:
+            return self.settings
+        editor = self._session.editor
+        return FolderSettings(editor.now.game, {**editor.from_command_line.settings, **editor.now.tuning})
 
-    def _close_if_elsewhere(self) -> None:
+    def _open_picture(self, path: Path) -> None:
+        self._session.loader.open_file(path, adapt=self._in_the_folder)
+
+    def _in_the_folder(self, own: Snapshot) -> Snapshot:
+        return self.settings.applied_to(own)
+
+    def _follow_picture(self) -> None:
+        self._before = self.settings
         subject = self._session.subject
         if self.path and subject and subject.path and subject.path.parent != self.path:
             self.close()
 
-    def _tuning(self) -> Preset:
-        now = self._session.editor.now
-        return Preset(now.game, now.tuning)
+    def _follow_edit(self) -> None:
+        editor = self._session.editor
+        if self.path and editor.saved:  # Live video is no picture of the folder.
+            self.settings = self._before.after(editor.opened, editor.now)
+            self.bar.name_own_settings(self.settings.left_out_of(editor.now))
+            self._quiet.start()
 
-    def _follow_tuning(self) -> None:
-        if self.path and not self._session.editor.dragging and self._tuning() != self.scan.preset:
-            self.scan.change_preset(self._tuning())
+    def _read_with_new_settings(self) -> None:
+        if self.path and not self._session.editor.dragging and self.settings.preset != self.scan.preset:
+            self.scan.change_preset(self.settings.preset)
             self._read_on()
 
     def _follow_label(self, picture: Path) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
+from inspector.features.folder import Folder
 from inspector.window.workbench import Workbench
 from pipeline.files.errors import InputError
 from pipeline.presets import Preset, load_preset, save_preset
@@ -15,8 +16,9 @@ _KINDS = "Presets (*.json)"
 class Presets:
     """The actions on all the settings at once. `menu` repeats them for the toolbar."""
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, folder: Folder) -> None:
         self._bench = bench
+        self._folder = folder
         self._editor = bench.session.editor
         menus = bench.menus
         menus["Tune"].addSeparator()
@@ -35,18 +37,26 @@ class Presets:
         except InputError as error:
             self._bench.notice.say(str(error))
         else:
+            self._folder.adopt(preset)
             self._editor.edit(replace(self._editor.now, game=preset.game, settings=preset.settings))
 
     def _save(self) -> None:
-        now = self._editor.now
-
-        def write(path: Path) -> None:
-            save_preset(path, Preset(now.game, now.settings))
-            if now.overrides:
-                pinned = ", ".join(sorted(now.overrides))
-                self._bench.notice.say(f"The preset also pins {pinned}, which may not suit other pictures.")
-
+        write = self._write_the_folders if self._folder.path else self._write_the_pictures
         self._bench.dialogs.ask_to_save("Save Preset", "preset.json", _KINDS, write)
+
+    def _write_the_pictures(self, path: Path) -> None:
+        now = self._editor.now
+        save_preset(path, Preset(now.game, now.settings))
+        if now.overrides:
+            pinned = ", ".join(sorted(now.overrides))
+            self._bench.notice.say(f"The preset also pins {pinned}, which may not suit other pictures.")
+
+    def _write_the_folders(self, path: Path) -> None:
+        """Just what the folder is read with, so that the preset gets the score that is on screen."""
+        settings = self._folder.settings
+        save_preset(path, settings.preset)
+        if own := ", ".join(settings.left_out_of(self._editor.now)):
+            self._bench.notice.say(f"The preset holds the folder's settings, without this picture's own: {own}.")
 
     def _reset(self) -> None:
         self._editor.edit(replace(self._editor.now, settings={}))

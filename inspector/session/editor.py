@@ -22,7 +22,9 @@ class Editor(QObject):
     def __init__(self, parent: QObject, from_command_line: Snapshot, saver: Saver) -> None:
         super().__init__(parent)
         self.document = Document(from_command_line, self._save_and_announce)
-        self._from_command_line = from_command_line
+        self.from_command_line = from_command_line
+        self._own = Snapshot()  # the subject's work as it was found
+        self.opened = from_command_line  # and as it was first shown
         self._saver = saver
         self.saved: Saved[Snapshot] | None = None
         self._name = ""  # of the subject
@@ -42,9 +44,11 @@ class Editor(QObject):
         self._name = loaded.subject.name
         work = saved_work(loaded.subject.key, loaded.subject.former_key)
         self.saved, stored, notice = self._saver.load(work)
-        snapshot = (stored or Snapshot()).overruled_by(self._from_command_line)
+        self._own = stored or Snapshot()
+        snapshot = self._own.overruled_by(self.from_command_line)
         if loaded.adapt:
             snapshot = loaded.adapt(snapshot)
+        self.opened = snapshot
         self.document = Document(snapshot, self._save_and_announce)
         return notice
 
@@ -77,5 +81,5 @@ class Editor(QObject):
 
     def _save_and_announce(self) -> None:
         if self.saved and not self.dragging:
-            self._saver.save(self.saved, self.now, self._name)
+            self._saver.save(self.saved, self.now.as_saved(self._own, self.opened), self._name)
         self.changed.emit()

@@ -38,6 +38,17 @@ class Snapshot:
         game = other.game if self.game == AUTO else self.game
         return replace(other, game=game, settings={**other.overrides, **self.tuning})
 
+    def as_saved(self, own: "Snapshot", opened: "Snapshot") -> "Snapshot":
+        """What to save for a picture whose `own` work was `opened` with a folder's or the command line's settings.
+
+        Those are only borrowed: they never replace a setting of its own that the user has not touched since.
+        """
+        untouched = {
+            key: value for key, value in own.settings.items() if self.settings.get(key) == opened.settings.get(key)
+        }
+        game = own.game if own.game != AUTO and self.game == opened.game else self.game
+        return replace(self.with_settings(untouched), game=game)
+
     def overruled_by(self, other: "Snapshot") -> "Snapshot":
         """A copy that has whatever game and settings the other one names."""
         game = self.game if other.game == AUTO else other.game

@@ -57,7 +57,7 @@ class Window(Workbench):
         self.ranges = Ranges(self)
         self.sweep = Sweep(self)
         self.comparing = Comparing(self)
-        self.presets = Presets(self)
+        self.presets = Presets(self, self.folder)
         self.auto_tune = AutoTune(self, also_in=self.presets.menu)
         self.learning = Learning(self)
         self.live = Live(self)

@@ -35,6 +35,7 @@ class _Declaration:
     """What all kinds of parameter share."""
 
     default: Any
+    general = False  # Said of an automatic one: a value that is pinned for one picture also suits others like it.
 
     @property
     def automatic(self) -> bool:
@@ -53,6 +54,7 @@ class Slider(_Declaration):
     unit: str = ""
     odd: bool = False
     tuned: bool = True  # False for what judges a reading: tuning that would only hide doubt
+    general: bool = field(default=False, kw_only=True)
 
     @property
     def whole(self) -> bool:
@@ -97,6 +99,7 @@ class Choice(_Declaration):
     options: tuple[int | str, ...]
     help: str
     unit: str = ""
+    general: bool = field(default=False, kw_only=True)
 
     @property
     def allowed(self) -> str:
@@ -177,15 +180,25 @@ def _declare(parameter: Parameter) -> Any:
 
 
 def slider(
-    default: float | None, low: float, high: float, *, help: str, unit: str = "", odd: bool = False, tuned: bool = True
+    default: float | None,
+    low: float,
+    high: float,
+    *,
+    help: str,
+    unit: str = "",
+    odd: bool = False,
+    tuned: bool = True,
+    general: bool = False,
 ) -> Any:
     """Declare a number. A default of None means that it is chosen automatically."""
-    return _declare(Slider(default, low, high, help, unit, odd, tuned))
+    return _declare(Slider(default, low, high, help, unit, odd, tuned, general=general))
 
 
-def choice(default: int | str | None, options: tuple[int | str, ...], *, help: str, unit: str = "") -> Any:
+def choice(
+    default: int | str | None, options: tuple[int | str, ...], *, help: str, unit: str = "", general: bool = False
+) -> Any:
     """Declare one of a few values. A default of None means that it is chosen automatically."""
-    return _declare(Choice(default, options, help, unit))
+    return _declare(Choice(default, options, help, unit, general=general))
 
 
 def span(default: Span, low: int, high: int, *, help: str, unit: str = "") -> Any:

@@ -1,11 +1,14 @@
 """The film strip, with a line above it on how the folder reads."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from inspector.panels.folder.film_strip import FilmStrip
 from inspector.panels.folder.folder_model import FolderModel
 from inspector.state.folder import FolderResults
 from inspector.window.widgets import button, configured, plain_label
+from pipeline.core.sentences import count_of
 
 
 class FolderBar(QWidget):
@@ -17,6 +20,8 @@ class FolderBar(QWidget):
         self.model = FolderModel()
         self.strip = FilmStrip(self.model)
         self.summary = plain_label()
+        self.own_settings = plain_label(small=True)
+        self.own_settings.setWordWrap(False)
         self.change = button("", self._go_to_a_changed_picture)
         self.change.setToolTip(
             "What the last change of settings did to the confirmed pictures. Click for a broken one."
@@ -31,7 +36,7 @@ class FolderBar(QWidget):
     def _lay_out(self) -> None:
         top = QHBoxLayout()
         top.addWidget(self.summary, stretch=1)
-        for widget in (self.change, self.only_doubtful, self.progress, self.cancel):
+        for widget in (self.own_settings, self.change, self.only_doubtful, self.progress, self.cancel):
             top.addWidget(widget)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -44,6 +49,10 @@ class FolderBar(QWidget):
         self.model.fill(results.entries)
         self.only_doubtful.setChecked(False)
         self.setVisible(bool(results.entries))
+
+    def name_own_settings(self, keys: Sequence[str]) -> None:
+        self.own_settings.setText(f"Not counted: {count_of(len(keys), 'setting')} of this picture" if keys else "")
+        self.own_settings.setToolTip(f"The folder is read without {', '.join(keys)}.")
 
     def refresh(self, reading_on: bool) -> None:
         self._show_progress(reading_on)

@@ -27,7 +27,10 @@ _SHARPENING_RADIUS = 1.5  # pixels at the working size
 @dataclass(frozen=True)
 class EnhanceParams:
     channel: str | None = choice(
-        None, CHANNELS, help="Which colour to find lines in. Strongest is the mix that has the most contrast."
+        None,
+        CHANNELS,
+        help="Which colour to find lines in. Strongest is the mix that has the most contrast.",
+        general=True,
     )
     contrast: float = slider(0.0, 0.0, 8.0, help="Stretches the contrast of each part of the picture. 0 leaves it.")
     sharpen: float = slider(0.0, 0.0, 4.0, help="Strengthens edges, for a picture that is out of focus. 0 leaves it.")

@@ -28,7 +28,10 @@ _WITHOUT_PAD = np.array([[1, 0, -PAD], [0, 1, -PAD], [0, 0, 1]])  # from the fin
 @dataclass(frozen=True)
 class ThresholdParams:
     method: str | None = choice(
-        None, (DARK, LIGHT, LEARNED), help="Look for dark lines, for light lines, or with the learned line finder."
+        None,
+        (DARK, LIGHT, LEARNED),
+        help="Look for dark lines, for light lines, or with the learned line finder.",
+        general=True,
     )
     window: int = slider(
         21, 3, 99, odd=True, unit="px", help="Dark or light: the area that each pixel is compared with."
@@ -36,7 +39,12 @@ class ThresholdParams:
     offset: float = slider(5.0, 0.0, 40.0, help="Dark or light: how much ink must differ from that area.")
     closing: int = slider(3, 1, 15, odd=True, unit="px", help="Gaps in lines narrower than this are filled.")
     finder_size: int | None = slider(
-        None, 192, 1024, unit="px", help="Learned only: the picture's size for the finder. More suits small cells."
+        None,
+        192,
+        1024,
+        unit="px",
+        help="Learned only: the picture's size for the finder. More suits small cells.",
+        general=True,
     )
     certainty: float = slider(0.5, 0.05, 0.95, help="Learned only: how sure the finder must be of a line or a board.")
 
