@@ -83,7 +83,7 @@ def result_of(findings: Findings, picture: Picture) -> Result:
     return Result(
         file=None,
         game=main.game.name if boards else None,
-        status=main.reading.status if main.reading else "not_found",
+        status=main.status,
         message=main.message,
         ms=0,
         boards=boards,

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pipeline.core.arrays import Rgb
+from pipeline.core.attempts import Attempt
 from pipeline.core.corrections import Correction
 from pipeline.core.findings import Findings
 from pipeline.core.game import Game
 from pipeline.core.parameters import AUTO, SettingError, Settings, Value
-from pipeline.core.runner import Trace
+from pipeline.core.runner import Trace, run
 from pipeline.core.search import search
 from pipeline.core.settings import allows, own_settings, validate
 from pipeline.core.trust import assess
@@ -72,12 +73,26 @@ def examine(
 
     tried = []
     for game in sorted(games, key=pointers_to, reverse=True):
-        own_corrections = [correction for correction in corrections if correction.game in ("", game.name)]
+        own_corrections = _corrections_for(game, corrections)
         findings = search(game, image, own_settings(game, settings), previous, own_corrections)
         reading = findings.main.reading
-        if reading and (own_corrections or assess(reading).convincing):
-            return findings
         tried.append(findings)
+        if reading and (own_corrections or assess(reading).convincing):
+            return findings.chosen_among(tried, "its concerns leave it open whether this is the game")
     with_a_board = [findings for findings in tried if findings.main.reading]
     with_a_bad_setting = [findings for findings in tried if findings.main.has_bad_setting]
-    return (with_a_bad_setting or with_a_board or tried)[0]
+    chosen = (with_a_bad_setting or with_a_board or tried)[0]
+    return chosen.chosen_among(tried, "no game is sure of its board, and that one has precedence")
+
+
+def repeat(
+    attempt: Attempt, games: Sequence[Game], settings: Settings, previous: Trace, corrections: Sequence[Correction]
+) -> Trace:
+    """Run an attempt again. `previous` is any run on its picture, and the rest is what `examine` was given."""
+    game = next(game for game in games if game.name == attempt.game)
+    as_then = {**attempt.guesses, **own_settings(game, settings)}
+    return run(game, previous.image, as_then, previous, _corrections_for(game, corrections))
+
+
+def _corrections_for(game: Game, corrections: Sequence[Correction]) -> list[Correction]:
+    return [correction for correction in corrections if correction.game in ("", game.name)]

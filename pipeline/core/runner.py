@@ -12,7 +12,7 @@ from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.lazy_views import LazyViews
 from pipeline.core.parameters import File, Settings, Value, declared
-from pipeline.core.reading import Reading
+from pipeline.core.reading import Reading, Status
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.stamps import Stamp, stamp_of
 
@@ -58,6 +58,10 @@ class Trace:
         """What the last stage made of the picture, unless a stage failed."""
         output = self.steps[-1].outcome.output
         return output if isinstance(output, Reading) and not self.failure else None
+
+    @property
+    def status(self) -> Status:
+        return self.reading.status if self.reading else "not_found"
 
     @property
     def message(self) -> str:

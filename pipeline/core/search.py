@@ -2,42 +2,48 @@
 
 import heapq
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pipeline.core.arrays import Point, Quad, Rgb
+from pipeline.core.attempts import Log
 from pipeline.core.corrections import Correction
 from pipeline.core.findings import Findings
 from pipeline.core.game import Game
 from pipeline.core.geometry import area, centre, contains
 from pipeline.core.parameters import Settings
-from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
-from pipeline.core.trust import Trust, assess
+from pipeline.core.stage import Guess
+from pipeline.core.trust import Trust, assess, why_behind
 
 MOST_RUNS = 16  # A count and not a time, so that a slow machine gives the same result.
 RUNS_PER_SETTLED_BOARD = 4  # A page of many puzzles earns the runs that it needs.
 _SMALLEST_UNREAD = 0.1  # of the main board's area. A smaller grid is yesterday's solution.
 
+_NOTHING_LEFT = "No guess was left that could do better."
+_OUT_OF_RUNS = "The search had used up its runs, with guesses still untried."
+
 
 @dataclass(frozen=True, order=True)
-class _Attempt:
-    """A run that is waiting. The cheapest goes first, and of equals the one that was offered first."""
+class _Waiting:
+    """A run that is yet to be made. The cheapest goes first, and of equals the one that was offered first."""
 
     cost: float
     order: int
     guessed: Settings = field(compare=False)
     at: Point | None = field(compare=False)  # the place in the source that it concerns
     parent: Trace | None = field(compare=False)  # the run that offered it, whose leading stages it reuses
+    origin: str = field(compare=False)
 
 
 class _Found(NamedTuple):
     """The best reading so far of one board."""
 
-    reading: Reading
-    trust: Trust
+    number: int  # of its attempt
     trace: Trace
+    corners: Quad
+    trust: Trust
 
 
 def search(
@@ -51,45 +57,58 @@ def search(
     """Run a game's stages, and then again with the guesses that they offer, while a board could be read better."""
     pinned = dict(settings or {})
     order = itertools.count()
-    waiting = [_Attempt(0, next(order), {}, None, previous)]
-    tried: list[Settings] = []
+    waiting = [_Waiting(0, next(order), {}, None, previous, "")]
+    log = Log()
     found: list[_Found] = []
     sightings: list[Quad] = []
-    furthest: Trace | None = None
-    while waiting and len(tried) < most_runs + _earned_runs(found):
-        attempt = heapq.heappop(waiting)
-        if attempt.guessed in tried or _is_needless(attempt, found):
+    furthest: tuple[int, Trace] | None = None  # with its attempt's number
+    ending = _NOTHING_LEFT
+    while waiting:
+        turn = heapq.heappop(waiting)
+        if log.has(turn.guessed) or _is_needless(turn, found):
             continue
-        tried.append(attempt.guessed)
-        trace = run(game, image, {**attempt.guessed, **pinned}, attempt.parent, corrections)
+        if len(log.attempts) >= most_runs + _earned_runs(found):
+            ending = _OUT_OF_RUNS
+            break
+        trace = run(game, image, {**turn.guessed, **pinned}, turn.parent, corrections)
+        number = log.add(trace, turn.guessed, turn.origin, turn.parent)
         if trace.reading:
-            trust = assess(trace.reading)
-            if trust.settled and not game.several:
-                return Findings((trace,))
-            found = _keep_best(found, _Found(trace.reading, trust, trace))
-        if furthest is None or len(trace.steps) > len(furthest.steps):
-            furthest = trace
-        already_set = pinned.keys() | attempt.guessed.keys()
-        for step in trace.steps:
-            sightings += step.outcome.sightings
-            for guess in step.outcome.guesses:
-                if already_set.isdisjoint(guess.settings):
-                    guessed = _merge(game, attempt.guessed, guess.settings)
-                    heapq.heappush(waiting, _Attempt(attempt.cost + guess.cost, next(order), guessed, guess.at, trace))
+            new = _Found(number, trace, trace.reading.board.corners, assess(trace.reading))
+            if new.trust.settled and not game.several:
+                return _with_only(new, found, log)
+            found = _keep_best(found, new, log)
+        if furthest is None or len(trace.steps) > len(furthest[1].steps):
+            furthest = number, trace
+        sightings += [corners for step in trace.steps for corners in step.outcome.sightings]
+        for stage, guess in _open_guesses(trace):
+            guessed = _merge(game, turn.guessed, guess.settings)
+            origin = f"Offered by the {stage} stage of attempt {number}. {guess.reason}".strip()
+            heapq.heappush(waiting, _Waiting(turn.cost + guess.cost, next(order), guessed, guess.at, trace, origin))
+    if found:
+        return _with_boards(found, sightings, log, ending)
     assert furthest is not None
-    return _findings(found, sightings) if found else Findings((furthest,))
+    return _with_no_board(*furthest, log, ending)
 
 
 def _earned_runs(found: Sequence[_Found]) -> int:
     return RUNS_PER_SETTLED_BOARD * sum(board.trust.settled for board in found)
 
 
-def _is_needless(attempt: _Attempt, found: Sequence[_Found]) -> bool:
-    """Whether a board at the attempt's place is already read too well to be worth its cost."""
-    if attempt.at is None:
+def _is_needless(turn: _Waiting, found: Sequence[_Found]) -> bool:
+    """Whether a board at the run's place is already read too well to be worth its cost."""
+    if turn.at is None:
         return False
-    there = [board.trust for board in found if contains(board.reading.board.corners, attempt.at)]
-    return any(attempt.cost > trust.worth_trying for trust in there)
+    there = [board.trust for board in found if contains(board.corners, turn.at)]
+    return any(turn.cost > trust.worth_trying for trust in there)
+
+
+def _open_guesses(trace: Trace) -> Iterator[tuple[str, Guess]]:
+    """The guesses that change only what is still automatic, each with the name of the stage that offers it."""
+    still_automatic = trace.game.parameters.keys() - trace.settings.keys()
+    for step in trace.steps:
+        for guess in step.outcome.guesses:
+            if still_automatic.issuperset(guess.settings):
+                yield step.stage.name, guess
 
 
 def _merge(game: Game, guessed: Settings, new: Settings) -> Settings:
@@ -100,11 +119,15 @@ def _merge(game: Game, guessed: Settings, new: Settings) -> Settings:
     return {**kept, **new}
 
 
-def _keep_best(found: list[_Found], new: _Found) -> list[_Found]:
+def _keep_best(found: list[_Found], new: _Found, log: Log) -> list[_Found]:
     """A new reading takes the place of all that it overlaps, if it is better than each."""
-    overlapped = [old for old in found if _overlap(old.reading.board.corners, new.reading.board.corners)]
-    if any(old.trust.quality >= new.trust.quality for old in overlapped):
-        return found
+    overlapped = [old for old in found if _overlap(old.corners, new.corners)]
+    for old in overlapped:
+        if reason := why_behind(new.trust.quality, old.trust.quality):
+            log.lose(new.number, old.number, reason)
+            return found
+    for old in overlapped:
+        log.lose(old.number, new.number, why_behind(old.trust.quality, new.trust.quality))
     return [*(old for old in found if old not in overlapped), new]
 
 
@@ -112,13 +135,41 @@ def _overlap(one: Quad, other: Quad) -> bool:
     return contains(one, centre(other)) or contains(other, centre(one))
 
 
-def _findings(found: Sequence[_Found], sightings: Sequence[Quad]) -> Findings:
+def _with_only(settled: _Found, earlier: Sequence[_Found], log: Log) -> Findings:
+    """In a game that has one board to a picture, the first settled reading ends the search."""
+    for old in earlier:
+        reason = why_behind(old.trust.quality, settled.trust.quality) or "it has concerns that a guess could mend"
+        log.lose(old.number, settled.number, reason)
+    log.settle(settled.number, "Kept: no guess could do better.", trace_index=0)
+    return Findings((settled.trace,), attempts=tuple(log.attempts), ending=_NOTHING_LEFT)
+
+
+def _with_no_board(number: int, furthest: Trace, log: Log, ending: str) -> Findings:
+    log.settle(number, f"{log.attempts[number - 1].fate} No attempt came further.", trace_index=0)
+    return Findings((furthest,), attempts=tuple(log.attempts), ending=ending)
+
+
+def _with_boards(found: Sequence[_Found], sightings: Sequence[Quad], log: Log, ending: str) -> Findings:
     main, *others = sorted(found, key=lambda board: board.trust.standing, reverse=True)
-    reported = [main, *(board for board in others if board.trust.stands_alone)]
-    accounted_for = [board.reading.board.corners for board in reported]
-    least_area = _SMALLEST_UNREAD * area(main.reading.board.corners)
+    log.settle(main.number, "Kept as the main board." if others else "Kept as the best reading.", trace_index=0)
+    reported = [main]
+    for board in others:
+        not_main = f"It is not the main board: {why_behind(board.trust.standing, main.trust.standing)}."
+        if board.trust.stands_alone:
+            log.settle(board.number, f"Kept as board {len(reported) + 1}. {not_main}", trace_index=len(reported))
+            reported.append(board)
+        else:
+            log.settle(board.number, f"Left out, since it is cut off or its layout is in doubt. {not_main}")
+    traces = tuple(board.trace for board in reported)
+    return Findings(traces, _unread(sightings, reported), tuple(log.attempts), ending)
+
+
+def _unread(sightings: Sequence[Quad], reported: Sequence[_Found]) -> tuple[Quad, ...]:
+    """The boards that were seen, and are none of those reported. The first of these is the main one."""
+    accounted_for = [board.corners for board in reported]
+    least_area = _SMALLEST_UNREAD * area(reported[0].corners)
     unread: list[Quad] = []
     for corners in sightings:
         if area(corners) >= least_area and not any(_overlap(corners, other) for other in (*accounted_for, *unread)):
             unread.append(corners)
-    return Findings(tuple(board.trace for board in reported), tuple(unread))
+    return tuple(unread)

@@ -13,14 +13,18 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Guess:
-    """Other values for automatic parameters that are worth a try, cheapest first.
+    """A stage's suggestion that the picture be read again with other settings.
 
-    `at` is the place in the source that it concerns: it is dropped if a board there is read well enough.
+    For example, the symbols seem to lie on their side, so the stage suggests `{"warp.turn": 90}`. The search decides
+    whether to try it. It never does if the user has set one of these settings.
     """
 
     settings: Settings
-    cost: float
+    cost: float  # How long a shot it is. The search tries the cheapest guess first.
+    # A point of the picture, on the board that the guess is meant to mend. If that board is already read well, the
+    # guess is skipped. With None, it is tried however well the boards are read.
     at: Point | None = None
+    reason: str = field(default="", kw_only=True)  # a sentence on what the stage saw, if the guess is not routine
 
 
 @dataclass(frozen=True)

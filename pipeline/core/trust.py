@@ -6,7 +6,7 @@ The search, the command line, the window, auto-tune and the tracker all ask it, 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -70,6 +70,34 @@ class Standing(NamedTuple):
     unfinished: bool  # A puzzle comes before a printed solution.
     borne_out: bool
     seen_area: float
+
+
+Rank = TypeVar("Rank", Quality, Standing)
+
+# For each field of those two, what is said of a reading that falls behind in it.
+_SHORTFALLS = {
+    "merit": "its merit is {own:g} against {rival:g}",
+    "borne_out": "the picture does not bear out its layout",
+    "upright": "it does not look upright",
+    "lawful": "it breaks a rule, or settles no answer",
+    "cells": "it has {own} cells against {rival}",
+    "clear": "it has doubtful cells",
+    "confidence": "its cells are less sure, at {own:.3%} on average against {rival:.3%}",
+    "prominence": "its prominence is {own:g} against {rival:g}",
+    "mostly_seen": "too much of it is outside the picture",
+    "unfinished": "it is filled in, like a printed solution",
+    "seen_area": "it is smaller",
+}
+
+
+def why_behind(one: Rank, rival: Rank) -> str:
+    """Why a reading does not rank above a rival that came before it, as a clause. Empty exactly when it does."""
+    for name, own, of_rival in zip(one._fields, one, rival, strict=True):
+        if own > of_rival:
+            return ""
+        if own < of_rival:
+            return _SHORTFALLS[name].format(own=own, rival=of_rival)
+    return "it is no better, and came later"
 
 
 @dataclass(frozen=True)

@@ -85,10 +85,11 @@ def cells(layout: Layout, lines: Lines, warp: Warp, source: Enhanced, params: Ce
     guesses = []
     if seem_streaked(output.cleaned.patches[output.cleaned.ink > _BOLD]) and source.is_shaken():
         output = replace(output, shaken=True)
-        guesses.append(Guess({"enhance.unshake": "yes"}, _UNSHAKE_COST))
+        guesses.append(Guess({"enhance.unshake": "yes"}, _UNSHAKE_COST, reason="The symbols are streaked."))
     if lines.curves is None and furthest_stray > _NEARLY_OUT_OF_REACH * params.reach:
         output = replace(output, line_may_be_lost=True)
-        guesses.append(Guess({"threshold.method": LEARNED}, _FINDER_COST))  # however well the board reads
+        # This is tried however well the board reads.
+        guesses.append(Guess({"threshold.method": LEARNED}, _FINDER_COST, reason="A line strays too far to follow."))
     return Outcome(output, guesses=guesses)
 
 

@@ -36,10 +36,11 @@ class PoseVote:
         """The other ways to stand the board that are worth a try."""
         if self.plainly_upright:
             return []
-        runner_up = Guess(_undoing(self.runner_up), _RUNNER_UP_COST, here)
+        runner_up = Guess(_undoing(self.runner_up), _RUNNER_UP_COST, here, reason="This pose came second in the vote.")
         if self.upright:
             return [runner_up]
-        return [Guess(_undoing(self.winner), _WINNER_COST, here), runner_up]
+        winner = Guess(_undoing(self.winner), _WINNER_COST, here, reason="The symbols voted for this pose.")
+        return [winner, runner_up]
 
 
 def vote_on_pose(scores: Scores, cells: Cells, turn_is_set: bool) -> PoseVote:
