@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pipeline.core.contests import ExplainRepair
 from pipeline.core.parameters import Parameter
 from pipeline.core.stage import Stage
 from pipeline.core.teaching import Teaching
@@ -18,6 +19,7 @@ class Game:
     several: bool = False  # whether a picture may hold more than one board
     turn: str = ""  # the setting that turns the board clockwise, in degrees, if there is one
     teaching: Teaching | None = field(default=None, kw_only=True, compare=False)  # if it can learn from labels
+    explain_repair: ExplainRepair | None = field(default=None, kw_only=True)
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

@@ -26,6 +26,10 @@ class LazyViews(Sequence[View]):
     def titles(self) -> list[str]:
         return [item.title for item in self._items]
 
+    def followed_by(self, more: Iterable[View | Deferred]) -> "LazyViews":
+        own = [self._built.get(index, item) for index, item in enumerate(self._items)]
+        return LazyViews([*own, *more])
+
     def is_built(self, index: int) -> bool:
         return index in self._built
 

@@ -3,14 +3,16 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, is_dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from pipeline.core.arrays import Rgb
+from pipeline.core.contests import Contest
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
-from pipeline.core.lazy_views import LazyViews
+from pipeline.core.lazy_views import Deferred, LazyViews
 from pipeline.core.parameters import File, Settings, Value, declared
 from pipeline.core.reading import Reading, Status
 from pipeline.core.stage import Outcome, Stage
@@ -28,9 +30,15 @@ class Step:
     ms: float
     files: tuple[Stamp, ...] = ()  # those that its parameters name, as they were then
 
+    @property
+    def contests(self) -> tuple[Contest, ...]:
+        """A stage that has no output has decided nothing."""
+        return () if self.outcome.output is None else self.stage.contests
+
     def views(self) -> LazyViews:
         views = self.stage.views(self.outcome.output, *self.inputs)
-        return views if isinstance(views, LazyViews) else LazyViews(views)
+        own = views if isinstance(views, LazyViews) else LazyViews(views)
+        return own.followed_by(Deferred(contest.title, partial(contest.table, self)) for contest in self.contests)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from pipeline.core.arrays import Point, Quad
+from pipeline.core.contests import Contest
 from pipeline.core.parameters import Parameter, Settings, declared
 from pipeline.core.views import View
 
@@ -53,6 +54,7 @@ class Stage:
     compute: Callable[..., Any]
     views: Callable[..., Sequence[View]]
     params: type | None = None
+    contests: tuple[Contest, ...] = field(default=(), kw_only=True)  # Their tables follow its views.
 
     @property
     def help(self) -> str:

@@ -138,4 +138,28 @@ class ReplayView:
     legend: str = "Shaded: the constraint chosen. Italic, and a dot in the plot: a guess."
 
 
-View = ImageView | ProjectionView | GalleryView | ReplayView
+@dataclass(frozen=True)
+class TableRow:
+    """One rival, or one cell."""
+
+    texts: tuple[str, ...]
+    chosen: bool = False
+    settings: Settings = field(default_factory=dict)  # that pin it
+    position: Position | None = None  # of the cell that it is about
+
+
+@dataclass(frozen=True, eq=False)
+class TableView:
+    """The rivals in a decision, with their scores."""
+
+    title: str
+    headings: tuple[str, ...]
+    rows: tuple[TableRow, ...]
+    legend: str = ""
+
+    def as_lines(self) -> list[tuple[str, ...]]:
+        """The headings and then the rows, with one more column that marks the chosen one."""
+        return [(*self.headings, ""), *((*row.texts, "chosen" if row.chosen else "") for row in self.rows)]
+
+
+View = ImageView | ProjectionView | GalleryView | ReplayView | TableView

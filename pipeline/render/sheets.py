@@ -6,7 +6,18 @@ import numpy as np
 
 from pipeline.core.arrays import Image, Point, Points, Position
 from pipeline.core.geometry import UNIT_SQUARE, Frame, cell_at, mesh_from_lines
-from pipeline.core.views import GalleryView, ImageView, Profile, ProjectionView, ReplayView, Shape, Tone, View
+from pipeline.core.views import (
+    GalleryView,
+    ImageView,
+    Profile,
+    ProjectionView,
+    ReplayView,
+    Shape,
+    TableView,
+    Tone,
+    View,
+)
+from pipeline.render.table_layout import TEXT_HEIGHT, lay_out_table
 
 Colour = tuple[int, int, int]
 Caption = tuple[Point, str]  # its centre and its text
@@ -85,6 +96,9 @@ def flatten(view: View) -> Sheet:
             return _projection(view)
         case ReplayView():
             return _depth_plot(view)
+        case TableView():
+            height, width, texts = lay_out_table(view)
+            return Sheet(np.full((height, width), BACKDROP, np.uint8), captions=texts, caption_height=TEXT_HEIGHT)
 
 
 def _gallery(view: GalleryView) -> Sheet:

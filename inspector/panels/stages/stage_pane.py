@@ -10,12 +10,13 @@ from inspector.panels.stages.view_tabs import ViewTabs
 from inspector.panels.views.canvas import Canvas
 from inspector.panels.views.projection_canvas import ProjectionCanvas
 from inspector.panels.views.replay_panel import ReplayPanel
+from inspector.panels.views.table_panel import TablePanel
 from inspector.session.selection import OVERVIEW
 from inspector.session.session import Session
 from inspector.state.runs import Shown
 from inspector.window.widgets import configured, plain_label
 from pipeline.core.lazy_views import LazyViews
-from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, View
+from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, TableView, View
 
 
 class StagePane(QWidget):
@@ -36,15 +37,17 @@ class StagePane(QWidget):
         self.canvas = Canvas(session, drawings)
         self.projections = ProjectionCanvas(session, drawings)
         self.replay = ReplayPanel()
+        self.table = TablePanel(session)
         self.trace = CellTrace(session)
         self._message = plain_label("Open a picture, drop one here or paste one.")  # in place of a view
         self._legend = plain_label(small=True)
         self._pages: dict[str, QWidget] = {OVERVIEW: self.overview}
-        self._renderers: dict[type, Canvas | ReplayPanel] = {
+        self._renderers: dict[type, Canvas | ReplayPanel | TablePanel] = {
             ImageView: self.canvas,
             GalleryView: self.canvas,
             ProjectionView: self.projections,
             ReplayView: self.replay,
+            TableView: self.table,
         }
         self._lay_out()
         self._connect()
@@ -52,7 +55,7 @@ class StagePane(QWidget):
     def _lay_out(self) -> None:
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
-        for widget in (self._message, self.overview, self.canvas, self.projections, self.replay):
+        for widget in (self._message, self.overview, self.canvas, self.projections, self.replay, self.table):
             self._stack.addWidget(widget)
         top = QHBoxLayout()
         top.addWidget(self.tabs, stretch=1)
