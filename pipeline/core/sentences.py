@@ -14,8 +14,13 @@ def name_position(position: Position) -> str:
 
 def list_positions(positions: Sequence[Position]) -> str:
     """The first few, to end a sentence."""
-    listed = "; ".join(name_position(position) for position in positions[:_POSITIONS_LISTED])
+    listed = name_positions(positions[:_POSITIONS_LISTED])
     return f"{listed}; …" if len(positions) > _POSITIONS_LISTED else f"{listed}."
+
+
+def name_positions(positions: Sequence[Position]) -> str:
+    """All of them."""
+    return "; ".join(name_position(position) for position in positions)
 
 
 def count_of(number: int, noun: str, plural: str = "") -> str:

@@ -1,6 +1,12 @@
 """Sudoku as a game: its stages, in the order in which they run."""
 
+from dataclasses import replace
+
 from pipeline.core.game import Game
+from pipeline.games.sudoku.reasons.layout import BOX_SHAPE, SIZE
+from pipeline.games.sudoku.reasons.picture import POLARITY, SHAKE
+from pipeline.games.sudoku.reasons.repairs import explain_repair
+from pipeline.games.sudoku.reasons.symbols import ALPHABET, POSE, PRINT_OR_HAND
 from pipeline.games.sudoku.stages.blur import BLUR
 from pipeline.games.sudoku.stages.cells import CELLS
 from pipeline.games.sudoku.stages.enhance import ENHANCE
@@ -17,9 +23,23 @@ from pipeline.vision.source import SOURCE
 
 SUDOKU = Game(
     "sudoku",
-    (SOURCE, ENHANCE, BLUR, THRESHOLD, OUTLINE, WARP, LINES, PROJECTIONS, CELLS, VISIBILITY, READ, SOLVE),
+    (
+        SOURCE,
+        replace(ENHANCE, contests=(SHAKE,)),
+        BLUR,
+        replace(THRESHOLD, contests=(POLARITY,)),
+        OUTLINE,
+        WARP,
+        LINES,
+        replace(PROJECTIONS, contests=(SIZE, BOX_SHAPE)),
+        CELLS,
+        VISIBILITY,
+        replace(READ, contests=(POSE, ALPHABET, PRINT_OR_HAND)),
+        SOLVE,
+    ),
     overrides=("projections.size", "projections.box", "warp.turn"),
     several=True,
     turn="warp.turn",
     teaching=TEACHING,
+    explain_repair=explain_repair,
 )

@@ -20,6 +20,11 @@ class LineWeights:
     horizontal: Floats
     vertical: Floats
 
+    @property
+    def size(self) -> int:
+        """The grid's."""
+        return len(self.horizontal) + 1
+
     def match(self, box: Box) -> float:
         """How well the heavy lines match this box shape, from -2 to 2."""
         box_rows, box_columns = box

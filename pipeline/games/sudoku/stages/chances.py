@@ -35,12 +35,17 @@ def alphabets_for(scores: Scores, size: int) -> dict[str, Alphabet]:
 
 def likeliest_alphabet(scores: Scores, alphabets: dict[str, Alphabet]) -> str:
     """The name of the one that explains the cells best, given how rare it is."""
+    costs = alphabet_costs(scores, alphabets)
+    return min(costs, key=costs.__getitem__)
 
-    def cost(name: str) -> float:
-        explained = _scores_of(scores, alphabets[name]).sum(axis=1)
-        return ALPHABET_COSTS[name] - float(np.log(explained + _MISREAD).sum())
 
-    return min(alphabets, key=cost)
+def alphabet_costs(scores: Scores, alphabets: dict[str, Alphabet]) -> dict[str, float]:
+    """Each one's negative log likelihood."""
+    costs = {}
+    for name, alphabet in alphabets.items():
+        explained = _scores_of(scores, alphabet).sum(axis=1)
+        costs[name] = ALPHABET_COSTS[name] - float(np.log(explained + _MISREAD).sum())
+    return costs
 
 
 def _commonest_letters(scores: Scores, size: int) -> Alphabet:

@@ -45,7 +45,7 @@ class Enhanced(Source):
 
     def is_shaken(self) -> bool:
         """Whether it shows a streak that nobody has dealt with. This takes time."""
-        return not self.unshake_is_set and _streak_in(self.levels) is not None
+        return not self.unshake_is_set and streak_in(self.levels) is not None
 
 
 def enhance(source: Source, params: EnhanceParams) -> Outcome[Enhanced]:
@@ -66,7 +66,7 @@ def enhance(source: Source, params: EnhanceParams) -> Outcome[Enhanced]:
     image = original
     unchanged = Enhanced(source.levels, source.gray, unshake_is_set=params.unshake is not None)
     if params.unshake == "yes":
-        if (streak := _streak_in(source.levels)) is None:
+        if (streak := streak_in(source.levels)) is None:
             return Outcome(unchanged, chosen, failure="No streak of a shaken camera shows. Set Unshake to no.")
         image = undo_streak(image, streak * max(image.shape))
     if params.contrast:
@@ -82,7 +82,7 @@ def enhance(source: Source, params: EnhanceParams) -> Outcome[Enhanced]:
     return Outcome(replace(unchanged, levels=levels, gray=gray, weights=weights), chosen, guesses)
 
 
-def _streak_in(levels: tuple[Rgb, ...]) -> Points | None:
+def streak_in(levels: tuple[Rgb, ...]) -> Points | None:
     """As a share of the picture's long side."""
     size = min(_STREAK_SIZE, max(levels[0].shape))
     streak = find_streak(gray_at(levels, size))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.core.arrays import Bools, Point
+from pipeline.core.arrays import Bools, Floats, Point
 from pipeline.core.stage import Guess
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.chances import holds_something, seems_filled
@@ -45,11 +45,17 @@ class PoseVote:
 
 def vote_on_pose(scores: Scores, cells: Cells, turn_is_set: bool) -> PoseVote:
     voters = _voters(scores, cells, turn_is_set)
-    votes = np.log(scores.poses[voters] + _LEAST_CHANCE).sum(axis=0)
-    votes[TURNS:] -= _MIRROR_COST
+    votes = pose_votes(scores, cells, turn_is_set)
     winner, runner_up = np.argsort(-votes, kind="stable")[:2].tolist()
     plainly_upright = winner == _UPRIGHT and bool(votes[_UPRIGHT] >= _PLAINLY_UPRIGHT * voters.sum())
     return PoseVote(winner, runner_up, plainly_upright)
+
+
+def pose_votes(scores: Scores, cells: Cells, turn_is_set: bool) -> Floats:
+    """Each pose's log likelihood."""
+    votes: Floats = np.log(scores.poses[_voters(scores, cells, turn_is_set)] + _LEAST_CHANCE).sum(axis=0)
+    votes[TURNS:] -= _MIRROR_COST
+    return votes
 
 
 def _voters(scores: Scores, cells: Cells, turn_is_set: bool) -> Bools:

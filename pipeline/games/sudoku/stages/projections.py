@@ -53,6 +53,7 @@ class Layout:
     threshold: float
     box: Box
     boxed: bool  # whether the lines themselves show those boxes
+    weights: LineWeights
 
 
 class _Peaks(NamedTuple):
@@ -67,7 +68,7 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
     horizontal, vertical = _binarize(lines)
     rows = projection(horizontal)
     columns = projection(vertical)
-    best, *other_fits = _fit_sizes(columns, rows, _possible_sizes(lines, warp, params), params.threshold)
+    best, *other_fits = fit_sizes(columns, rows, _possible_sizes(lines, warp, params), params.threshold)
     row_peaks = _peaks(rows, best.ys, params.threshold)
     column_peaks = _peaks(columns, best.xs, params.threshold)
 
@@ -83,7 +84,7 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
     ys = row_peaks.places if size_is_set else row_peaks.places[row_peaks.found]
     xs = column_peaks.places if size_is_set else column_peaks.places[column_peaks.found]
     binary = np.maximum(horizontal, vertical.T)
-    layout = Layout(binary, Profile(rows, ys), Profile(columns, xs), params.threshold, box, weights.show(box))
+    layout = Layout(binary, Profile(rows, ys), Profile(columns, xs), params.threshold, box, weights.show(box), weights)
 
     here = centre(warp.frame.to_source(np.array([[START, START], [END, END]])))
     guesses = _size_guesses(other_fits, here)
@@ -117,7 +118,7 @@ def _possible_sizes(lines: Lines, warp: Warp, params: ProjectionsParams) -> Sequ
     return SIZES
 
 
-def _fit_sizes(columns: Floats, rows: Floats, sizes: Sequence[int], threshold: float) -> list[EvenLines]:
+def fit_sizes(columns: Floats, rows: Floats, sizes: Sequence[int], threshold: float) -> list[EvenLines]:
     """Each size's lines, the best first, fitted to what reaches the threshold."""
     strong_columns = np.where(columns >= threshold, columns, 0)
     strong_rows = np.where(rows >= threshold, rows, 0)

@@ -29,6 +29,7 @@ from pipeline.games.sudoku.stages.pose import vote_on_pose
 from pipeline.games.sudoku.stages.taught import Classifier, classifier_for
 from pipeline.games.sudoku.stages.visibility import Hidden
 from pipeline.games.sudoku.stages.warp import Warp
+from pipeline.vision.symbols import Scores
 
 _HIDDEN_DOUBT = 0.25  # If all of a symbol that seems legible were hidden, it would be another this often.
 _AS_GOOD_AS_WHOLE = 0.01  # Percentages are rounded down, so that 100% means sure, unless they are this near the next.
@@ -56,6 +57,7 @@ class Symbols:
     glimpsed: Visibility  # the partly hidden symbols, which count as seen only if they prove legible
     classifier: Classifier = field(default_factory=Classifier)  # that read them
     deciding: Mapping[int, Example] = field(default_factory=dict)  # by cell, where an example did
+    scores: Scores | None = None  # that all of this was decided from
 
     def without(self, illegible: Bools) -> "Symbols":
         """With some of the glimpsed symbols unseen after all. The mask has the board's shape."""
@@ -98,6 +100,7 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         glimpsed=hidden.visibility(hidden.partly & (chances.argmax(axis=1) > 0)),
         classifier=classifier,
         deciding=scored.deciding,
+        scores=scores,
     )
 
     chosen = {"alphabet": alphabet_name}

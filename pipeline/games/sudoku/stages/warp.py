@@ -42,6 +42,8 @@ class Warp:
     frame: Frame
     turn_is_set: bool  # by a person or by a guess
     size: int | None  # if the outline was made from the board's cells, which show it
+    turn: int = 0
+    mirrored: bool = False
 
 
 def warp(outlines: Outlines, source: Source, params: WarpParams) -> Outcome[Warp]:
@@ -56,7 +58,8 @@ def warp(outlines: Outlines, source: Source, params: WarpParams) -> Outcome[Warp
     gray = source.to_gray(rectify(source.levels, frame, SIDE))
     if params.smoothing:
         gray = cv2.GaussianBlur(gray, (0, 0), params.smoothing)
-    output = Warp(gray, _known(frame, source), frame, turn_is_set=params.turn is not None, size=outlines.chosen.size)
+    turn_is_set = params.turn is not None
+    output = Warp(gray, _known(frame, source), frame, turn_is_set, outlines.chosen.size, turn, mirrored=mirror == "yes")
     return Outcome(output, {"turn": turn, "mirror": mirror})
 
 

@@ -1,0 +1,46 @@
+"""What was decided about the grid: its size and the shape of its boxes."""
+
+from pipeline.core.contests import Contest
+from pipeline.core.runner import Step
+from pipeline.core.views import TableRow, TableView
+from pipeline.games.sudoku.rules.units import SIZES, box_name, boxes_of
+from pipeline.games.sudoku.stages.projections import Layout, fit_sizes
+
+
+def _size_table(step: Step, title: str) -> TableView:
+    """Every size is scored, also where the stage was told the size and scored no other."""
+    layout: Layout = step.outcome.output
+    rows = []
+    for fit in fit_sizes(layout.columns.values, layout.rows.values, SIZES, layout.threshold):
+        texts = (f"{fit.size}x{fit.size}", f"{fit.score:.2f}")
+        rows.append(TableRow(texts, fit.size == layout.weights.size, {"projections.size": fit.size}))
+    legend = f"The score is 1 if every inner line is there and nothing lies between them. {_size_decided_by(step)}"
+    return TableView(title, ("Size", "Score"), tuple(rows), legend)
+
+
+def _size_decided_by(step: Step) -> str:
+    lines, warp = step.inputs
+    if step.params.size or step.params.box:
+        return "Here a setting or a guess fixed the size."
+    if warp.size:
+        return "Here the cells that the outline was made from fixed the size."
+    if lines.curves:
+        return "Here the lines that the learned finder drew fixed the size."
+    return "The best score decided."
+
+
+def _box_table(step: Step, title: str) -> TableView:
+    layout: Layout = step.outcome.output
+    weights = layout.weights
+    rows = []
+    for box in sorted(boxes_of(weights.size), key=weights.match, reverse=True):
+        texts = (box_name(box), f"{weights.match(box):.2f}", "yes" if weights.show(box) else "no")
+        rows.append(TableRow(texts, box == layout.box, {"projections.box": box_name(box)}))
+    legend = "The score, from -2 to 2, is how well the heavy lines match the boxes."
+    if step.params.box:
+        legend += " Here a setting or a guess fixed the shape."
+    return TableView(title, ("Rows x columns", "Score", "Its lines stand out"), tuple(rows), legend)
+
+
+SIZE = Contest("Size", ("projections.size",), _size_table)
+BOX_SHAPE = Contest("Box shape", ("projections.box",), _box_table)
