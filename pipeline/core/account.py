@@ -1,0 +1,114 @@
+"""Why a reading came out as it did, in sentences. The Why tab, `read --explain` and the report all show this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pipeline.core.arrays import Position
+from pipeline.core.attempts import Attempt
+from pipeline.core.contests import Cause, Contest
+from pipeline.core.findings import Findings
+from pipeline.core.game import Game
+from pipeline.core.reading import Reading
+from pipeline.core.runner import Step, Trace
+from pipeline.core.sentences import count_of, name_position
+from pipeline.core.settings import as_typed
+from pipeline.core.views import TableView
+
+_UNEXPLAINED = Cause("The game's rules favour it.")
+
+
+class Decided(NamedTuple):
+    """A contest, as one run decided it."""
+
+    step: Step
+    contest: Contest
+
+    def table(self) -> TableView:
+        return self.contest.table(self.step, self.contest.title)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One point of the account, and what it is about."""
+
+    heading: str
+    detail: str = ""
+    cells: tuple[Position, ...] = ()  # the one most concerned first
+    attempt: Attempt | None = None
+    choice: Decided | None = None
+
+
+class Section(NamedTuple):
+    title: str
+    entries: Sequence[Entry]
+
+
+def account_of(findings: Findings, trace: Trace, reading: Reading | None) -> list[Section]:
+    """Of one run, and of the search that it was part of. `reading` is the run's, as it is shown."""
+    sections = [
+        Section("Concerns", _concerns(trace, reading)),
+        Section("Repairs", _repairs(trace.game, reading) if reading else []),
+        Section(f"{count_of(len(findings.attempts), 'attempt')}, {findings.ms:.0f} ms", _attempts(findings)),
+        Section("Choices", _choices(trace)),
+    ]
+    return [section for section in sections if section.entries]
+
+
+def _concerns(trace: Trace, reading: Reading | None) -> list[Entry]:
+    if reading is None:
+        return [Entry(f"The {trace.steps[-1].stage.name} stage failed", trace.failure)]
+    entries = [
+        Entry(concern.kind.replace("_", " ").capitalize(), concern.message, concern.cells)
+        for concern in reading.board.concerns
+    ]
+    return entries or [Entry("", "None.")]
+
+
+def _repairs(game: Game, reading: Reading) -> list[Entry]:
+    entries = []
+    for position in reading.board.repaired:
+        if reading.cells[position].scores:  # A user's game may give none.
+            cause = game.explain_repair(reading, position) if game.explain_repair else _UNEXPLAINED
+            entries.append(Entry(_name_repair(reading, position), cause.sentence, (position, *cause.cells)))
+    return entries
+
+
+def _name_repair(reading: Reading, position: Position) -> str:
+    """As in "Row 1, col 2: 8 (30%) in place of 3 (70%)", with the classifier's scores."""
+    cell = reading.cells[position]
+    scores = dict(cell.scores)
+
+    def scored(token: str) -> str:
+        name = "empty" if token == "." else token
+        return f"{name} ({scores[token]:.1%})" if token in scores else name
+
+    first_read, _ = cell.scores[0]
+    return f"{name_position(position).capitalize()}: {scored(cell.token)} in place of {scored(first_read)}"
+
+
+def _attempts(findings: Findings) -> list[Entry]:
+    entries = []
+    for attempt in findings.attempts:
+        heading = f"{name_attempt(attempt, findings)}: {as_typed(attempt.guesses) or 'no guesses'}"
+        lines = [attempt.origin, f"{attempt.ms:.0f} ms. {attempt.message}", attempt.fate]
+        entries.append(Entry(heading, "\n".join(filter(None, lines)), attempt=attempt))
+    return [*entries, Entry("", findings.ending)] if entries else []
+
+
+def name_attempt(attempt: Attempt, findings: Findings) -> str:
+    """Its game is named only if others were tried too."""
+    is_only_game = all(other.game == attempt.game for other in findings.attempts)
+    return f"Attempt {attempt.number}" if is_only_game else f"{attempt.game.capitalize()}, attempt {attempt.number}"
+
+
+def _choices(trace: Trace) -> list[Entry]:
+    entries = []
+    for step in trace.steps:
+        for contest in step.contests:
+            values = {key: trace.value(key) for key in contest.settings if key in trace.game.parameters}
+            chosen = as_typed({key: value for key, value in values.items() if value is not None})
+            entries.append(
+                Entry(f"{contest.title}: {chosen}" if chosen else contest.title, choice=Decided(step, contest))
+            )
+    return entries
