@@ -89,7 +89,7 @@ class Saving:
             return
 
         def write(path: Path) -> None:
-            save_report(path, shown.subject.name, shown.trace)
+            save_report(path, shown.subject.name, shown.trace, shown.account)
 
         self._dialogs.ask_to_save("Export Report", f"{_stem(shown)}.html", "HTML (*.html)", write)
 

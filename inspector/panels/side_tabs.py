@@ -10,7 +10,7 @@ class SideTabs(QTabWidget):
 
     def __init__(self, selection: Selection, settings: QWidget, details: QWidget) -> None:
         super().__init__()
-        self.setAccessibleName("Settings and cell")
+        self.setAccessibleName("Details")
         self._selection = selection
         self._settings = settings
         self._details = details
@@ -20,7 +20,11 @@ class SideTabs(QTabWidget):
         selection.cell_changed.connect(self._follow_cell)
 
     def _follow_stage(self) -> None:
-        self.setCurrentWidget(self._settings)
+        if self.currentWidget() is self._details:  # A tab that a feature has added stays open.
+            self.setCurrentWidget(self._settings)
 
     def _follow_cell(self) -> None:
-        self.setCurrentWidget(self._settings if self._selection.cell is None else self._details)
+        if self._selection.cell is None:
+            self._follow_stage()
+        else:
+            self.setCurrentWidget(self._details)

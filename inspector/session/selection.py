@@ -41,6 +41,10 @@ class Selection(QObject):
         self.stage = name
         self.stage_changed.emit()
 
+    def show_view(self, stage: str, index: int) -> None:
+        self._view_indexes[stage] = index
+        self.show_stage(stage)
+
     def select(self, position: Position | None) -> None:
         """A position that is not on the board selects nothing."""
         if self._reading and position in self._reading.cells:

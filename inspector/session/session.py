@@ -17,6 +17,8 @@ from inspector.state.runs import Request, Shown
 from inspector.state.snapshot import Snapshot
 from inspector.state.subject import Subject
 from pipeline.core.arrays import Point, Position
+from pipeline.core.attempts import Attempt
+from pipeline.core.findings import Findings
 from pipeline.core.reading import Reading
 from pipeline.files.assets import SAMPLE
 
@@ -80,6 +82,12 @@ class Session(QObject):
         self.editor.edit(replace(self.editor.now, focus=place))
         return True
 
+    def show_attempt(self, attempt: Attempt | None) -> None:
+        """Show one of the search's attempts in place of the result, until the next edit. None goes back."""
+        shown = self.shown
+        if shown and shown.subject is self.subject and shown.snapshot == self.editor.now and not shown.subject.live:
+            self._rerun(shown.findings, attempt)
+
     def conceal(self, concealed: bool) -> None:
         if concealed != self.concealed:
             self.concealed = concealed
@@ -122,7 +130,7 @@ class Session(QObject):
         self.edited.emit()
         self._rerun()
 
-    def _rerun(self) -> None:
+    def _rerun(self, findings: Findings | None = None, attempt: Attempt | None = None) -> None:
         if self.subject is None:
             return
         request = Request(
@@ -132,6 +140,8 @@ class Session(QObject):
             view_index=self.selection.view_index,
             dragging=self.editor.dragging,
             concealed=self.concealed,
+            findings=findings,
+            attempt=attempt,
         )
         self.runner.run(request)
 

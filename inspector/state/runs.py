@@ -6,8 +6,11 @@ from functools import partial
 
 from inspector.state.snapshot import Snapshot
 from inspector.state.subject import Subject
+from pipeline.core.account import Section, account_of
 from pipeline.core.arrays import Point, Points
+from pipeline.core.attempts import Attempt
 from pipeline.core.findings import Findings
+from pipeline.core.game import Game
 from pipeline.core.geometry import contains
 from pipeline.core.lazy_views import LazyViews
 from pipeline.core.parameters import Settings
@@ -15,7 +18,7 @@ from pipeline.core.reading import Reading
 from pipeline.core.runner import Step, Trace, run
 from pipeline.core.search import search
 from pipeline.core.settings import own_settings
-from pipeline.registry import examine, games_named
+from pipeline.registry import examine, games_named, repeat
 
 _LIVE_RUNS = 2  # of the search; the next frame is a better try than a third guess
 
@@ -32,6 +35,8 @@ class Request:
     view_index: int  # which of its views is
     dragging: bool
     concealed: bool  # whether solutions are kept from view
+    findings: Findings | None = None  # of a search that still holds, and need not be made again
+    attempt: Attempt | None = None  # of those, to show in place of the result
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +51,15 @@ class Shown:
     reading: Reading | None
     concealed: bool
     warning: str = ""  # about the other boards
+    findings: Findings | None = None  # A drag makes no search, and has neither these nor an account.
+    attempt: Attempt | None = None  # that this run is
+    visiting: bool = False  # whether that attempt is shown in place of the result
+    account: Sequence[Section] = ()
+
+    @property
+    def ms(self) -> float:
+        """The time of the whole reading, with all its attempts."""
+        return self.findings.ms if self.findings and self.findings.attempts else self.trace.ms
 
     @property
     def outlines(self) -> Points | None:
@@ -58,7 +72,9 @@ class Shown:
 
     def guessed_since(self, before: "Shown | None") -> Settings:
         """The guesses that are new since an earlier run, if that was of the same subject and game."""
-        if before is None or before.subject is not self.subject or before.trace.game is not self.trace.game:
+        if before is None or before.visiting or self.visiting:
+            return {}
+        if before.subject is not self.subject or before.trace.game is not self.trace.game:
             return {}
         return {key: value for key, value in self.guessed.items() if before.guessed.get(key) != value}
 
@@ -77,12 +93,25 @@ def compute(request: Request, before: Shown | None, preview: Preview) -> Shown:
     if request.dragging and before:
         trace = _follow_drag(request, before, preview)
         boards = tuple(trace if board is before.trace else board for board in before.boards)
-        warning = before.warning
+        return _shown(request, before, trace, boards, before.warning)
+
+    findings = request.findings or _find_boards(request, before.trace if before else None)
+    trace = _board_at(request.snapshot.focus, findings.traces) or findings.main
+    attempt = findings.attempt_behind(trace)
+    if request.attempt and request.attempt is not attempt:
+        trace = _repeat(request, request.attempt, previous=trace)
+        shown = replace(_shown(request, before, trace, (trace,)), attempt=request.attempt, visiting=True)
     else:
-        findings = _find_boards(request, before.trace if before else None)
-        boards = findings.traces
-        warning = findings.warning
-        trace = _board_at(request.snapshot.focus, boards) or boards[0]
+        shown = replace(_shown(request, before, trace, findings.traces, findings.warning), attempt=attempt)
+    return replace(shown, findings=findings, account=account_of(findings, trace, shown.reading))
+
+
+def _repeat(request: Request, attempt: Attempt, previous: Trace) -> Trace:
+    snapshot = request.snapshot
+    return repeat(attempt, _games_for(request), snapshot.settings, previous, snapshot.corrections)
+
+
+def _shown(request: Request, before: Shown | None, trace: Trace, boards: tuple[Trace, ...], warning: str = "") -> Shown:
     views = {step.stage.name: _views_of(step, request, before) for step in trace.steps}
     reading = request.subject.reading or trace.reading
     if reading and request.concealed:
@@ -96,9 +125,12 @@ def _find_boards(request: Request, previous: Trace | None) -> Findings:
     if subject.live and subject.game:
         settings = own_settings(subject.game, snapshot.settings)
         findings = search(subject.game, subject.image, settings, previous, most_runs=_LIVE_RUNS)
-        return Findings((findings.main,))  # The tracker follows only the main board.
-    games = [subject.game] if subject.game else games_named(snapshot.game)
-    return examine(subject.image, games, snapshot.settings, previous, snapshot.corrections)
+        return replace(findings, traces=(findings.main,), unread=())  # The tracker follows only the main board.
+    return examine(subject.image, _games_for(request), snapshot.settings, previous, snapshot.corrections)
+
+
+def _games_for(request: Request) -> list[Game]:
+    return [request.subject.game] if request.subject.game else games_named(request.snapshot.game)
 
 
 def _board_at(place: Point | None, boards: Sequence[Trace]) -> Trace | None:

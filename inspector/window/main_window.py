@@ -22,6 +22,7 @@ from inspector.features.ranges import Ranges
 from inspector.features.saving import Saving
 from inspector.features.sweep import Sweep
 from inspector.features.viewing import add_view_actions
+from inspector.features.why import Why
 from inspector.games.sudoku.copying import Copying
 from inspector.games.sudoku.playing import Playing
 from inspector.games.sudoku.typing_in import TEXT_SUFFIXES, TypingIn
@@ -58,6 +59,7 @@ class Window(Workbench):
         self.sweep = Sweep(self)
         self.comparing = Comparing(self)
         self.presets = Presets(self, self.folder)
+        self.why = Why(self)
         self.auto_tune = AutoTune(self, also_in=self.presets.menu)
         self.learning = Learning(self)
         self.live = Live(self)

@@ -3,13 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStatusBar
 
-from pipeline.core.runner import Trace
+from inspector.state.runs import Shown
 
 _MESSAGE_MS = 6000
 
 
 class StatusLine(QStatusBar):
-    """Passing messages, the pixel under the pointer, and how long the run took."""
+    """Passing messages, the pixel under the pointer, and how long the whole reading took."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -22,5 +22,7 @@ class StatusLine(QStatusBar):
         """A passing word that something was done."""
         self.showMessage(text, _MESSAGE_MS)
 
-    def show_time(self, trace: Trace) -> None:
-        self._time.setText(f"    {trace.game.name.capitalize()}, {trace.ms:.0f} ms")
+    def show_time(self, shown: Shown) -> None:
+        attempts = len(shown.findings.attempts) if shown.findings else 1
+        spent_on = f" in {attempts} attempts" if attempts > 1 else ""
+        self._time.setText(f"    {shown.trace.game.name.capitalize()}, {shown.ms:.0f} ms{spent_on}")

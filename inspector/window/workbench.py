@@ -61,8 +61,8 @@ class Workbench(QMainWindow):
         self.details = CellDetails(self.session)
 
     def _lay_out(self) -> None:
-        tabs = SideTabs(self.session.selection, self.settings, self.details)
-        self._inspect_page = InspectPage(self.stages, self.pane, self.result, tabs)
+        self.tabs = SideTabs(self.session.selection, self.settings, self.details)
+        self._inspect_page = InspectPage(self.stages, self.pane, self.result, self.tabs)
         self.pages = Pages(self._inspect_page, self.session.editor)
         middle = QWidget()
         self.setCentralWidget(middle)
@@ -104,7 +104,7 @@ class Workbench(QMainWindow):
         shown = self.session.shown
         assert shown
         self.setWindowTitle(f"{shown.subject.name} – Gridlens")
-        self.status.show_time(shown.trace)
+        self.status.show_time(shown)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()

@@ -15,6 +15,7 @@ from pipeline.core.sentences import count_of, name_position
 from pipeline.core.settings import as_typed
 from pipeline.core.views import TableView
 
+_REPAIRS = "Repairs"
 _UNEXPLAINED = Cause("The game's rules favour it.")
 
 
@@ -48,11 +49,17 @@ def account_of(findings: Findings, trace: Trace, reading: Reading | None) -> lis
     """Of one run, and of the search that it was part of. `reading` is the run's, as it is shown."""
     sections = [
         Section("Concerns", _concerns(trace, reading)),
-        Section("Repairs", _repairs(trace.game, reading) if reading else []),
+        Section(_REPAIRS, _repairs(trace.game, reading) if reading else []),
         Section(f"{count_of(len(findings.attempts), 'attempt')}, {findings.ms:.0f} ms", _attempts(findings)),
         Section("Choices", _choices(trace)),
     ]
     return [section for section in sections if section.entries]
+
+
+def cause_of_repair(account: Sequence[Section], position: Position) -> str:
+    """Empty if the cell was not repaired."""
+    repairs = [entry for section in account if section.title == _REPAIRS for entry in section.entries]
+    return next((entry.detail for entry in repairs if entry.cells[0] == position), "")
 
 
 def _concerns(trace: Trace, reading: Reading | None) -> list[Entry]:

@@ -2,19 +2,20 @@
 
 import base64
 import platform
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import numpy as np
 
+from pipeline.core.account import Section
 from pipeline.core.arrays import Rgb
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Step, Trace
 from pipeline.core.sentences import name_position
 from pipeline.core.version import VERSION
-from pipeline.core.views import View
+from pipeline.core.views import TableView, View
 from pipeline.files.atomic import write_atomically
 from pipeline.files.pictures import encode_picture
 from pipeline.render.raster import rasterize
@@ -30,16 +31,16 @@ _HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
 <style>
 :root { color-scheme: light dark } body { font: 15px/1.4 system-ui, sans-serif; max-width: 76em; margin: 2em auto }
 figure { display: inline-block; vertical-align: top; margin: 0 1em 1em 0; width: 24em } img { width: 100% }
-table { border-collapse: collapse }
+h3 { font-size: 1em; margin: 1em 0 0 } p { margin: .2em 0 } table { border-collapse: collapse }
 td, th { border-bottom: 1px solid #8884; padding: .2em 1em .2em 0; text-align: left }
 </style>"""
 
 
-def save_report(path: Path, name: str, trace: Trace) -> None:
-    write_atomically(path, "\n".join(_page(name, trace)) + "\n")
+def save_report(path: Path, name: str, trace: Trace, account: Sequence[Section]) -> None:
+    write_atomically(path, "\n".join(_page(name, trace, account)) + "\n")
 
 
-def _page(name: str, trace: Trace) -> Iterator[str]:
+def _page(name: str, trace: Trace, account: Sequence[Section]) -> Iterator[str]:
     """The report's HTML, piece by piece."""
     yield _HEAD
     yield _tag("title", name)
@@ -47,6 +48,8 @@ def _page(name: str, trace: Trace) -> Iterator[str]:
     yield _tag("p", f"{trace.game.name.capitalize()}: {trace.message}")
     if trace.reading:
         yield _tag("pre", trace.reading.board)
+    for section in account:
+        yield from _section(section)
     for step in trace.steps:
         yield from _stage(step, trace)
     if trace.reading:
@@ -71,11 +74,26 @@ def _table_row(tag: str, texts: Iterable[object]) -> str:
     return f"<tr>{cells}</tr>"
 
 
+def _section(section: Section) -> Iterator[str]:
+    yield _tag("h2", section.title)
+    for entry in section.entries:
+        if entry.heading:
+            yield _tag("h3", entry.heading)
+        for line in entry.detail.splitlines():
+            yield _tag("p", line)
+        if entry.choice:
+            table = entry.choice.table()
+            headings, *rows = table.as_lines()
+            yield _table(headings, rows)
+            yield _tag("p", table.legend)
+
+
 def _stage(step: Step, trace: Trace) -> Iterator[str]:
     yield _tag("h2", f"{step.stage.name.capitalize()}, {step.ms:.1f} ms")
     yield _tag("p", f"{step.stage.help} {step.outcome.failure}")
     for view in step.views():
-        yield _figure(view)
+        if not isinstance(view, TableView):  # The account has those.
+            yield _figure(view)
     if step.stage.parameters:
         yield _table(("Setting", "Value", "Default", "Meaning"), _settings(step, trace))
 

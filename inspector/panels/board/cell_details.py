@@ -7,6 +7,7 @@ from inspector.panels.board.nearest_example import NearestExample
 from inspector.panels.board.score_bars import ScoreBars
 from inspector.session.session import Session
 from inspector.window.widgets import plain_label
+from pipeline.core.account import cause_of_repair
 
 
 class CellDetails(QWidget):
@@ -30,7 +31,8 @@ class CellDetails(QWidget):
         reading = self._session.reading
         position = self._session.selection.cell
         if reading and position is not None:
-            self.summary.setText(describe_cell(reading, position))
+            cause = cause_of_repair(self._session.shown.account, position) if self._session.shown else ""
+            self.summary.setText(f"{describe_cell(reading, position)} {cause}".strip())
             self.bars.display(reading.cells[position], blank=reading.tokens[0])
             self.example.display(reading.cells[position], blank=reading.tokens[0])
         else:
