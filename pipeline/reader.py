@@ -15,7 +15,6 @@ from pipeline.core.findings import Findings
 from pipeline.core.geometry import as_quad, scaling, transform
 from pipeline.core.parameters import AUTO
 from pipeline.core.reading import Status
-from pipeline.core.runner import Trace
 from pipeline.core.settings import validate
 from pipeline.files.errors import InputError
 from pipeline.files.pictures import Picture, as_picture, load_picture
@@ -48,7 +47,7 @@ def read(
 
     A picture that can't be read gives the status "error". A wrong game, preset or setting raises ValueError.
     """
-    return read_with_traces(picture, combine(game, preset, settings or {}))[0]
+    return read_with_findings(picture, combine(game, preset, settings or {}))[0]
 
 
 def combine(game: str, preset: str | os.PathLike[str] | None, settings: Mapping[str, Any]) -> Preset:
@@ -60,20 +59,20 @@ def combine(game: str, preset: str | os.PathLike[str] | None, settings: Mapping[
     return Preset(game, kept | validate(games_named(game), settings))
 
 
-def read_with_traces(
+def read_with_findings(
     source: str | os.PathLike[str] | Image, preset: Preset, page: int = 1
-) -> tuple[Result, tuple[Trace, ...]]:
-    """The result, and the run behind each of its boards."""
+) -> tuple[Result, Findings | None]:
+    """The result, and the search behind it if the picture could be loaded."""
     start = time.perf_counter()
     named_game = None if preset.game == AUTO else preset.game
     file = None if isinstance(source, np.ndarray) else os.fspath(source)
     try:
         picture = as_picture(source) if isinstance(source, np.ndarray) else load_picture(Path(source), page)
     except InputError as error:
-        return Result(file, named_game, "error", str(error), _ms_since(start)), ()
+        return Result(file, named_game, "error", str(error), _ms_since(start)), None
     findings = examine(picture.pixels, games_named(preset.game), preset.settings)
     result = result_of(findings, picture)
-    return replace(result, file=file, game=result.game or named_game, ms=_ms_since(start)), findings.traces
+    return replace(result, file=file, game=result.game or named_game, ms=_ms_since(start)), findings
 
 
 def result_of(findings: Findings, picture: Picture) -> Result:

@@ -13,7 +13,8 @@ from inspector.cli.output import ERROR, FINE, NEEDS_A_LOOK, as_json, complain, d
 from pipeline.files.errors import explain, unexpected
 from pipeline.files.pdf import count_pages
 from pipeline.presets import Preset
-from pipeline.reader import Result, read_with_traces
+from pipeline.reader import Result, read_with_findings
+from pipeline.render.explanation import explain_findings
 from pipeline.render.exports import save_picture, save_stages
 from pipeline.render.overlay import solved_picture
 from pipeline.tuning.processes import mapper
@@ -28,6 +29,7 @@ class _Job:
     preset: Preset
     overlay: Path | None
     stages: Path | None
+    explain: bool
 
 
 class _Done(NamedTuple):
@@ -35,6 +37,7 @@ class _Done(NamedTuple):
 
     result: Result
     write_error: str = ""  # why its pictures could not be written
+    explanation: str = ""
 
 
 class _OutputNames:
@@ -58,6 +61,7 @@ class _OutputNames:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument("--json", action="store_true", help="print one JSON line for each picture")
+    parser.add_argument("--explain", action="store_true", help="say why: concerns, repairs, attempts and choices")
     parser.add_argument("--overlay", type=Path, metavar="DIR", help="write each picture with its answer drawn on it")
     parser.add_argument("--stages", type=Path, metavar="DIR", help="write every stage's images")
     add_jobs_option(parser, 1)
@@ -88,7 +92,7 @@ def _plan_jobs(options: argparse.Namespace) -> list[_Job]:
                 stem += f"-page-{page}"
             overlay = names.claim(options.overlay, stem, ".solved.png") if options.overlay else None
             stages = names.claim(options.stages, stem) if options.stages else None
-            jobs.append(_Job(file, page, preset, overlay, stages))
+            jobs.append(_Job(file, page, preset, overlay, stages, options.explain))
     return jobs
 
 
@@ -108,17 +112,20 @@ def _read(job: _Job) -> _Done:
 
 
 def _read_and_write(job: _Job) -> _Done:
-    result, traces = read_with_traces(job.file, job.preset, job.page)
+    result, findings = read_with_findings(job.file, job.preset, job.page)
+    if findings is None:
+        return _Done(result)
+    explanation = explain_findings(findings) if job.explain else ""
     try:
         if job.overlay and result.boards:
             job.overlay.parent.mkdir(parents=True, exist_ok=True)
-            save_picture(job.overlay, solved_picture(traces))
-        if job.stages and traces:
-            save_stages(job.stages, traces[0])
+            save_picture(job.overlay, solved_picture(findings.traces))
+        if job.stages:
+            save_stages(job.stages, findings.main)
     except OSError as error:
         folder = Path(error.filename or ".").parent
-        return _Done(result, f"Could not write in {folder}. {explain(error)}")
-    return _Done(result)
+        return _Done(result, f"Could not write in {folder}. {explain(error)}", explanation)
+    return _Done(result, explanation=explanation)
 
 
 def _report(done: _Done, in_json: bool) -> None:
@@ -134,6 +141,10 @@ def _report(done: _Done, in_json: bool) -> None:
         emit(as_json(result))
     elif not failed:
         emit(describe(result))
+    if done.explanation and in_json:  # Standard output stays one JSON line for each picture.
+        complain(f"{result.file}:\n{done.explanation}")
+    elif done.explanation:
+        emit(done.explanation)
 
 
 def _exit_status(done: _Done) -> int:

@@ -9,7 +9,7 @@ from inspector.cli.output import ERROR, FINE, complain, describe
 from pipeline.core.version import VERSION
 from pipeline.files.assets import SAMPLE
 from pipeline.presets import Preset, with_files
-from pipeline.reader import read_with_traces
+from pipeline.reader import read_with_findings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def run(options: argparse.Namespace) -> int:
     reason = missing_display()
     if reason:
         complain(f"There is no window, because {reason}")
-        result, _ = read_with_traces(path, preset)
+        result, _ = read_with_findings(path, preset)
         print(describe(result))
         only_the_sample = options.path is None and options.camera is None
         return FINE if only_the_sample else ERROR

@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from pipeline.core.account import Entry, Section
+from pipeline.core.account import Entry, Section, account_of
+from pipeline.core.findings import Findings
 from pipeline.core.views import TableView
 
 _WIDTH = 100  # characters
@@ -11,7 +12,16 @@ _INDENT = "  "
 _MOST_ROWS = 8  # of a table. The best rivals and the closest calls come first.
 
 
-def as_text(account: Sequence[Section]) -> str:
+def explain_findings(findings: Findings) -> str:
+    """The main board and the search, and then any other board."""
+    texts = [_as_text(account_of(findings, findings.main, findings.main.reading))]
+    for number, trace in enumerate(findings.traces[1:], start=2):
+        without_attempts = Findings((trace,))
+        texts.append(f"Board {number}\n{_as_text(account_of(without_attempts, trace, trace.reading))}")
+    return "\n".join(texts)
+
+
+def _as_text(account: Sequence[Section]) -> str:
     lines = []
     for section in account:
         lines.append(section.title)
