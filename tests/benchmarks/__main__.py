@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-NAMES = ("speed", "solver", "tracking", "window", "robustness", "tuning", "teaching")
+NAMES = ("speed", "attempts", "solver", "tracking", "window", "robustness", "tuning", "teaching")
 
 
 def main(boards: str, puzzles: str, *wanted: str) -> None:
