@@ -105,7 +105,7 @@ class Why(QObject):
 
 
 def _settings_that_hold(shown: Shown) -> Settings:
-    """The attempt's own value of every setting in which the attempts differ. Its guesses alone would let a rival win."""
+    """The attempt's value of each setting in which the attempts differ. Its guesses alone would let a rival win."""
     if shown.attempt is None or shown.findings is None:
         return {}
     of_its_game = [attempt for attempt in shown.findings.attempts if attempt.game == shown.attempt.game]

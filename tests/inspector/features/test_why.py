@@ -1,0 +1,89 @@
+"""The account of a reading, in the window, the report and the terminal."""
+
+import json
+from html import escape
+
+import numpy as np
+from PIL import Image
+
+from inspector.cli import main
+from pipeline.games.sudoku.stages import read
+from tests.boards import PUZZLE, plain
+from tests.inspector.mouse import LEFT
+
+SIDEWAYS = np.rot90(plain()).copy()
+
+
+def click(qtbot, window, heading):
+    why = window.why.list
+    item = why.item(next(index for index, row in enumerate(why.rows) if row.entry.heading.startswith(heading)))
+    text = item.text()
+    why.scrollToItem(item)
+    qtbot.mouseClick(why.viewport(), LEFT, pos=why.visualItemRect(item).center())
+    window.settle()
+    return text
+
+
+def test_a_sideways_board_is_explained_and_its_attempts_can_be_seen_and_pinned(qtbot, open_window):
+    window = open_window(SIDEWAYS)
+    session = window.session
+    result = session.shown
+    window.menus.actions["Why"].trigger()
+    assert result.ms > result.trace.ms
+    assert f"{result.ms:.0f} ms in {len(result.findings.attempts)} attempts" in window.status._time.text()
+
+    assert "not upright" in click(qtbot, window, "Attempt 1: no guesses")
+    assert window.why.bar.isVisible() and "Failed at the read stage" in window.why.label.text()
+    assert (session.reading, session.shown.trace.value("warp.turn")) == (None, 0)
+    click(qtbot, window, "Turn and mirror")
+    assert window.tabs.currentWidget() is window.why.tab
+    assert window.pane.view.rows[0].texts == ("90°", "no", "0.0")
+
+    assert "voted for this pose" in click(qtbot, window, "Attempt 2: warp.turn=90")
+    assert session.shown.trace is result.trace and not window.why.bar.isVisible()
+    assert not session.editor.document.can_undo
+
+    click(qtbot, window, "Attempt 1")
+    window.menus.actions["Pin This Attempt's Settings"].trigger()
+    window.settle()
+    assert session.editor.now.settings["warp.turn"] == 0 and not session.shown.visiting
+
+    qtbot.mouseClick(window.pane.table.pins[0], LEFT)
+    window.settle()
+    assert session.editor.now.settings["warp.turn"] == 90
+    assert session.reading.board.solution == PUZZLE.solution
+    assert window.pane.table.pins[0].text() == "Unpin"
+
+
+def test_a_repair_has_the_same_account_everywhere(qtbot, open_window, picture, answer_dialogs, monkeypatch, capsys):
+    one, other = [column for column, token in enumerate(PUZZLE.givens[0]) if token != "."][:2]
+    as_classified = read.cell_chances
+
+    def misreading(*arguments):
+        chances = as_classified(*arguments)
+        chances[one] = 0.3 * chances[one] + 0.7 * chances[other]
+        return chances
+
+    monkeypatch.setattr(read, "cell_chances", misreading)
+    window = open_window(picture)
+    window.menus.actions["Why"].trigger()
+    heading, cause = click(qtbot, window, f"Row 1, col {one + 1}").splitlines()
+    assert f"{PUZZLE.givens[0][one]} (30.0%) in place of {PUZZLE.givens[0][other]} (70.0%)" in heading
+    assert "in row 1" in cause and f"col {other + 1}" in cause
+    assert window.session.selection.cell == (0, one) and cause in window.details.summary.text()
+
+    answer_dialogs(picture.with_suffix(".html"))
+    window.menus.actions["Export Report"].trigger()
+    report = picture.with_suffix(".html").read_text()
+    main(["read", str(picture), "--explain"])
+    explained = " ".join(capsys.readouterr().out.split())
+    for words in (heading, cause, "Attempt 1: no guesses", "Box shape: projections.box=3x3", "Its lines stand out"):
+        assert escape(words) in report and words in explained
+
+
+def test_with_json_the_explanation_goes_to_standard_error(tmp_path, capsys):
+    Image.new("L", (80, 60), 255).save(tmp_path / "blank.png")
+    main(["read", str(tmp_path / "blank.png"), str(tmp_path / "none.png"), "--explain", "--json"])
+    printed = capsys.readouterr()
+    assert [json.loads(line)["status"] for line in printed.out.splitlines()] == ["not_found", "error"]
+    assert "Sudoku, attempt 1" in printed.err and "Minesweeper, attempt 1" in printed.err
