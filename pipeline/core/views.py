@@ -159,7 +159,7 @@ class TableView:
 
     def as_lines(self) -> list[tuple[str, ...]]:
         """The headings and then the rows, with one more column that marks the chosen one."""
-        return [(*self.headings, ""), *((*row.texts, "chosen" if row.chosen else "") for row in self.rows)]
+        return [(*self.headings, ""), *((*row.texts, "in use" if row.chosen else "") for row in self.rows)]
 
 
 View = ImageView | ProjectionView | GalleryView | ReplayView | TableView
