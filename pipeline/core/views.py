@@ -8,12 +8,13 @@ from typing import Literal
 import numpy as np
 
 from pipeline.core.arrays import Floats, Image, Point, Points, Position
-from pipeline.core.geometry import Frame
+from pipeline.core.geometry import UNIT_SQUARE, Frame
 from pipeline.core.parameters import Settings, Span
 from pipeline.core.ruling import Ruling
 
 Tone = Literal["chosen", "other", "rejected", "added"]
 
+_UNPLACED_MARGIN = 0.2  # as a share of the picture
 _PICKED_SIDE = 5  # pixels; the eyedropper takes their median, so that a speck does not count
 _HUE_SLACK = 25  # degrees either way
 _SLACK_ABOVE = 40  # percent. Below, a range goes down to half, since shadow and glare take colour away.
@@ -35,6 +36,13 @@ class QuadHandle:
 
     setting: str
     corners: Points
+
+
+def unplaced_corners(source: Image) -> Points:
+    """Corners to begin from where no board was found, well inside the picture."""
+    height, width = source.shape[:2]
+    corners: Points = (_UNPLACED_MARGIN + (1 - 2 * _UNPLACED_MARGIN) * UNIT_SQUARE) * (width, height)
+    return corners
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,7 +44,7 @@ class Drawing:
         self.mipmap = mipmap or Mipmap(sheet.image)
         height, width = sheet.image.shape[:2]
         self.bounds = QRectF(-0.5, -0.5, width, height)  # Whole numbers are the centres of pixels.
-        self._paths = [(shape, _path_of(shape)) for shape in sheet.shapes if len(shape.paths)]
+        self._paths = [(shape, path_of(shape)) for shape in sheet.shapes if len(shape.paths)]
 
     def fitted(self, area: QRectF) -> QTransform:
         """The transform that centres the whole sheet in an area."""
@@ -56,7 +56,7 @@ class Drawing:
         """The painter's transform must lead from the sheet's pixels to the screen."""
         to_screen = painter.worldTransform()
         painter.save()
-        self._paint_image(painter, to_screen)
+        self.paint_image(painter)
         painter.setClipRect(self.bounds, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setWorldTransform(QTransform())  # Lines and text keep their size at any zoom.
@@ -68,8 +68,9 @@ class Drawing:
         self._paint_captions(painter, to_screen)
         painter.restore()
 
-    def _paint_image(self, painter: QPainter, to_screen: QTransform) -> None:
-        scale = _zoom_of(to_screen) * painter.device().devicePixelRatioF()
+    def paint_image(self, painter: QPainter) -> None:
+        """Only the pixels, with nothing over them."""
+        scale = _zoom_of(painter.worldTransform()) * painter.device().devicePixelRatioF()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < _SHARP_PIXELS)
         painter.drawImage(self.bounds, self.mipmap.at(scale))
 
@@ -123,7 +124,7 @@ def _colour_of(shape: Shape) -> QColor:
     return QColor(*TONE_COLOURS[shape.tone])
 
 
-def _path_of(shape: Shape) -> QPainterPath:
+def path_of(shape: Shape) -> QPainterPath:
     """All of a shape's lines as one path, made from arrays, since there can be thousands."""
     paths = shape.paths
     if shape.closed:

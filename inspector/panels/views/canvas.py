@@ -48,7 +48,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.item = DrawingItem()
         self.box.addItem(self.item)
         self.wipe = Wipe(self.box)
-        self._corners = CornerHandles(self.box, session.editor)
+        self.corners = CornerHandles(self.box, self.item, session)
         self.zoom = Zoom(self.box)
         self.scene().sigMouseMoved.connect(self._point)
         self.scene().sigMouseClicked.connect(self._click)
@@ -59,10 +59,10 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.item.display(drawing, self._drawings.selection_in(drawing))
         if isinstance(view, ImageView):
             self._eyedropper = view.pick
-            self._corners.display(view.handle, view.frame)
+            self.corners.display(view.handle, view.frame)
         else:
             self._eyedropper = None
-            self._corners.display(None, Frame())
+            self.corners.display(None, Frame())
         self.zoom.show(drawing.bounds)
 
     def compare_with(self, view: View | None) -> None:

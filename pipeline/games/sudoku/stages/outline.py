@@ -10,7 +10,7 @@ from pipeline.core.geometry import UNIT_SQUARE, Frame, area, as_quad, centre, cl
 from pipeline.core.lazy_views import Deferred, LazyViews
 from pipeline.core.parameters import Settings, corners, slider
 from pipeline.core.stage import Guess, Outcome, Stage
-from pipeline.core.views import ImageView, QuadHandle, Shape
+from pipeline.core.views import ImageView, QuadHandle, Shape, unplaced_corners
 from pipeline.games.sudoku.stages.candidates import MOST_CANDIDATES, Candidate, find_candidates
 from pipeline.games.sudoku.stages.completion import completed, reaches_the_edge
 from pipeline.games.sudoku.stages.threshold import LEARNED, LIGHT, Ink
@@ -20,7 +20,6 @@ from pipeline.vision.source import Source
 _FILLS_THE_PICTURE = 0.3  # Beside a board that covers this share, no second one of its size would fit.
 _CLOSER_LOOK = 704  # The finder's size for small cells,
 _WIDER_LOOK = 288  # and for large ones.
-_UNPLACED_CORNERS = np.array([[0.2, 0.2], [0.8, 0.2], [0.8, 0.8], [0.2, 0.8]])  # to drag, as shares of the picture
 
 # The costs of this stage's guesses, which set the order in which the search tries them.
 _CANDIDATE_COST = 0.4  # Another accepted outline,
@@ -130,8 +129,7 @@ def _failure(outlines: Outlines) -> str:
 
 def _views(outlines: Outlines, _ink: Ink, source: Source) -> LazyViews:
     shapes = tuple(_shape(candidate, number, outlines) for number, candidate in enumerate(outlines.candidates, start=1))
-    height, width = source.image.shape[:2]
-    draggable = outlines.chosen.corners if outlines.chosen else _UNPLACED_CORNERS * (width, height)
+    draggable = outlines.chosen.corners if outlines.chosen else unplaced_corners(source.image)
     handle = QuadHandle("outline.corners", draggable)
     legend = "Solid: the outline read. Dashed: rejected. Drag a corner to place the board by hand."
     candidates = ImageView("Candidates", source.image, shapes=shapes, handle=handle, legend=legend)
