@@ -17,8 +17,10 @@ from inspector.features.long_search import LongSearch
 from inspector.features.look_alikes import LookAlikes
 from inspector.features.opening import Opening
 from inspector.features.other_versions import OtherVersions
+from inspector.features.placing import Placing
 from inspector.features.presets import Presets
 from inspector.features.ranges import Ranges
+from inspector.features.rescue import Rescue
 from inspector.features.saving import Saving
 from inspector.features.sweep import Sweep
 from inspector.features.viewing import add_view_actions
@@ -43,6 +45,8 @@ class Window(Workbench):
         add_view_actions(self)
         self.help = Help(self)
         self.editing = Editing(self)
+        self.placing = Placing(self)
+        self.rescue = Rescue(self)
         self.look_alikes = LookAlikes(self)
         self.game_choice = GameChoice(self)
         self.typing_in = TypingIn(self)

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QDialogButtonBox
+
+from inspector.panels.views.magnifier import POWER
+from inspector.state.runs import compute
+from inspector.state.snapshot import Snapshot
+from pipeline.files.assets import SAMPLES
+from pipeline.vision.channels import GREY
+from tests.boards import PUZZLE
+from tests.inspector.mouse import LEFT, drag, lay_out, on_canvas, pixels_of
+
+
+def offers(window):
+    return {button.text(): button for button in window.result.banner.buttons}
+
+
+@pytest.fixture
+def move_corners(qtbot, monkeypatch):
+    """Drags corners to places, by index. The boards half way are not read, since searching in vain is slow."""
+
+    def move(window, places):
+        canvas = window.placing.dialog.canvas
+        requests = []
+        with monkeypatch.context() as patch:
+            patch.setattr(window.session.runner, "run", requests.append)
+            for index, place in places.items():
+                start = on_canvas(canvas, canvas.corners.places[index])
+                drag(qtbot, canvas.viewport(), start, on_canvas(canvas, place))
+        window.session.runner.run(requests[-1])
+        window.settle()
+
+    return move
+
+
+def test_a_board_that_was_not_found_is_rescued_with_the_mouse(qtbot, window, move_corners):
+    corners = np.array(window.session.reading.board.corners)
+    assert not window.rescue.no_board.isVisible()
+    assert not offers(window)
+    pinned = {"outline.least_grid": 1.0, "threshold.method": "dark", "enhance.unshake": "no", "enhance.channel": GREY}
+    editor = window.session.editor
+    editor.edit(Snapshot("sudoku", pinned))
+    window.settle()
+
+    assert list(offers(window)) == ["Go to Offset", "Place Board"]
+    qtbot.mouseClick(offers(window)["Go to Offset"], LEFT)
+    assert window.session.selection.stage == "threshold"
+    assert window.settings.controls["threshold.offset"].slider.hasFocus()
+    qtbot.mouseClick(window.rescue.no_board.buttons["See where it failed: outline"], LEFT)
+    assert window.pane.view.title == "Candidates"
+
+    qtbot.mouseClick(window.rescue.no_board.buttons["Place the board by hand"], LEFT)
+    dialog = window.placing.dialog
+    lay_out(dialog)
+    move_corners(window, dict(enumerate(corners)))
+    assert dialog.banner.mood == "ok"
+    qtbot.mouseClick(dialog.finish, LEFT)
+    assert not dialog.isVisible()
+    assert window.session.reading.board.solution == PUZZLE.solution
+    assert not window.rescue.no_board.isVisible()
+
+
+def test_the_grid_and_the_magnifier_follow_a_corner_before_any_run_and_cancel_puts_it_back(
+    qtbot, window, gate, monkeypatch
+):
+    window.menus.actions["Place Board"].trigger()
+    dialog = window.placing.dialog
+    canvas = dialog.canvas
+    lay_out(dialog)
+    monkeypatch.setattr("inspector.session.runner.compute", gate.behind(compute))
+    top_left, top_right, *_ = canvas.corners.places
+    target = top_left + np.array([6, 6])
+    qtbot.mouseMove(canvas.viewport(), on_canvas(canvas, top_left))
+    qtbot.mousePress(canvas.viewport(), LEFT, pos=on_canvas(canvas, top_left))
+    for place in (top_left + 30, target):
+        qtbot.mouseMove(canvas.viewport(), on_canvas(canvas, place))
+
+    lines = canvas.corners.grid.lines
+    assert len(lines) == 16
+    assert lines[8, 0] == pytest.approx(target + (top_right - target) / 9, abs=2.5)
+    pixels = pixels_of(canvas.viewport()).copy()
+    to_the_border = on_canvas(canvas, top_left) - on_canvas(canvas, canvas.corners.places[0])
+    lens = canvas.corners.magnifier.middle.toPoint()
+    border = lens + POWER * to_the_border
+    around_the_border = pixels[border.y() - POWER : border.y() + POWER, border.x() - POWER : border.x() + POWER]
+    assert around_the_border.min() < 100
+    assert pixels[lens.y(), lens.x()].min() > 200
+
+    qtbot.mouseRelease(canvas.viewport(), LEFT, pos=on_canvas(canvas, target))
+    assert not canvas.corners.magnifier.isVisible()
+    assert "outline.corners" in window.session.editor.now.settings
+    qtbot.mouseClick(dialog.answers.button(QDialogButtonBox.StandardButton.Cancel), LEFT)
+    assert window.session.editor.now.settings == {}
+
+
+def test_a_minesweeper_is_placed_too_and_can_be_found_again(qtbot, open_window, move_corners):
+    window = open_window()
+    window.session.loader.open_file(SAMPLES / "minesweeper.png", lambda _: Snapshot("minesweeper"))
+    window.settle()
+    rows, columns = window.session.reading.shape
+    outlines = window.session.reading.outlines
+    window.menus.actions["Place Board"].trigger()
+    dialog = window.placing.dialog
+    lay_out(dialog)
+    assert dialog.games.currentText() == "Minesweeper"
+    move_corners(window, {1: outlines[0, -2, 1], 2: outlines[-1, -2, 2]})
+    assert window.session.reading.shape == (rows, columns - 1)
+    assert len(dialog.canvas.corners.grid.lines) == (rows - 1) + (columns - 2)
+    qtbot.mouseClick(dialog.automatic, LEFT)
+    window.settle()
+    assert window.session.reading.shape == (rows, columns)
+
+
+def test_the_empty_panel_offers_the_other_games_and_a_game_without_corners_is_not_placed(qtbot, open_window):
+    window = open_window(np.full((60, 80, 3), 255, np.uint8))
+    qtbot.mouseClick(window.rescue.no_board.buttons["Read it as Beacon"], LEFT)
+    window.settle()
+    assert "Place the board by hand" not in window.rescue.no_board.buttons
+    assert not window.menus.actions["Place Board"].isEnabled()
+    qtbot.mouseClick(offers(window)["Go to Water"], LEFT)
+    assert window.pane.eyedropper.isVisible()
