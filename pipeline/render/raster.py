@@ -1,10 +1,13 @@
 """A sheet as plain pixels, with its shapes and captions drawn in."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from pipeline.core.arrays import Points, Rgb
 from pipeline.core.views import Shape
+from pipeline.render.labels import Box, LabelPlacer, boxes_along
 from pipeline.render.sheets import BACKDROP, TONE_COLOURS, Colour, Sheet
 
 # All in pixels. Between the first two lengths, lines neither hide the image nor are lost in it.
@@ -31,6 +34,8 @@ def rasterize(sheet: Sheet, most: int | None = None) -> Rgb:
     canvas = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
     for shape in sheet.shapes:
         _draw_shape(canvas, shape, scale)
+    if not _is_thumbnail(canvas):
+        _draw_labels(canvas, sheet.shapes, scale)
     caption_height = sheet.caption_height * scale
     if caption_height >= _LEAST_CAPTION_HEIGHT:
         for centre, text in sheet.captions:
@@ -55,20 +60,42 @@ def _scaled(points: Points, scale: float) -> Points:
     return (points + 0.5) * scale
 
 
+def _is_thumbnail(canvas: Rgb) -> bool:
+    return bool(max(canvas.shape[:2]) <= _THUMBNAIL_SIDE)
+
+
 def _draw_shape(canvas: Rgb, shape: Shape, scale: float) -> None:
-    is_thumbnail = max(canvas.shape[:2]) <= _THUMBNAIL_SIDE
-    thickness = 1 if is_thumbnail else 2
+    thickness = 1 if _is_thumbnail(canvas) else 2
     colour = TONE_COLOURS[shape.tone]
     paths = np.clip(_scaled(shape.paths, scale), -_FARTHEST, _FARTHEST).astype(np.int32, order="C")
     cv2.polylines(canvas, list(paths), shape.closed, colour, thickness, cv2.LINE_AA)
-    if shape.label and not is_thumbnail:
-        _write(canvas, shape.label, paths[0].mean(axis=0), _LABEL_HEIGHT, colour)
+
+
+def _draw_labels(canvas: Rgb, shapes: Sequence[Shape], scale: float) -> None:
+    """Each in the middle of its shape, or else where there is room along it."""
+    placer = LabelPlacer(Box(0, 0, canvas.shape[1], canvas.shape[0]))
+    for shape in shapes:
+        if not (shape.label and len(shape.paths)):
+            continue
+        path = _scaled(shape.paths[0], scale)
+        width = _text_width(shape.label, _LABEL_HEIGHT) + 2 * _TEXT_PADDING
+        height = _LABEL_HEIGHT + 2 * _TEXT_PADDING
+        x, y = path.mean(axis=0)
+        in_the_middle = Box(x - width / 2, y - height / 2, width, height)
+        if box := placer.place([in_the_middle, *boxes_along(path, (width, height))]):
+            middle = np.array([box.left + width / 2, box.top + height / 2])
+            _write(canvas, shape.label, middle, _LABEL_HEIGHT, TONE_COLOURS[shape.tone])
+
+
+def _text_width(text: str, height: int) -> int:
+    _, _, width, _ = cv2.getTextSize((0, 0), text, (0, 0), cv2.FontFace("sans"), height)
+    return width
 
 
 def _write(canvas: Rgb, text: str, centre: Points, height: int, colour: Colour) -> None:
     """Text on a dark plate, so that it is legible on any image."""
     face = cv2.FontFace("sans")
-    _, _, width, _ = cv2.getTextSize((0, 0), text, (0, 0), face, height)
+    width = _text_width(text, height)
     left = int(centre[0] - width / 2)
     baseline = int(centre[1] + _BASELINE * height)
     top_left = (left - _TEXT_PADDING, baseline - height + _TEXT_PADDING)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from inspector.panels.painting.images import Mipmap
 from inspector.window.theme import SELECTION
 from pipeline.core.arrays import Points
 from pipeline.core.views import Shape, Tone
+from pipeline.render.labels import Box, LabelPlacer, boxes_along
 from pipeline.render.sheets import TONE_COLOURS, Sheet
 
 _DASHES: dict[Tone, Qt.PenStyle] = {"rejected": Qt.PenStyle.DashLine, "added": Qt.PenStyle.DotLine}
@@ -18,6 +19,7 @@ _SHARP_PIXELS = 3  # From this zoom on, pixels show as squares.
 _SMALLEST_CAPTION = 7  # pixels on screen; smaller ones can't be read
 _CAPTION_COLOUR = QColor(235, 235, 235)
 _CAPTION_ROOM = 12, 2  # across and down, in heights of the text
+_LABEL_PADDING = 8  # pixels, left and right together
 _LABEL_DARKENING = 170  # percent, so that white text shows on any tone
 _HIGHLIGHT_PENS = QPen(QColor("white"), 4), QPen(SELECTION, 2)  # The white rim shows on a picture of any colour.
 _FURTHEST = 1e5  # pixels; a wild outline that reaches further would take Qt very long to dash
@@ -79,19 +81,24 @@ class Drawing:
             style = _DASHES.get(shape.tone, Qt.PenStyle.SolidLine)
             painter.strokePath(to_screen.map(path), QPen(_colour_of(shape), width, style))
 
-    def _paint_labels(self, painter: QPainter, to_screen: QTransform) -> None:
-        """Paint each label at its shape's first point, but within the sheet. The first shape's comes out on top."""
+    def label_boxes(self, metrics: QFontMetrics, to_screen: QTransform) -> list[tuple[Shape, QRectF]]:
+        """Each label's place on screen, on its shape and within the sheet. The first shape has the first choice."""
         page = to_screen.mapRect(self.bounds)
-        for shape, _ in reversed(self._paths):
-            if not shape.label:
-                continue
-            box = QRectF(painter.fontMetrics().boundingRect(shape.label)).adjusted(-4, -1, 4, 1)
-            box.moveBottomLeft(to_screen.map(QPointF(*shape.paths[0, 0])))
-            box.moveRight(min(box.right(), page.right()))
-            box.moveLeft(max(box.left(), page.left()))
-            box.moveTop(max(box.top(), page.top()))
+        placer = LabelPlacer(Box(page.left(), page.top(), page.width(), page.height()))
+        scale = to_screen.m11(), to_screen.m22()
+        shift = to_screen.dx(), to_screen.dy()
+        boxes = []
+        for shape, _ in self._paths:
+            if shape.label:
+                size = metrics.horizontalAdvance(shape.label) + _LABEL_PADDING, metrics.height()
+                if box := placer.place(boxes_along(shape.paths[0] * scale + shift, size)):
+                    boxes.append((shape, QRectF(*box)))
+        return boxes
+
+    def _paint_labels(self, painter: QPainter, to_screen: QTransform) -> None:
+        painter.setPen(QColor("white"))
+        for shape, box in self.label_boxes(painter.fontMetrics(), to_screen):
             painter.fillRect(box, _colour_of(shape).darker(_LABEL_DARKENING))
-            painter.setPen(QColor("white"))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, shape.label)
 
     def _paint_captions(self, painter: QPainter, to_screen: QTransform) -> None:
