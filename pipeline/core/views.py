@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from colorsys import rgb_to_hsv
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -113,6 +113,8 @@ class GalleryView:
     patches: Image
     captions: tuple[str, ...]
     legend: str = ""
+    _: KW_ONLY
+    limits: Span = (0, 255)  # the levels that are drawn black and white
 
 
 @dataclass(frozen=True)

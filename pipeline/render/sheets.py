@@ -1,6 +1,6 @@
 """Any view as one image with lines and labels, which is all that a thumbnail or an export can hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from pipeline.core.views import (
     Tone,
     View,
 )
+from pipeline.render.contrast import stretched
 from pipeline.render.table_layout import TEXT_HEIGHT, lay_out_table
 
 Colour = tuple[int, int, int]
@@ -101,6 +102,13 @@ def flatten(view: View) -> Sheet:
             return Sheet(np.full((height, width), BACKDROP, np.uint8), captions=texts, caption_height=TEXT_HEIGHT)
 
 
+def flatten_small(view: View) -> Sheet:
+    """For a size at which no caption could be read, so that a gallery's patches have all the room."""
+    if isinstance(view, GalleryView):
+        return _gallery(replace(view, captions=("",) * len(view.captions)))
+    return flatten(view)
+
+
 def _gallery(view: GalleryView) -> Sheet:
     """The patches side by side. Each has a tile, which holds it, a gap around it and its caption below."""
     rows, columns, patch_height, patch_width = view.patches.shape[:4]
@@ -112,7 +120,7 @@ def _gallery(view: GalleryView) -> Sheet:
 
     channels = view.patches.shape[4:]
     tiles = np.full((rows, columns, tile_height, tile_width, *channels), BACKDROP, view.patches.dtype)
-    tiles[:, :, gap : gap + patch_height, side_gap : side_gap + patch_width] = view.patches
+    tiles[:, :, gap : gap + patch_height, side_gap : side_gap + patch_width] = stretched(view.patches, view.limits)
     image = tiles.swapaxes(1, 2).reshape(rows * tile_height, columns * tile_width, *channels)
 
     # A tile's corner is half a pixel before the centre of its first pixel.

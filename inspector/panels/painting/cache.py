@@ -1,11 +1,18 @@
 """The drawings of the run on screen, shared by the panels so that each is made once."""
 
+from typing import NamedTuple
+
 from inspector.panels.painting.drawing import Drawing
 from inspector.panels.painting.images import Mipmap
 from inspector.session.session import Session
 from pipeline.core.arrays import Image, Points
-from pipeline.core.views import View
-from pipeline.render.sheets import flatten
+from pipeline.core.views import GalleryView, View
+from pipeline.render.sheets import flatten, flatten_small
+
+
+class _Key(NamedTuple):
+    view: View
+    small: bool
 
 
 class DrawingCache:
@@ -13,20 +20,20 @@ class DrawingCache:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._of_this_run: dict[View, Drawing] = {}
-        self._of_last_run: dict[View, Drawing] = {}
+        self._of_this_run: dict[_Key, Drawing] = {}
+        self._of_last_run: dict[_Key, Drawing] = {}
         session.ran.connect(self._begin_run)
 
     def of(self, view: View) -> Drawing:
-        if view not in self._of_this_run:
-            self._of_this_run[view] = self._of_last_run.get(view) or self._draw(view)
-        return self._of_this_run[view]
+        return self._find_or_draw(_Key(view, small=False))
 
     def of_stage(self, name: str) -> Drawing | None:
-        """The drawing of a stage's first view, if the stage was reached and has any."""
+        """The small drawing of a stage's first view, if the stage was reached and has any."""
         shown = self._session.shown
         views = shown.views.get(name) if shown else None
-        return self.of(views[0]) if views else None
+        if not views:
+            return None
+        return self._find_or_draw(_Key(views[0], small=isinstance(views[0], GalleryView)))  # Others look the same.
 
     def selection_in(self, drawing: Drawing) -> Points | None:
         """The outline of the selected cell."""
@@ -36,8 +43,13 @@ class DrawingCache:
             return None
         return drawing.sheet.outline_of(cell, shown.outlines)
 
-    def _draw(self, view: View) -> Drawing:
-        sheet = flatten(view)
+    def _find_or_draw(self, key: _Key) -> Drawing:
+        if key not in self._of_this_run:
+            self._of_this_run[key] = self._of_last_run.get(key) or self._draw(key)
+        return self._of_this_run[key]
+
+    def _draw(self, key: _Key) -> Drawing:
+        sheet = flatten_small(key.view) if key.small else flatten(key.view)
         return Drawing(sheet, self._known_mipmap(sheet.image))
 
     def _known_mipmap(self, image: Image) -> Mipmap | None:

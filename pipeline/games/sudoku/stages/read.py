@@ -29,9 +29,11 @@ from pipeline.games.sudoku.stages.pose import vote_on_pose
 from pipeline.games.sudoku.stages.taught import Classifier, classifier_for
 from pipeline.games.sudoku.stages.visibility import Hidden
 from pipeline.games.sudoku.stages.warp import Warp
+from pipeline.vision.crops import INK_RANGE, PAPER
 from pipeline.vision.symbols import Scores
 
 _HIDDEN_DOUBT = 0.25  # If all of a symbol that seems legible were hidden, it would be another this often.
+_AS_PRINT = PAPER + INK_RANGE, PAPER - INK_RANGE // 8  # Ink is drawn black, and paper nearly white.
 _AS_GOOD_AS_WHOLE = 0.01  # Percentages are rounded down, so that 100% means sure, unless they are this near the next.
 
 
@@ -140,8 +142,8 @@ def _views(symbols: Symbols | None, cells: Cells, _hidden: Hidden, _warp: Warp) 
         shown = symbols.tokens[value] if value else "–"
         percent = int(100 * chances[value] + _AS_GOOD_AS_WHOLE)
         captions.append("unseen" if unseen else f"{shown}  {percent}%")
-    legend = "What the model saw, what it read and its score. A dash is an empty cell. Zoom in for a large board."
-    return [GalleryView("Predictions", cells.as_grid(cells.cleaned.patches), tuple(captions), legend)]
+    legend = "What the model saw, as a negative; what it read, and its score. A dash is an empty cell."
+    return [GalleryView("Predictions", cells.as_grid(cells.cleaned.patches), tuple(captions), legend, limits=_AS_PRINT)]
 
 
 READ = Stage("read", ("cells", "visibility", "warp"), read, _views, ReadParams)
