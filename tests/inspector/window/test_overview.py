@@ -1,0 +1,36 @@
+from itertools import combinations
+
+import numpy as np
+from PySide6.QtGui import QFontMetrics, QTransform
+
+from inspector.panels.painting.drawing import Drawing
+from inspector.panels.stages.overview import describe_choices
+from pipeline.core.geometry import UNIT_SQUARE
+from pipeline.core.views import Shape
+from pipeline.render.sheets import Sheet
+from tests.inspector.mouse import LEFT
+
+
+def test_the_overview_has_the_pictures_and_the_list_the_times_until_a_stage_is_chosen(qtbot, window):
+    def icon_of(stage):
+        row = window.session.pages.index(stage)
+        image = window.stages.item(row).icon().pixmap(48).toImage()
+        return np.array(image.constBits(), np.uint8).reshape(48, 48, 4)
+
+    assert describe_choices(window.session.shown.trace.step("projections")).startswith("size 9, box 3x3")
+    assert (icon_of("warp")[..., 3] > 0).mean() < 0.2
+    assert not window.stages.verticalScrollBar().isVisible()
+
+    tile = window.pane.overview.tiles()["read"].toRect()
+    qtbot.mouseClick(window.pane.overview, LEFT, pos=tile.center())
+    assert window.session.selection.stage == "read"
+    assert (icon_of("warp")[..., 3] > 0).all()
+    assert icon_of("read")[..., :3].mean() > 150
+
+
+def test_labels_of_nested_outlines_do_not_overlap(qapp):
+    nested = [Shape(100 + inset + UNIT_SQUARE[None] * 300, "rejected", label="no grid inside") for inset in range(6)]
+    drawing = Drawing(Sheet(np.zeros((500, 500), np.uint8), tuple(nested)))
+    boxes = [box for _, box in drawing.label_boxes(QFontMetrics(qapp.font()), QTransform())]
+    assert len(boxes) == 6
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
