@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from pipeline.games.sudoku.rules.cages import excess_of_sums
-from pipeline.games.sudoku.rules.candidates import candidates
+from pipeline.games.sudoku.rules.candidates import Bits, candidates
 from pipeline.games.sudoku.rules.clashes import clashes, wrong_sums
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Grid
@@ -41,12 +41,15 @@ class Solved:
     conflicts: int | None = None  # None unless the SAT solver took over
 
 
-def solve_grid(grid: Sequence[int], rules: Rules, budget: Budget = FOR_TEXT) -> Solved:
+def solve_grid(grid: Sequence[int], rules: Rules, budget: Budget = FOR_TEXT, allowed: Sequence[Bits] = ()) -> Solved:
+    """If the puzzle restricts each cell's candidates, `allowed` has them."""
     clashing = clashes(grid, rules)
     if clashing:
         return Solved("conflict", clashes=clashing)
     filled = list(grid)
     remaining = candidates(grid, rules)
+    for cell, bits in enumerate(allowed):
+        remaining[cell] &= bits
     if excess_of_sums(rules) or not fill_singles(filled, remaining, rules):
         return Solved("none")
     if all(filled):

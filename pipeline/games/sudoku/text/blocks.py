@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.rules import Rules
@@ -11,6 +11,7 @@ from pipeline.games.sudoku.text.tokens import BLANKS
 
 PUZZLE_LENGTHS = frozenset(size * size for size in SIZES)
 AMBIGUOUS_LENGTH = SMALLEST * SMALLEST  # a whole 4x4, or one row of a 16x16
+_MOST_RIVALS = 20  # Each must be solved. With more, too many rows or columns are blank for any to be proper.
 
 # An empty row may be a spacer or a row of blanks, and a heading may be a row of symbols. The count of rows decides.
 RowKind = Literal["row", "empty", "heading"]
@@ -41,6 +42,15 @@ class Block:
     tokens: tuple[str, ...]
     box_width: int = 0  # if the text draws the boxes
     rules: tuple[Rules, ...] = ()  # those that it may have, if the text says more of them than that
+    rivals: tuple[tuple[str, ...], ...] = ()  # other tokens that the text may mean. The rules decide.
+    unless_proper: str = ""  # If the tokens are a guess, this refuses them unless they have one solution.
+    candidates: tuple[tuple[int, ...], ...] = ()  # each cell's values, if the text lists them
+
+    @classmethod
+    def of_readings(cls, line: int, readings: Sequence[tuple[str, ...]]) -> Self:
+        """A block for a text that can be taken in these ways, the likeliest first."""
+        likeliest, *rivals = dict.fromkeys(readings)
+        return cls(line, likeliest, rivals=tuple(rivals[:_MOST_RIVALS]))
 
 
 def sure_rows(rows: Sequence[Row]) -> list[Row]:

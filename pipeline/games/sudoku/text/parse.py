@@ -1,21 +1,32 @@
-"""Puzzles from text: what the tokens of each block mean, and which shape its boxes have."""
+"""Puzzles from text: what the tokens of each block mean, and which shape its boxes have.
+
+Where a text can be taken in several ways, the rules decide.
+"""
 
 import math
 import string
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.alphabets import Alphabet, usual_alphabets
+from pipeline.games.sudoku.rules.candidates import Bits, bits_of
 from pipeline.games.sudoku.rules.clashes import clashes, repeats
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Grid, boxes_of
-from pipeline.games.sudoku.solving.solver import Budget, solve_grid
+from pipeline.games.sudoku.solving.solver import Budget, Verdict, solve_grid
 from pipeline.games.sudoku.text.blocks import Block
+from pipeline.games.sudoku.text.cleaning import content
 from pipeline.games.sudoku.text.layout import find_blocks
+from pipeline.games.sudoku.text.spaced import spaced_blocks
 from pipeline.games.sudoku.text.tokens import BLANKS
 
-_PER_BOX_SHAPE = Budget(conflicts=5000)  # A wrong shape may take long to refute, and a large size has several.
+_PER_GUESS = Budget(conflicts=5000)  # A wrong box shape or reading may take long to refute, and there may be several.
+
+
+class DoubtError(InputError):
+    """The text holds a puzzle, but can be taken in two ways."""
 
 
 @dataclass(frozen=True)
@@ -25,14 +36,68 @@ class Puzzle:
     grid: Grid
     rules: Rules
     alphabet: Alphabet
+    allowed: tuple[Bits, ...] = ()  # each cell's listed candidates, if the givens alone leave several solutions
 
 
 def parse(text: str) -> list[Puzzle]:
-    """Every puzzle in a text; at least one."""
-    blocks = find_blocks(text)
-    if not blocks:
-        raise InputError("There is no Sudoku in the text." if text.strip() else "The text is empty.")
-    return [_puzzle(block) for block in blocks]
+    """Every puzzle in a text; at least one. Spaces are taken for blanks only if it makes no sense otherwise."""
+    try:
+        blocks = find_blocks(text)
+        if not blocks:
+            raise InputError("There is no Sudoku in the text." if text.strip() else "The text is empty.")
+        return [_decided(block) for block in blocks]
+    except InputError:
+        puzzles = [_decided(block) for block in spaced_blocks(list(content(text)))]
+        if not puzzles or any(_has_clash(puzzle) for puzzle in puzzles):
+            raise
+        return puzzles
+
+
+def holds_puzzle(text: str) -> bool:
+    try:
+        parse(text)
+    except InputError as error:
+        return isinstance(error, DoubtError)
+    return True
+
+
+def _decided(block: Block) -> Puzzle:
+    """Of a block's readings, the one that has one solution. If none has, the likeliest, which will get no answer."""
+    if not block.rivals and not block.unless_proper:
+        return _with_candidates(_puzzle(block), block)
+    puzzles = []
+    for tokens in (block.tokens, *block.rivals):
+        with suppress(InputError):
+            puzzles.append(_puzzle(replace(block, tokens=tokens)))
+    proper = [puzzle for puzzle in puzzles if _verdict(puzzle) == "unique"]
+    if len(proper) > 1:
+        raise DoubtError(
+            f"The puzzle at line {block.line} can be read in {len(proper)} ways, each with one solution, since it is "
+            "not clear which rows or columns at its edge belong to it. Put a dot in each blank, and remove the others."
+        )
+    if proper:
+        return proper[0]
+    if block.unless_proper:
+        raise InputError(block.unless_proper)
+    if not puzzles:
+        return _puzzle(block)  # It says why.
+    same_size = [puzzle for puzzle in puzzles if len(puzzle.grid) == len(puzzles[0].grid)]
+    return min(same_size, key=_has_clash)
+
+
+def _with_candidates(puzzle: Puzzle, block: Block) -> Puzzle:
+    """Candidates are mostly a player's notes, which may be wrong. In a Sukaku they are the puzzle."""
+    if block.candidates and _verdict(puzzle) != "unique":
+        return replace(puzzle, allowed=tuple(bits_of(values) for values in block.candidates))
+    return puzzle
+
+
+def _verdict(puzzle: Puzzle) -> Verdict:
+    return solve_grid(puzzle.grid, puzzle.rules, _PER_GUESS).verdict
+
+
+def _has_clash(puzzle: Puzzle) -> bool:
+    return bool(clashes(puzzle.grid, puzzle.rules))
 
 
 def _puzzle(block: Block) -> Puzzle:
@@ -90,7 +155,7 @@ def _zero_is_blank(tokens: Sequence[str], symbols: set[str], rules: Rules, line:
         return False
     if all(symbol.isdigit() for symbol in symbols):  # Numbers hardly ever count from 0, but hexadecimal often does.
         return True
-    raise InputError(
+    raise DoubtError(
         f"In the puzzle at line {line}, 0 could be a blank or a symbol, since there is no {alphabets['from-1'][-1]}. "
         "Write the blanks as dots, and 0 only where it is a symbol."
     )
@@ -121,6 +186,6 @@ def _likeliest_rules(grid: Grid, possible: Sequence[Rules]) -> Rules:
     without_clash = [rules for rules in possible if not clashes(grid, rules)]
     if len(without_clash) > 1:
         for rules in without_clash:
-            if solve_grid(grid, rules, _PER_BOX_SHAPE).verdict == "unique":
+            if solve_grid(grid, rules, _PER_GUESS).verdict == "unique":
                 return rules
     return (without_clash or possible)[0]

@@ -3,20 +3,33 @@
 import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.units import LARGEST, SIZES
 from pipeline.games.sudoku.text.blocks import AMBIGUOUS_LENGTH, PUZZLE_LENGTHS, Block, Line, Row, cut_into_blocks
-from pipeline.games.sudoku.text.tokens import BLANKS, are_cells, is_cell, not_a_cell
+from pipeline.games.sudoku.text.tokens import BAR, BLANKS, WORD, are_cells, is_cell, is_rule, not_a_cell
 
-_BAR = re.compile(r"[|!¦│┃║]")
-_RULE_MARK = r"[-=+*|!.:'~\s─-╿]"  # The last range is Unicode's box drawing.
-_RULE = re.compile(f"{_RULE_MARK}*[-=─━═]{{2}}{_RULE_MARK}*")  # such marks, with two dashes together
 _LIST_PUNCTUATION = re.compile(r"[][{}(),\"']")  # as a program prints a list
-_BETWEEN_FIELDS = re.compile(r"[\s,;:\"']+")
-_WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\x7f\W]")  # three letters together, or one that is not ASCII
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}")
+_BETWEEN_FIELDS = re.compile(r"[\s,;:=|\"'()[\]<>]+")
+_BETWEEN_ROWS = "./-;:_"  # where one line has all the rows
+_WITH_LABEL = re.compile(r"[^\W\d_][\w ]*:(?P<cells>[\W\d_]+)")
+_WITH_REMARK = re.compile(
+    r"""
+    (?P<cells> [\W\d_]+ )
+    (?: [\s\[(] [^\W\d_]{2} .*    # a word
+      | \s [\[(] [^]\[()]* [])] )    # or anything in brackets
+    """,
+    re.VERBOSE,
+)
+_CAPITALISED = re.compile("[A-Z][a-wyz]")  # An x may be a blank.
+_NUMBERING = re.compile(r"\(?\d{1,3}[.):]?")
+_DAY = r"(\d\d?[-/.]\d\d?[-/.](19|20)?\d\d|\d{4}[-/.]\d\d?[-/.]\d\d?|(19|20)\d\d[01]\d[0-3]\d)"
+_DATE = re.compile(rf"{_DAY}\.?([ T,]+\d\d?:\d\d.*)?")
+_ROUNDED_PUZZLE = re.compile(r"\d[Ee]\+[678]\d\b")  # 81 digits, taken for a number
+_NEARLY_A_PUZZLE = re.compile("[0-9.]{60}")
+_USUAL_SIZE = 9
 
 # A line with a word in it is prose, unless so much of it is digits and blanks that it must be a mistyped puzzle.
 _PUZZLE_CHARACTERS = "0123456789._"
@@ -25,10 +38,12 @@ _MOST_COUNT_IN_PROSE = 30
 
 
 def plain_blocks(lines: Sequence[Line]) -> list[Block]:
+    width = _usual_width(lines)
     rows = []
     for line in lines:
-        row = _row_of(line)
-        if row:
+        if whole := _puzzles_among_fields(line.text):
+            rows += [Row(line.number, tuple(puzzle)) for puzzle in whole]
+        elif row := _row_beside_a_note(line, width) or _row_of(line):
             rows.append(row)
     blocks = []
     for _, same_width in itertools.groupby(rows, key=lambda row: len(row.tokens)):
@@ -36,16 +51,39 @@ def plain_blocks(lines: Sequence[Line]) -> list[Block]:
     return blocks
 
 
+def _usual_width(lines: Sequence[Line]) -> int:
+    """The commonest number of cells in a line that could be a row."""
+    split = [_split(line.text)[0] for line in lines if not is_rule(line.text)]
+    widths = Counter(len(tokens) for tokens in split if len(tokens) in SIZES and are_cells(tokens))
+    return max(widths, key=lambda width: widths[width] / width, default=_USUAL_SIZE)
+
+
+def _row_beside_a_note(line: Line, width: int) -> Row | None:
+    """A row of digits, or a whole puzzle, with a label before it or a remark after it."""
+    if len(_split(line.text)[0]) == width:
+        return None
+    noted = _WITH_REMARK.fullmatch(line.text) or _WITH_LABEL.fullmatch(line.text)
+    if noted is None:
+        return None
+    tokens, box_width = _split(noted["cells"])
+    if not are_cells(tokens):
+        return None
+    if len(tokens) == width:
+        return Row(line.number, tokens, "heading", box_width)  # It may still be a title, such as "2024 edition".
+    return Row(line.number, tokens) if len(tokens) == _USUAL_SIZE**2 else None
+
+
 def _row_of(line: Line) -> Row | None:
     """A line's tokens, or None if it is no part of a puzzle. One that seems to be, but can't be read, is an error."""
-    if _is_rule(line.text):
+    if is_rule(line.text):
         return _row_of_dashes(line)
-    puzzle = _puzzle_among_fields(line.text)
-    if puzzle:
-        return Row(line.number, tuple(puzzle))
+    if _ROUNDED_PUZZLE.search(line.text):
+        raise InputError(f"A spreadsheet has rounded the puzzle in line {line.number}. Format its column as text.")
 
     tokens, box_width = _split(line.text)
     fits = are_cells(tokens) and (len(tokens) in SIZES or len(tokens) in PUZZLE_LENGTHS)
+    if _DATE.fullmatch(line.text) or _is_title(line.text):
+        return Row(line.number, tokens, "heading") if fits and " " not in line.text else None
     if fits and BLANKS.intersection(tokens):
         return Row(line.number, tokens, box_width=box_width)
     if _is_prose(line.text):
@@ -53,35 +91,49 @@ def _row_of(line: Line) -> Row | None:
         return Row(line.number, tokens, "heading") if could_be_full_row else None
     if fits:
         return Row(line.number, tokens, box_width=box_width)
-    if not tokens or _DATE.fullmatch(line.text):
+    if not tokens or _NUMBERING.fullmatch(line.text):
         return None
-    raise _refusal(tokens, line.number)
-
-
-def _is_rule(text: str) -> bool:
-    """Whether it is a line drawn between boxes. That may have a dot for a corner, but never two together."""
-    return _RULE.fullmatch(text) is not None and ".." not in text
+    raise _refusal(line, tokens)
 
 
 def _row_of_dashes(line: Line) -> Row | None:
     """A rule that is as long as a row may be a row of blanks, written as dashes."""
-    marks = tuple(_BAR.sub("", line.text).replace(" ", ""))
+    marks = tuple(BAR.sub("", line.text).replace(" ", ""))
     if set(marks) == {"-"} and len(marks) in SIZES:
         return Row(line.number, marks, "empty")
     return None
 
 
-def _puzzle_among_fields(text: str) -> str | None:
-    """One puzzle a line may have a name before it, or a rating or its solution after it."""
-    for field in _BETWEEN_FIELDS.split(text):
-        if len(field) in PUZZLE_LENGTHS and len(field) != AMBIGUOUS_LENGTH and are_cells(field):
-            return field
-    return None
+def _puzzles_among_fields(text: str) -> list[str]:
+    """A puzzle in one piece may have a name before it, and a rating, its solution or more puzzles after it."""
+    fields = [_rows_joined(field) for field in _BETWEEN_FIELDS.split(text)]
+    whole = [field for field in fields if len(field) in PUZZLE_LENGTHS and are_cells(field)]
+    first = max(whole, key=len, default="")  # A shorter one is a name, such as a UUID.
+    if len(first) <= AMBIGUOUS_LENGTH:
+        return []
+    return [first, *(field for field in whole if _is_another_puzzle(field, first))]
+
+
+def _is_another_puzzle(field: str, first: str) -> bool:
+    """The first one's solution has no blanks, and a game of it agrees with its givens."""
+    blanks = BLANKS | {"0"}
+    if len(field) != len(first) or sum(token in blanks for token in field) <= math.isqrt(len(field)):
+        return False
+    return any(one != other and blanks.isdisjoint((one, other)) for one, other in zip(field, first, strict=True))
+
+
+def _rows_joined(text: str) -> str:
+    """Without the marks that part its rows, if it has all of them."""
+    for mark in _BETWEEN_ROWS:
+        rows = text.removesuffix(mark).split(mark)
+        if len(rows) in SIZES and all(len(row) == len(rows) for row in rows):
+            return "".join(rows)
+    return text
 
 
 def _split(text: str) -> tuple[tuple[str, ...], int]:
     """A line's tokens, and how many of them come before the first bar that parts any."""
-    parts = _BAR.split(_LIST_PUNCTUATION.sub(" ", text))
+    parts = BAR.split(_LIST_PUNCTUATION.sub(" ", _rows_joined(text)))
     words_by_box = [part.split() for part in parts if part.strip()]
     if not words_by_box:
         return (), 0
@@ -100,15 +152,26 @@ def _is_one_word_a_cell(words: Sequence[str]) -> bool:
     return all(int(word) <= size for word in words if len(word) > 1)
 
 
+def _is_title(text: str) -> bool:
+    """Whether it is such as "No. 123", whose dot is no blank. A puzzle's letters are all of one case."""
+    return bool(_CAPITALISED.search(text)) and _has_few_cells(text)
+
+
 def _is_prose(text: str) -> bool:
-    if not _WORD.search(text):
+    return bool(WORD.search(text)) and _has_few_cells(text)
+
+
+def _has_few_cells(text: str) -> bool:
+    if _NEARLY_A_PUZZLE.search(text):
         return False
     count = sum(character in _PUZZLE_CHARACTERS for character in text)
     return count <= _MOST_COUNT_IN_PROSE or count <= _MOST_SHARE_IN_PROSE * len(text)
 
 
-def _refusal(tokens: Sequence[str], line: int) -> InputError:
+def _refusal(line: Line, tokens: Sequence[str]) -> InputError:
+    if puzzle := _NEARLY_A_PUZZLE.search(line.text):  # What stands beside it is not to blame.
+        tokens = next(field for field in _BETWEEN_FIELDS.split(line.text) if puzzle[0] in field)
     for token in tokens:
         if not is_cell(token):
-            return not_a_cell(token, line)
-    return InputError(f"Line {line} has {len(tokens)} cells, which is neither a row nor a whole Sudoku.")
+            return not_a_cell(token, line.number)
+    return InputError(f"Line {line.number} has {len(tokens)} cells, which is neither a row nor a whole Sudoku.")

@@ -31,7 +31,7 @@ def solve(text: str) -> Solution:
 
 def solve_puzzle(puzzle: Puzzle) -> Solution:
     start = time.perf_counter()
-    solved = solve_grid(puzzle.grid, puzzle.rules)
+    solved = solve_grid(puzzle.grid, puzzle.rules, allowed=puzzle.allowed)
     rows = spell(solved.solutions[0], puzzle.alphabet) if solved.verdict == "unique" else None
     clashes = tuple(divmod(cell, len(puzzle.alphabet)) for cell in solved.clashes)
     ms = 1000 * (time.perf_counter() - start)
