@@ -24,11 +24,13 @@ class Opening:
         bench: Workbench,
         open_path: Callable[[Path], None],
         open_text: Callable[[str], None],
+        holds_puzzle: Callable[[str], bool],
         text_suffixes: Sequence[str],
     ) -> None:
         self._bench = bench
         self._open_path = open_path
         self._open_text = open_text
+        self._holds_puzzle = holds_puzzle
         self._suffixes = (*SUFFIXES, *VIDEO_SUFFIXES, *text_suffixes)
         menus = bench.menus
         menus.add(
@@ -63,7 +65,7 @@ class Opening:
         self._take(QApplication.clipboard().mimeData() or QMimeData())
 
     def _take(self, data: QMimeData) -> None:
-        """Open the best of what a paste or a drop offers: a file, or else a picture, or else text."""
+        """Open the best of what a paste or a drop offers: a file, a puzzle as text, a picture, or any other text."""
         notice = self._bench.notice
         notice.clear()
         files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
@@ -71,7 +73,10 @@ class Opening:
             self._open_path(files[0])
             return
         image = QImage(data.imageData()) if data.hasImage() else QImage()
-        if not image.isNull():
+        has_rival = not image.isNull() or data.hasUrls()  # A spreadsheet also offers a picture of its cells.
+        if has_rival and self._holds_puzzle(data.text()):
+            self._open_text(data.text())
+        elif not image.isNull():
             self._open_image(image)
         elif data.hasUrls():
             notice.say("That is a link, and Gridlens makes no network connection. Copy the picture itself.")

@@ -50,7 +50,7 @@ class Window(Workbench):
         self.look_alikes = LookAlikes(self)
         self.game_choice = GameChoice(self)
         self.typing_in = TypingIn(self)
-        self.opening = Opening(self, self.open_path, self.typing_in.paste, TEXT_SUFFIXES)
+        self.opening = Opening(self, self.open_path, self.typing_in.paste, self.typing_in.holds_puzzle, TEXT_SUFFIXES)
         self.folder = Folder(self)
         self.other_versions = OtherVersions(self)
         self.failed_saves = FailedSaves(self)
@@ -82,7 +82,7 @@ class Window(Workbench):
             self.other_versions.open(path)
         elif path.suffix.lower() in VIDEO_SUFFIXES:
             self.live.start(path)
-        elif path.suffix.lower() in TEXT_SUFFIXES:
+        elif self.typing_in.takes(path):
             self.typing_in.open_file(path)
         else:
             self.session.loader.open_file(path)

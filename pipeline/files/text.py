@@ -25,6 +25,18 @@ def load_text(path: Path, limit: int = MOST_TEXT_BYTES) -> str:
         raise InputError(explain(error)) from None
 
 
+def is_text(path: Path) -> bool:
+    """Whether a file begins as text does."""
+    if not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            head = file.read(_SAMPLE_BYTES)
+    except OSError:
+        return False
+    return "\0" not in head.decode(_encoding(head), errors="replace")
+
+
 def read_text(file: BinaryIO, limit: int = MOST_TEXT_BYTES) -> str:
     """Decode a file as UTF-8, UTF-16, UTF-32 or Windows-1252, whichever it turns out to be."""
     data = file.read(limit + 1)

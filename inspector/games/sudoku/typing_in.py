@@ -1,5 +1,7 @@
 """Puzzles as text."""
 
+import hashlib
+import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -7,14 +9,19 @@ from pathlib import Path
 from inspector.state.subject import Subject, fingerprint
 from inspector.window.workbench import Workbench
 from pipeline.files.errors import InputError
-from pipeline.files.text import MOST_TEXT_BYTES, load_text
+from pipeline.files.pictures import SUFFIXES, is_picture
+from pipeline.files.text import MOST_TEXT_BYTES, is_text, load_text
 from pipeline.games.sudoku.rules.alphabets import Alphabet, usual_alphabets
+from pipeline.games.sudoku.rules.fields import encode_rules
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import SIZES, Box, box_name, boxes_of
-from pipeline.games.sudoku.text.parse import Puzzle, parse
+from pipeline.games.sudoku.text.parse import Puzzle, holds_puzzle, parse
 from pipeline.games.sudoku.text.typed import typed_game
 
-TEXT_SUFFIXES = (".txt", ".sdk", ".sdm", ".ss", ".csv", ".tsv", ".line")
+TEXT_SUFFIXES = (".txt", ".sdk", ".sdm", ".ss", ".csv", ".tsv", ".line", ".sdx", ".opensudoku")
+_LONGEST_QUICK_TEXT = 20_000  # characters that can be parsed while the window waits
+_KEY_DIGITS = 32
+_CANDIDATES_UNUSED = "Only the cells with one candidate are shown. The command gridlens solve also uses the others."
 _MOST_FOR_DIGITS = 9  # Up to this size, only 1, 2, 3... is offered.
 _LARGE_ALPHABETS = 4  # Above it, this many of the commonest alphabets are.
 
@@ -31,6 +38,16 @@ class TypingIn:
                 for alphabet in _alphabets_offered(size):
                     text = f"Boxes of {box_name(box)}, symbols {alphabet[0]} to {alphabet[-1]}"
                     submenu.addAction(text, partial(self._open_blank, box, alphabet))
+
+    def takes(self, path: Path) -> bool:
+        """Whether a file is text, whatever its name. One that is named as a picture gets a picture's message."""
+        suffix = path.suffix.lower()
+        if suffix in SUFFIXES or (path.is_file() and is_picture(path)):
+            return False
+        return suffix in TEXT_SUFFIXES or is_text(path)
+
+    def holds_puzzle(self, text: str) -> bool:
+        return len(text) <= _LONGEST_QUICK_TEXT and holds_puzzle(text)
 
     def open_file(self, path: Path) -> None:
         self._open(lambda: parse(load_text(path)), path.name, path)
@@ -65,10 +82,18 @@ def _subject(puzzles: Sequence[Puzzle], name: str, path: Path | None, page: int)
     return Subject(
         name=f"{name}, puzzle {page} of {len(puzzles)}" if len(puzzles) > 1 else name,
         image=image,
-        key=f"{fingerprint(image)}-{puzzle.alphabet[0]}-{puzzle.alphabet[-1]}",  # Blank boards look alike.
+        key=_key_of(puzzle),
+        former_key=f"{fingerprint(image)}-{puzzle.alphabet[0]}-{puzzle.alphabet[-1]}",
+        warning=_CANDIDATES_UNUSED if puzzle.allowed else "",
         path=path,
         game=game,
         page=page,
         pages=len(puzzles),
         turn_to=partial(_subject, puzzles, name, path),
     )
+
+
+def _key_of(puzzle: Puzzle) -> str:
+    """Saved work is filed under it, so it can never change. The drawing does, with OpenCV's fonts."""
+    described = json.dumps([encode_rules(puzzle.rules), puzzle.alphabet, puzzle.grid])
+    return hashlib.sha256(described.encode()).hexdigest()[:_KEY_DIGITS]
