@@ -10,11 +10,11 @@ from inspector.state.store import Saved
 
 
 class Pages(QStackedWidget):
-    """The inspector, or a page that has taken over the window, and with it Undo and Redo."""
+    """The home page, which shows the run, or a page that has taken over the window, and with it Undo and Redo."""
 
     def __init__(self, inspector: QWidget, editor: Editor) -> None:
         super().__init__()
-        self._inspector = inspector
+        self.home = inspector
         self._editor = editor
         self._other_history: Document[Any] | None = None
         self._other_saved: Saved[Any] | None = None
@@ -39,6 +39,11 @@ class Pages(QStackedWidget):
         self._other_history = history
         self.setCurrentWidget(page)
 
-    def return_to_inspector(self) -> None:
+    def make_home(self, page: QWidget) -> None:
+        self.home = page
+        if not self.is_taken_over:
+            self.setCurrentWidget(page)
+
+    def return_home(self) -> None:
         self._other_history = None
-        self.setCurrentWidget(self._inspector)
+        self.setCurrentWidget(self.home)

@@ -5,12 +5,13 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLabel, QPushButton, QToolButton, QWidget
+from PySide6.QtGui import QAction, QPalette
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from inspector.window.icons import icon
 
 W = TypeVar("W", bound=QWidget)
+_ACTION_HEIGHT = 32  # pixels
 _SMALL_PRINT = 0.9  # of the usual font's size
 
 
@@ -33,6 +34,21 @@ def icon_button(icon_name: str, name: str, slot: Callable[[], Any] | None = None
     made = configured(QToolButton(autoRaise=True), icon=icon(icon_name), toolTip=name, accessibleName=name)
     if slot:
         made.clicked.connect(lambda: slot())
+    return made
+
+
+def action_button(action: QAction) -> QAbstractButton:
+    """A wide button for an action, or a tick box for a plain option. A click leaves the keyboard where it was."""
+    is_option = action.isCheckable() and action.icon().isNull()
+    made = QCheckBox() if is_option else QPushButton()
+    configured(made, text=action.iconText(), icon=action.icon(), toolTip=action.toolTip())
+    configured(made, checkable=action.isCheckable(), checked=action.isChecked(), enabled=action.isEnabled())
+    made.clicked.connect(action.trigger)
+    action.toggled.connect(made.setChecked)
+    action.enabledChanged.connect(made.setEnabled)
+    made.setMinimumHeight(_ACTION_HEIGHT)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return made
 
 

@@ -53,7 +53,7 @@ class Workbench(QMainWindow):
         self._connect()
 
     def _make_panels(self) -> None:
-        drawings = DrawingCache(self.session)
+        drawings = self.drawings = DrawingCache(self.session)
         self.stages = StageList(self.session, drawings)
         self.pane = StagePane(self.session, drawings)
         self.result = ResultPanel(self.session)
@@ -62,8 +62,8 @@ class Workbench(QMainWindow):
 
     def _lay_out(self) -> None:
         self.tabs = SideTabs(self.session.selection, self.settings, self.details)
-        self._inspect_page = InspectPage(self.stages, self.pane, self.result, self.tabs)
-        self.pages = Pages(self._inspect_page, self.session.editor)
+        self.inspect_page = InspectPage(self.stages, self.pane, self.result, self.tabs)
+        self.pages = Pages(self.inspect_page, self.session.editor)
         middle = QWidget()
         self.setCentralWidget(middle)
         self._column = QVBoxLayout(middle)
@@ -92,13 +92,13 @@ class Workbench(QMainWindow):
 
     def reset_layout(self) -> None:
         self.resize(*_SIZE)
-        self._inspect_page.reset_sizes()
+        self.inspect_page.reset_sizes()
 
     def _restore_layout(self) -> None:
         self.reset_layout()
         if geometry := self.preferences.value(_GEOMETRY):
             self.restoreGeometry(geometry)
-        self._inspect_page.restore_sizes(self.preferences)
+        self.inspect_page.restore_sizes(self.preferences)
 
     def _name_the_run(self) -> None:
         shown = self.session.shown
@@ -121,7 +121,7 @@ class Workbench(QMainWindow):
             event.ignore()
             return
         self.preferences.setValue(_GEOMETRY, self.saveGeometry())
-        self._inspect_page.save_sizes(self.preferences)
+        self.inspect_page.save_sizes(self.preferences)
         self.preferences.sync()
         self.closing.emit()
         self.session.close()

@@ -46,5 +46,4 @@ class Moves:
         self.history.edit(replace(self.now, grid=self.now.solution))
 
     def start_again(self) -> None:
-        none = (0,) * len(self.now.grid)
-        self.history.edit(replace(self.now, grid=self.now.givens, marks=none, ruled_out=none))
+        self.history.edit(self.now.from_the_start())

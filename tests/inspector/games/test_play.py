@@ -52,7 +52,7 @@ def test_entries_marks_check_reveal_and_undo(qtbot, window):
     for _ in range(2):
         actions["Undo"].trigger()
     actions["Pencil Marks"].trigger()
-    qtbot.mouseClick(playing.page.keys["4"], Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(playing.page.keypad.keys["4"], Qt.MouseButton.LeftButton)
     assert (playing.now.grid[CELL], playing.now.marks[CELL]) == (0, 1 << 4)
     actions["Reveal All"].trigger()
     assert playing.now.finished
@@ -135,3 +135,39 @@ def test_an_exported_puzzle_or_solution_opens_again(window, answer_dialogs, tmp_
         window.open_path(tmp_path / f"{index}.{suffix}")
         window.settle()
         assert (window.session.subject.name, window.session.reading.board.cells) == (f"{index}.{suffix}", rows)
+
+
+def test_play_is_offered_before_the_solution_and_the_time_is_kept_with_the_game(qtbot, open_window, monkeypatch):
+    now = [0]
+    monkeypatch.setattr("inspector.games.sudoku.clock.monotonic", lambda: now[0])
+    window = open_window()
+    actions, bar, page = window.menus.actions, window.playing.hiding.bar, window.playing.page
+    actions["Offer to Play First"].trigger()
+
+    def shows_answers():
+        window.settle()
+        return any(cell.answer for cell in window.session.reading.cells.values())
+
+    paste(window, make_puzzle(2, (2, 2)).givens, (2, 2))
+    qtbot.waitUntil(lambda: bar.label.text().startswith("Difficulty: easy."))
+    assert not shows_answers()
+    bar.buttons["Show the Solution"].click()
+    assert shows_answers() and not bar.isVisible()
+    paste(window, make_puzzle(3, (2, 2)).givens, (2, 2))
+    assert not shows_answers()
+
+    bar.buttons["Play"].click()
+    qtbot.waitUntil(lambda: page.difficulty.text() == "Easy")
+    now[0] += 65
+    actions["Take a Break"].trigger()
+    now[0] += 500
+    assert (page.clock.text(), page.board.isVisible(), bar.isVisible()) == ("1:05", False, False)
+    actions["Take a Break"].trigger()
+    now[0] += 5
+    actions["Play"].trigger()
+    now[0] += 500
+    actions["Resume Last Game"].trigger()
+    now[0] += 1
+    actions["Reveal All"].trigger()
+    now[0] += 500
+    assert page.clock.seconds == 71

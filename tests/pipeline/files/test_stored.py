@@ -55,6 +55,7 @@ def test_a_game_with_rules_opens_whole_and_each_game_keeps_its_name():
     assert play.rules.variants == ("diagonal", "jigsaw", "killer")
     assert (play.grid[0], play.marks[1], len(play.rules.cages)) == (play.solution[0], 0b110, 5)
     classic, _ = saved_game(STORED / "game-1.json").load()
+    assert (classic.seconds, play.seconds) == (0, 95)
     assert [path_for(game).stem[:12] for game in (classic, play)] == ["281fb073eb3f", "4d64bf04bac8"]
 
 

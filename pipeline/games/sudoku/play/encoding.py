@@ -23,6 +23,7 @@ def encode_play(play: Play) -> dict[str, Any]:
         "grid": _encode_grid(play.grid),
         "marks": _encode_marks(play.marks),
         "ruled_out": _encode_marks(play.ruled_out),
+        "seconds": play.seconds,
     }
 
 
@@ -37,7 +38,8 @@ def decode_play(content: dict[str, Any]) -> Play:
     if len(alphabet) != size or not _fits(givens, size) or not _fits(grid, size):
         raise ValueError(_IMPROPER)
     solution = _decode_grid(content["solution"]) if "solution" in content else None  # Version 1 has none.
-    return Play(rules, alphabet, givens, _only_solution(givens, rules, solution), grid, marks, ruled_out)
+    seconds = max(int(content.get("seconds", 0)), 0)  # Nor has it a time.
+    return Play(rules, alphabet, givens, _only_solution(givens, rules, solution), grid, marks, ruled_out, seconds)
 
 
 def _only_solution(givens: Grid, rules: Rules, stored: Grid | None) -> Grid:

@@ -1,6 +1,6 @@
 """A game in progress. A move returns a new state."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pipeline.core.board import Rows
 from pipeline.core.reading import Reading
@@ -25,6 +25,7 @@ class Play:
     grid: Grid  # the givens and the entries
     marks: tuple[Bits, ...]  # each cell's pencil marks
     ruled_out: tuple[Bits, ...]  # what hints have shown that each cell can't hold
+    seconds: int = field(default=0, compare=False)  # played until it was saved; no part of a move
 
     @property
     def finished(self) -> bool:
@@ -37,6 +38,10 @@ class Play:
     @property
     def mistakes(self) -> tuple[int, ...]:
         return tuple(wrong_cells(self.grid, self.solution))
+
+    def from_the_start(self) -> "Play":
+        none = (0,) * len(self.grid)
+        return replace(self, grid=self.givens, marks=none, ruled_out=none)
 
     def write(self, cell: int, value: int) -> "Play":
         """An entry rubs out that mark in its peers. The value 0 erases an entry, or else the cell's own marks."""
