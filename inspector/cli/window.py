@@ -1,4 +1,4 @@
-"""Open the window on a picture, video, text or folder, or on a sample."""
+"""Open the window on a picture, video, text or folder, or else on the last picture or a sample."""
 
 import argparse
 from pathlib import Path
@@ -34,4 +34,4 @@ def run(options: argparse.Namespace) -> int:
     from inspector.window.app import launch  # noqa: PLC0415 (no other command needs Qt)
 
     # The window saves these settings with the picture, and may next be started from another folder.
-    return launch(path, options.camera, Preset(preset.game, with_files(preset.settings, Path.absolute)))
+    return launch(options.path, options.camera, Preset(preset.game, with_files(preset.settings, Path.absolute)))

@@ -3,13 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from inspector.window.menus import as_menu_text
 from inspector.window.workbench import Workbench
 from pipeline.files.assets import SAMPLES
 
 _MOST_RECENT = 10
-_KEY = "recent"  # in the preferences
+# Keys of the preferences.
+_KEY = "recent"
+_PAGE = "recent_page"  # of the latest, if that is a PDF
+
+
+class Last(NamedTuple):
+    """Where the user left off."""
+
+    path: Path
+    page: int
 
 
 class RecentFiles:
@@ -22,6 +32,12 @@ class RecentFiles:
         self._fill_menu()
         bench.session.opened.connect(self._remember)
 
+    @property
+    def last(self) -> Last | None:
+        stored = self._stored()
+        page = str(self._bench.preferences.value(_PAGE))
+        return Last(Path(stored[0]), int(page) if page.isdecimal() else 1) if stored else None
+
     def _stored(self) -> list[str]:
         stored = self._bench.preferences.value(_KEY) or []
         return [stored] if isinstance(stored, str) else list(stored)  # Qt reads a list of one back as its item.
@@ -33,6 +49,7 @@ class RecentFiles:
         latest = str(subject.path.resolve())
         others = [path for path in self._stored() if path != latest]
         self._bench.preferences.setValue(_KEY, [latest, *others][:_MOST_RECENT])
+        self._bench.preferences.setValue(_PAGE, subject.page if subject.is_still_picture else 1)
         self._fill_menu()
 
     def _fill_menu(self) -> None:

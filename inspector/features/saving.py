@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication
 
+from inspector.panels.painting.images import to_qimage
 from inspector.state.runs import Shown
 from inspector.window.menus import Shortcut
 from inspector.window.workbench import Workbench
@@ -53,9 +54,13 @@ class Saving:
         menus["Edit"].addSeparator()
         self._add_copy_action("puzzle", "&Copy Puzzle", _KEYS.Copy)
         self._add_copy_action("solution", "Copy &Solution", "Ctrl+Shift+C")
+        copy = menus.add("Edit", "Copy &Picture", self._copy_picture, when=self._has_answers, icon="image-outline")
+        copy.setToolTip("Copy the picture with its answer")
 
     def _add_copy_action(self, name: str, title: str, keys: Shortcut) -> None:
-        self._bench.menus.add("Edit", title, partial(self._copy, name), keys, when=partial(self._text, name))
+        self._bench.menus.add(
+            "Edit", title, partial(self._copy, name), keys, when=partial(self._text, name), icon="content-copy"
+        )
 
     def _has_answers(self) -> bool:
         reading = self._session.reading
@@ -113,6 +118,11 @@ class Saving:
             save_picture(path, rasterize(flatten(view)))
 
         self._dialogs.ask_to_save("Save", f"{_stem(shown)}.{self._session.selection.stage}.png", _PICTURES, write)
+
+    def _copy_picture(self) -> None:
+        if shown := self._session.shown:
+            QApplication.clipboard().setImage(to_qimage(solved_picture(shown.boards)).copy())
+            self._bench.status.tell("Copied the picture with its answer.")
 
     def _text(self, name: str) -> str:
         reading = self._session.reading

@@ -20,14 +20,16 @@ from pipeline.presets import Preset
 _COLLECT_EVERY_MS = 2000
 
 
-def launch(path: Path, camera: int | None, preset: Preset) -> int:
-    """Open the window on a file, a folder or a camera, and run until it closes."""
+def launch(path: Path | None, camera: int | None, preset: Preset) -> int:
+    """Open the window on a file, a folder, a camera or else the last picture, and run until it closes."""
     app = make_application()
     window = Window(Snapshot(preset.game, preset.settings))
-    if camera is None:
+    if camera is not None:
+        window.live.start(camera)
+    elif path:
         window.open_path(path)
     else:
-        window.live.start(camera)
+        window.welcome.start()
     window.show()
     sys.excepthook = ErrorReporter(window)
     signal.signal(signal.SIGINT, lambda *_: window.close())

@@ -19,11 +19,14 @@ from inspector.features.opening import Opening
 from inspector.features.other_versions import OtherVersions
 from inspector.features.placing import Placing
 from inspector.features.presets import Presets
+from inspector.features.printing import Printing
 from inspector.features.ranges import Ranges
 from inspector.features.rescue import Rescue
 from inspector.features.saving import Saving
+from inspector.features.solve_or_inspect import SolveOrInspect
 from inspector.features.sweep import Sweep
 from inspector.features.viewing import add_view_actions
+from inspector.features.welcome import Welcome
 from inspector.features.why import Why
 from inspector.games.sudoku.copying import Copying
 from inspector.games.sudoku.playing import Playing
@@ -32,6 +35,13 @@ from inspector.state.snapshot import Snapshot
 from inspector.state.store import KEPT
 from inspector.window.workbench import Workbench
 from pipeline.live.video import VIDEO_SUFFIXES
+
+# The actions beside the Solve page's keypad, in groups.
+_SOLVE_TOOLS = (
+    ("Switch Given and Entry", "Next Cell to Check"),
+    ("Print", "Copy Picture", "Copy Solution"),
+    ("Play", "Offer to Play First"),
+)
 
 
 class Window(Workbench):
@@ -56,6 +66,7 @@ class Window(Workbench):
         self.failed_saves = FailedSaves(self)
         self.confirming = Confirming(self)
         self.saving = Saving(self)
+        self.printing = Printing(self)
         self.copying = Copying(self)
         self.long_search = LongSearch(self)
         self.playing = Playing(self)
@@ -68,6 +79,8 @@ class Window(Workbench):
         self.learning = Learning(self)
         self.live = Live(self)
         self.live_controls = LiveControls(self, self.live)
+        self.solve_or_inspect = SolveOrInspect(self, _SOLVE_TOOLS)
+        self.welcome = Welcome(self, self.opening.recent, self.open_path)
         self.menus["File"].addSeparator()
         self.menus.add("File", "&Quit", self.close, "Ctrl+Q")
         self._fill_toolbar()

@@ -62,6 +62,7 @@ class Export:
     name: str
     suffixes: tuple[str, ...]
     write: Callable[[Path], None]
+    draw: Callable[[], Image] | None = field(default=None, kw_only=True)  # the same as a picture, to print
 
 
 @dataclass(frozen=True)

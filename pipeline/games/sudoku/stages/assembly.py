@@ -19,7 +19,7 @@ from pipeline.games.sudoku.solving.decide import Decision
 from pipeline.games.sudoku.solving.player import CLEAR_SYMBOL
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.read import Symbols
-from pipeline.games.sudoku.text.printing import save_board, suffixes_for
+from pipeline.games.sudoku.text.printing import draw_for_paper, save_board, suffixes_for
 from pipeline.games.sudoku.text.writers import as_text
 
 _SCORES_KEPT = 5  # of each cell, for a person to see what else it might be
@@ -150,7 +150,12 @@ def forms_of(board: SudokuBoard) -> Forms:
     rules = board.rules
     texts = {name: as_text(rows, rules) for name, rows in grids.items()}
     exports = tuple(
-        Export(name.capitalize(), suffixes_for(rules), partial(save_board, rows, board.givens, rules))
+        Export(
+            name.capitalize(),
+            suffixes_for(rules),
+            partial(save_board, rows, board.givens, rules),
+            draw=partial(draw_for_paper, rows, board.givens, rules),
+        )
         for name, rows in grids.items()
     )
     return Forms(texts, exports)

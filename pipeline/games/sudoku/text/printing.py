@@ -26,6 +26,11 @@ def suffixes_for(rules: Rules) -> tuple[str, ...]:
     return ".pdf", ".png", *(f".{form}" for form in writers_for(rules))
 
 
+def draw_for_paper(rows: Rows, givens: Rows, rules: Rules) -> Gray:
+    drawing, _ = draw_board(rows, givens, rules, _BOARD_SIDE)
+    return drawing
+
+
 def save_board(rows: Rows, givens: Rows, rules: Rules, path: Path) -> None:
     """Write a board in the form that the name's suffix asks for."""
     suffix = path.suffix.lower()
@@ -35,7 +40,7 @@ def save_board(rows: Rows, givens: Rows, rules: Rules, path: Path) -> None:
     if as_text:
         write_atomically(path, as_text(rows, rules) + "\n")
         return
-    drawing, _ = draw_board(rows, givens, rules, _BOARD_SIDE)
+    drawing = draw_for_paper(rows, givens, rules)
     if suffix == ".png":
         save_picture(path, drawing)
     else:

@@ -1,0 +1,75 @@
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+import pipeline
+from inspector.panels.painting.images import from_qimage
+from tests.boards import PUZZLE
+from tests.inspector.mouse import LEFT, click_cell
+
+
+def print_to(window, path):
+    def fill_in():
+        dialog = window.findChild(QPrintDialog)
+        dialog.findChild(QLineEdit, "filename").setText(str(path))
+        dialog.accept()
+
+    QTimer.singleShot(0, fill_in)
+    window.solve_or_inspect.page.tools["Print"].click()
+
+
+def test_the_answer_is_shown_printed_copied_and_corrected_without_the_stages(qtbot, window, tmp_path, monkeypatch):
+    monkeypatch.setenv("CUPS_SERVER", str(tmp_path / "none"))  # No real printer is to be found.
+    board = window.result.board
+    sizes = window.inspect_page.sizes()
+    small = board.rect_of((0, 0)).width()
+    window.menus.actions["Solve"].trigger()
+    page = window.solve_or_inspect.page
+    qtbot.waitUntil(lambda: board.rect_of((0, 0)).width() > 1.3 * small)
+    assert board.isVisible() and not (window.stages.isVisible() or window.pane.isVisible())
+    assert page.canvas.item.drawing.sheet.image is window.session.shown.views["solve"][0].image
+
+    print_to(window, tmp_path / "out.pdf")
+    assert pipeline.read(tmp_path / "out.pdf", game="sudoku").boards[0].cells == PUZZLE.solution
+    page.tools["Copy Picture"].click()
+    assert np.array_equal(from_qimage(QApplication.clipboard().image()), page.canvas.item.drawing.sheet.image)
+
+    row, column = PUZZLE.blanks[0]
+    click_cell(qtbot, board, (row, column))
+    qtbot.mouseClick(page.keypad.keys[PUZZLE.solution[row][column]], LEFT)
+    window.settle()
+    assert window.session.reading.cells[row, column].token == PUZZLE.solution[row][column]
+
+    window.session.selection.show_stage("warp")
+    assert window.pane.isVisible() and board.isVisible() and window.menus.actions["Inspect"].isChecked()
+    qtbot.waitUntil(lambda: window.inspect_page.sizes() == sizes)
+
+
+def test_a_first_start_explains_the_sample_and_a_later_one_returns_to_the_picture_and_the_view(
+    open_window, tmp_path, monkeypatch
+):
+    (tmp_path / "own.txt").write_text("1... ..2. .3.. ...4")
+
+    def start():
+        window = open_window()
+        monkeypatch.setattr("inspector.session.runner.Runner.run", lambda *_: None)  # What is opened is enough.
+        window.welcome.start()
+        window.settle()
+        return window
+
+    first = start()
+    assert first.session.subject.name == "newspaper.jpg"
+    assert first.welcome.words.isVisible() and "This is a sample" in first.welcome.words.label.text()
+    first.welcome.words.buttons["Show Only the Answer"].click()
+    first.open_path(tmp_path / "own.txt")
+    first.settle()
+    assert not first.welcome.words.isVisible()
+    first.close()
+
+    later = start()
+    assert (later.session.subject.name, later.welcome.words.isVisible()) == ("own.txt", False)
+    assert later.solve_or_inspect.page.isVisible()
+    (tmp_path / "own.txt").unlink()
+    gone = start()
+    assert gone.session.subject.name == "newspaper.jpg" and "Could not open own.txt" in gone.notice.label.text()
