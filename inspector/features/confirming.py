@@ -92,6 +92,8 @@ class Confirming(QObject):
         shown = self._session.shown
         if shown is None or not shown.subject.is_still_picture or self._bench.pages.is_taken_over:
             return None
+        if shown.visiting:  # An attempt that lost is not the picture's reading.
+            return None
         path = shown.subject.path
         if path is None or path.suffix.lower() == ".pdf" or path.parent == SAMPLES:
             return None

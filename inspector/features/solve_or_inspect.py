@@ -55,8 +55,11 @@ class SolveOrInspect(QObject):
 
     def _choose(self, solving: bool) -> None:
         self._bench.preferences.setValue(_SOLVING, solving)
-        if solving and LIVE in self._bench.session.pages:
+        session = self._bench.session
+        if solving and LIVE in session.pages:
             self._selection.show_stage(LIVE)
+        if solving and session.shown and session.shown.visiting:
+            session.show_attempt(None)
         self._show(solving)
 
     def _follow_stage(self) -> None:

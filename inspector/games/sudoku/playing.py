@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
 
 from inspector.games.sudoku.coach import Coach
 from inspector.games.sudoku.hiding import Hiding
@@ -76,7 +77,7 @@ class Playing(QObject):
         add("Resume &Last Game", self._resume, when=lambda: self._preferences.value(_LAST_GAME))
 
     def _add_tools(self) -> None:
-        add = partial(self._bench.menus.add, "Play", when=lambda: self._moves and not self._pause.isChecked())
+        add = partial(self._bench.menus.add, "Play", when=self._can_move)
         self._pencil = add("P&encil Marks", self._refresh, "Ctrl+L", checkable=True, icon="pencil-outline")
         tools = [
             self._pencil,
@@ -87,10 +88,15 @@ class Playing(QObject):
             add("Reveal &All", lambda: self.moves.reveal_all(), icon="eye-check-outline"),
             add("&Start Again", self._start_again, icon="restart"),
         ]
-        self._pause = add("&Take a Break", self._follow_pause, when=lambda: self._moves, checkable=True, icon="pause")
+        self._pause: QAction = add(
+            "&Take a Break", self._follow_pause, when=lambda: self._moves, checkable=True, icon="pause"
+        )
         self._warn = add("&Warn of Clashes", self._store_warning, when=None, checkable=True)
         self._warn.setChecked(bool(self._preferences.value(_WARN, defaultValue=True, type=bool)))
         self.page.add_tools([*tools, self._pause, self._warn])
+
+    def _can_move(self) -> bool:
+        return self._moves is not None and not self._pause.isChecked()
 
     def _store_warning(self) -> None:
         self._preferences.setValue(_WARN, self._warn.isChecked())
