@@ -174,4 +174,5 @@ def _refusal(line: Line, tokens: Sequence[str]) -> InputError:
     for token in tokens:
         if not is_cell(token):
             return not_a_cell(token, line.number)
-    return InputError(f"Line {line.number} has {len(tokens)} cells, which is neither a row nor a whole Sudoku.")
+    counted = "1 cell" if len(tokens) == 1 else f"{len(tokens)} cells"
+    return InputError(f"Line {line.number} has {counted}, which is neither a row nor a whole Sudoku.")

@@ -48,6 +48,7 @@ GRID = "\n".join(ROWS)
 BOXED = as_grid(PUZZLE.givens, (3, 3))
 CSV = table(ROWS)
 OTHER = LINE.translate(str.maketrans("123456789", "234567891"))
+TABLE_OF_FOUR = "1,,,\n,,2,\n,3,,\n,,,4"
 EMPTY_ROW = "," * 8
 COUNTING = ",".join("123456789")
 # Its first row is blank. So is its first column, once it is transposed.
@@ -101,6 +102,7 @@ FORMS = {
     "totals of a grid": f"{CSV}\nTotal,3,12,7,9,21,4,8,9",
     "a heading and a blank row": f"{COUNTING}\n{EMPTY_ROW}\n{CSV}",
     "numbered rows and columns": f"0,{COUNTING}\n" + table([str(n), *row] for n, row in enumerate(ROWS, start=1)),
+    "named rows": table([f"Row {n}", *row] for n, row in enumerate(ROWS, start=1)),
     "a blank row and column after it": table([*(row + "." for row in ROWS), "." * 10]),
     "OpenSudoku's collection": opensudoku(ZEROS),
     "OpenSudoku's game": opensudoku(PLAYED),
@@ -143,6 +145,8 @@ def test_the_rules_decide_which_blank_edge_belongs_to_the_grid(case):
     [
         (",,,\n3,,,\n,,,1\n4,,,2\n,,,", "can be read in 2 ways"),
         (table(ROWS[:3] + ROWS[4:]), "8 rows with symbols and 9 columns"),
+        (table(rows_in(ZEROS)).replace("0", "#REF!", 1), "Line 1 holds '#REF!'"),
+        (f"first,{LINE},,\n{TABLE_OF_FOUR}", "Line 2 has 1 cell,"),
         (table([*ROWS, ROWS[0]]), "10 rows with symbols and 9 columns"),
         (f"{LINE}\nThe second puzzle in the big book of them,{LINE[1:]}", "Line 2 has 80 cells"),
         (f"first,{LINE}\nsecond,5.30800E+80", "rounded the puzzle in line 2"),
