@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pipeline.core.board import label_rows
 from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError
+from pipeline.files.label_forms import standard_case
 from pipeline.files.text import load_text
 
 TRUTH = "truth.jsonl"
@@ -76,40 +76,9 @@ def _lines(folder: Path) -> list[Line]:
         if not line.strip():
             continue
         try:
-            lines.append(Line(line.rstrip("\r"), _checked(json.loads(line)), len(lines)))
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            raise InputError(
-                f'{truth}: line {number} is not a JSON object with a "file" and "boards" that have "cells".'
-            ) from None
+            lines.append(Line(line.rstrip("\r"), standard_case(json.loads(line)), len(lines)))
+        except InputError as error:
+            raise InputError(f"{truth}: line {number} can't be used. {error}") from None
+        except (ValueError, RecursionError):
+            raise InputError(f"{truth}: line {number} is not a JSON object. Each line must be a whole one.") from None
     return lines
-
-
-def _checked(case: Any) -> Case:
-    """The case, if it has the shape that the format gives it. Otherwise whatever using it would raise."""
-    _expect(case["file"], str)
-    _expect(case["boards"], list)
-    _expect(case.get("tags", []), list)
-    for label in case["boards"]:
-        label_rows(label["cells"])
-        for key in ("givens", "solution", "regions"):
-            label_rows(label.get(key) or [])
-        _expect(label.get("box") or [], list)
-        _expect_list(label.get("variants") or [], str)
-        for cage in label.get("cages") or []:
-            _expect(cage["sum"], int)
-            for position in cage["cells"]:
-                _expect_list(position, int)
-        for position in label.get("ignore", []):
-            _expect(position, list)
-    return dict(case)
-
-
-def _expect_list(values: Any, kind: type) -> None:
-    _expect(values, list)
-    for value in values:
-        _expect(value, kind)
-
-
-def _expect(value: object, kind: type) -> None:
-    if not isinstance(value, kind):
-        raise TypeError(value)
