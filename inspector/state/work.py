@@ -1,5 +1,6 @@
 """The file in which a picture's snapshot is saved."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 
@@ -30,6 +31,8 @@ def _decode_snapshot(content: dict[str, Any]) -> Snapshot:
 def _decode_correction(stored: dict[str, Any]) -> Correction:
     rows, columns = stored["shape"]
     token = stored["token"]
+    if not isinstance(stored["given"], bool | None):
+        raise ValueError(f"A correction has {stored['given']!r} where true, false or null is expected.")
     return Correction(
         place=_decode_point(stored["place"]),
         shape=(int(rows), int(columns)),
@@ -41,4 +44,6 @@ def _decode_correction(stored: dict[str, Any]) -> Correction:
 
 def _decode_point(stored: list[Any]) -> Point:
     x, y = stored
+    if not (math.isfinite(x) and math.isfinite(y)):
+        raise ValueError(f"{stored} is no place.")
     return float(x), float(y)

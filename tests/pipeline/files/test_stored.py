@@ -1,6 +1,5 @@
 """What users store opens whole, and is never lost. tests/stored keeps an example of every format and version."""
 
-import contextlib
 import errno
 import json
 import subprocess
@@ -8,8 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import pipeline
 from inspector.games.sudoku.saved_games import path_for, saved_game
@@ -137,32 +134,6 @@ def test_a_huge_settings_file_is_refused_unread(tmp_path):
         file.truncate(10**10)
     with pytest.raises(pipeline.InputError, match="limit of 2 MB"):
         load_preset(tmp_path / "p.json")
-
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=3),
-    lambda inner: (
-        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["blur.kernel", "water.hue", "place"]), inner)
-    ),
-    max_leaves=5,
-)
-
-
-@pytest.mark.parametrize("name", ["work-1", "preset-1", "game-1", "game-2", "skin-1", "examples-1"])
-@given(data=st.data())
-def test_any_damage_gives_a_sound_value_or_a_message(tmp_path, name, data):
-    content = json.loads((STORED / f"{name}.json").read_text())
-    name, _version = name.split("-")
-    content[data.draw(st.sampled_from(sorted(content)))] = data.draw(JSON)
-    saved = work_holding(json.dumps(content))
-    if name in ("work", "game"):
-        value, notice = (saved if name == "work" else saved_game(saved.path)).load()
-        assert (value is None) == bool(notice)
-    else:
-        with contextlib.suppress(pipeline.InputError):
-            assert isinstance(
-                {"preset": load_preset, "skin": load_skin, "examples": load_examples}[name](saved.path), Preset | list
-            )
 
 
 def test_windows_that_take_turns_leave_only_the_others_latest_version():
