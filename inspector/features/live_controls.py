@@ -47,7 +47,7 @@ class LiveControls(QObject):
         add = partial(self._bench.menus.add, "Live")
         freeze = add("&Freeze", self._live.freeze, "Space", when=self._capture, icon="camera-iris")
         self._pause = add(
-            "&Pause", self._toggle_pause, "Ctrl+Space", when=self._is_a_file, checkable=True, icon="pause"
+            "&Pause", self._toggle_pause, "Shift+Space", when=self._is_a_file, checkable=True, icon="pause"
         )
         step = add("&Step", self._step, "Ctrl+.", when=self._is_a_file, icon="step-forward")
         self._mirror = add(
