@@ -1,6 +1,7 @@
 """Small helpers for building widgets."""
 
 from collections.abc import Callable
+from enum import Flag
 from html import escape
 from typing import Any, TypeVar
 
@@ -18,7 +19,9 @@ _SMALL_PRINT = 0.9  # of the usual font's size
 def configured(widget: W, **properties: Any) -> W:
     """Set Qt properties, inherited ones too, which the constructors' type stubs leave out."""
     for name, value in properties.items():
-        if not widget.setProperty(name, value):
+        if isinstance(value, Flag):  # Older versions of PySide can pass one only to its setter.
+            getattr(widget, f"set{name[0].upper()}{name[1:]}")(value)
+        elif not widget.setProperty(name, value):
             raise AttributeError(f"{type(widget).__name__} has no property {name} that takes {value!r}.")
     return widget
 
