@@ -23,7 +23,7 @@ _WIDEST_GRID = 35  # columns, with margins and spacers. One more is a whole 6x6 
 _SPACINGS = (Spacing(1), Spacing(1, gap=1), Spacing(2))
 _MOST_LOST_ROWS = 2  # A proper puzzle has at most one blank row at its top, and one at its bottom.
 
-Reading = tuple[str, ...]
+Tokens = tuple[str, ...]  # of one grid, row by row
 
 
 def table_blocks(rows: Sequence[Row]) -> list[Block]:
@@ -79,7 +79,7 @@ def _sizes(body: Table, width: int, height: int) -> tuple[list[int], list[int]]:
     return likely, sorted(unlikely, key=lambda size: abs(size - width))
 
 
-def _readings(table: Table, body: Placement, size: int) -> list[Reading]:
+def _readings(table: Table, body: Placement, size: int) -> list[Tokens]:
     """Every grid of a size that holds all of the body. Those that leave out the headings come first."""
     width = max(len(row) for row in table)
     choices = [take_rows(table, rows) for rows in placements(body, size, _room(len(table), size), _SPACINGS)]
