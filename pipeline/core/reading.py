@@ -9,6 +9,7 @@ from pipeline.core.arrays import Image, Points, Position
 from pipeline.core.board import Board
 from pipeline.core.concerns import Concern
 from pipeline.core.corrections import Correction
+from pipeline.core.faces import Badge, Face
 from pipeline.core.ruling import Ruling
 from pipeline.core.teaching import Example
 
@@ -32,6 +33,7 @@ class Cell:
     shaded: bool = False
     _: KW_ONLY
     example: Example | None = None  # the nearest one, if examples decided it
+    skipped: str = ""  # why the classifier never saw it. Its patch and scores then only stand in.
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ class Looks:
     spoiler: bool = False  # whether its answers are what a player would want to find unaided
     concealed: bool = False  # whether its answers were taken out
     ruling: Ruling = field(default_factory=Ruling)  # heavy borders of any shape, tints, strokes and enclosures
+    faces: Mapping[str, Face] = field(default_factory=dict)  # by token; any other is shown as it is spelt
+    badges: Mapping[str, Badge] = field(default_factory=dict)  # by answer; any other is plain text
+    has_entries: bool = False  # whether a symbol is either a given or a player's entry
 
 
 @dataclass(frozen=True)
@@ -130,6 +135,12 @@ class Reading(metaclass=_TakesPlainArguments):
             if name not in _PART_OF:
                 raise AttributeError(f"A Reading has no attribute {name!r}.")
             return getattr(getattr(self, _PART_OF[name]), name)
+
+    def name_of(self, token: str) -> str:
+        """A token in words. A blank is spelt out if it is only a dot."""
+        if face := self.looks.faces.get(token):
+            return face.name
+        return "empty" if token == self.tokens[0] == "." else token
 
     def without_answers(self) -> "Reading":
         """For showing to someone who wants to find them."""

@@ -16,12 +16,13 @@ _AROUND = 0.12  # how much of the neighbours shows, in cells
 
 
 def trace_cell(views: Mapping[str, Sequence[View]], reading: Reading, position: Position) -> dict[str, Image]:
-    """A cell's patch in every stage before the last, and then as the classifier saw it."""
+    """A cell's patch in every stage before the last, and then as the classifier saw it, if it did."""
     patches = {}
     for stage in list(views)[:-1]:
         if (patch := _patch_in(views[stage], reading, position)) is not None:
             patches[stage] = patch
-    patches["input"] = reading.cells[position].patch
+    if not reading.cells[position].skipped:
+        patches["input"] = reading.cells[position].patch
     return patches
 
 
@@ -35,11 +36,11 @@ def _patch_in(views: Sequence[View], reading: Reading, position: Position) -> Im
     if isinstance(first, ProjectionView):
         first = first.picture
     if isinstance(first, ImageView):
-        return _cut(first.image, first.frame.from_source(reading.outlines[position]))
+        return cut_cell(first.image, first.frame.from_source(reading.outlines[position]))
     return None
 
 
-def _cut(image: Image, quad: Points) -> Image:
+def cut_cell(image: Image, quad: Points) -> Image:
     """The cell with this outline, straightened, with a little of its neighbours."""
     top_edge = np.linalg.norm(quad[1] - quad[0])
     side = int(np.clip(top_edge, _SIDE, _LARGEST_WARP))

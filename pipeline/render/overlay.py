@@ -9,6 +9,7 @@ from pipeline.core.arrays import Points, Rgb
 from pipeline.core.reading import Cell, Looks, Reading
 from pipeline.core.runner import Trace
 from pipeline.core.views import ImageView
+from pipeline.render.badges import paint_badge
 from pipeline.render.segments import paint_segments
 from pipeline.render.sheets import Colour
 from pipeline.render.stencils import Slot, border_stencil, hatching_stencil, paint, text_stencil, tint_stencil
@@ -58,7 +59,9 @@ def draw_overlay(image: Rgb, reading: Reading, outlines: Points | None = None) -
             )
         if cell.origin == "corrected":
             _paint_correction(canvas, cell, blank, outlines[position], has_label)
-        if cell.answer:
+        if badge := reading.looks.badges.get(cell.answer):
+            paint_badge(canvas, cell.answer, badge, outlines[position], in_corner=cell.token != blank)
+        elif cell.answer:
             slot = middle if cell.token == blank else _ANSWER_CORNER
             paint(canvas, text_stencil(cell.answer, slot), outlines[position], answer_colour)
     return canvas

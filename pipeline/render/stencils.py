@@ -9,13 +9,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Gray, Points, Rgb
+from pipeline.core.arrays import Gray, Image, Points, Rgb
 from pipeline.core.geometry import UNIT_SQUARE, homography, transform
 from pipeline.render.hatching import STROKES
 from pipeline.render.sheets import Colour
 
 _SIDE = 64  # pixels
-_CORNERS = UNIT_SQUARE * _SIDE - 0.5
 _BORDER = 4  # pixels: a border's thickness, and its distance from the edge
 _HATCHING_WIDTH = 2
 _TINT = 45
@@ -47,16 +46,16 @@ class Slot(NamedTuple):
 
 
 @lru_cache(maxsize=_STENCILS_KEPT)
-def text_stencil(text: str, slot: Slot) -> Gray:
+def text_stencil(text: str, slot: Slot, side: int = _SIDE) -> Gray:
     draft = _draft(text)
     left, top, width, height = cv2.boundingRect(draft)
     scale_for_height = slot.height / _DRAFT_DIGIT_HEIGHT
     scale_for_width = _WIDEST_TEXT * slot.height / max(width, 1)
-    scale = _SIDE * min(scale_for_height, scale_for_width)
-    shift_x = slot.x * _SIDE - scale * (left + width / 2)
-    shift_y = slot.y * _SIDE - scale * (top + height / 2)
+    scale = side * min(scale_for_height, scale_for_width)
+    shift_x = slot.x * side - scale * (left + width / 2)
+    shift_y = slot.y * side - scale * (top + height / 2)
     matrix = np.array([[scale, 0, shift_x], [0, scale, shift_y]])
-    return cv2.warpAffine(cv2.blur(draft, _DRAFT_BLUR), matrix, (_SIDE, _SIDE))
+    return cv2.warpAffine(cv2.blur(draft, _DRAFT_BLUR), matrix, (side, side))
 
 
 def _draft(text: str) -> Gray:
@@ -90,20 +89,29 @@ def border_stencil() -> Gray:
 
 
 def paint(canvas: Rgb, stencil: Gray, outline: Points, colour: Colour) -> None:
-    """Paint through a stencil that is laid on a cell's outline. For speed, only the part with the sign is warped."""
-    to_canvas = homography(_CORNERS, outline)
+    """Paint through a stencil that is laid on a cell's outline."""
+    if laid := lay_on(canvas, stencil, stencil, outline):
+        region, opacity = laid
+        paper = cv2.multiply(region, cv2.merge([255 - opacity] * 3), scale=1 / 255)
+        ink = cv2.merge([cv2.convertScaleAbs(opacity, alpha=level / 255) for level in colour])
+        region[:] = cv2.add(paper, ink)
+
+
+def lay_on(canvas: Rgb, square: Image, stencil: Gray, outline: Points) -> tuple[Rgb, Image] | None:
+    """A part of the canvas, and a square image warped to it so as to lie on a cell's outline. None if it is outside.
+
+    For speed, it is only the part in which the square's stencil has its sign.
+    """
+    to_canvas = homography(UNIT_SQUARE * len(square) - 0.5, outline)
     canvas_height, canvas_width = canvas.shape[:2]
     sign_corners = transform(to_canvas, _around_sign(stencil))
     sign_corners = np.clip(sign_corners, 0, (canvas_width, canvas_height))
     left, top, width, height = cv2.boundingRect(sign_corners.astype(np.float32))
     region = canvas[top : top + height, left : left + width]
     if not region.size:
-        return
+        return None
     canvas_to_region = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]])
-    opacity = cv2.warpPerspective(stencil, canvas_to_region @ to_canvas, (region.shape[1], region.shape[0]))
-    paper = cv2.multiply(region, cv2.merge([255 - opacity] * 3), scale=1 / 255)
-    ink = cv2.merge([cv2.convertScaleAbs(opacity, alpha=level / 255) for level in colour])
-    region[:] = cv2.add(paper, ink)
+    return region, cv2.warpPerspective(square, canvas_to_region @ to_canvas, (region.shape[1], region.shape[0]))
 
 
 def _around_sign(stencil: Gray) -> Points:

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from pipeline.core.board import Board
-from pipeline.core.reading import Cell, Reading
+from pipeline.core.faces import Badge
+from pipeline.core.reading import Cell, Looks, Reading
 from pipeline.render.overlay import draw_overlay
 
 SIDE = 100
@@ -13,7 +14,7 @@ BLANK = Cell(token=".", confidence=1, scores=((".", 1),), patch=np.zeros((4, 4),
 FIVE = replace(BLANK, token="5", scores=(("5", 1),))
 
 
-def overlaid(cell, paper=255, doubtful=(), shift=0):
+def overlaid(cell, paper=255, doubtful=(), shift=0, **parts):
     """The picture of a board that has only this cell."""
     board = Board(cells=((cell.token,),), confidence=((1,),), doubtful=doubtful, repaired=(), corners=())
     reading = Reading(
@@ -23,6 +24,7 @@ def overlaid(cell, paper=255, doubtful=(), shift=0):
         status="ok",
         message="",
         tokens=(".", "5", "7"),
+        **parts,
     )
     return draw_overlay(np.full((SIDE, SIDE, 3), paper, np.uint8), reading)
 
@@ -69,3 +71,11 @@ def test_a_tick_and_a_cross_are_drawn_though_the_font_has_neither():
     cross = overlaid(replace(BLANK, answer="✗"))
     assert (cross[50, 50] != 255).any()
     assert not np.array_equal(tick, cross)
+
+
+@pytest.mark.parametrize("paper", [0, 120, 255])
+def test_a_badge_has_its_own_colour_and_a_white_rim_on_any_paper(paper):
+    looks = Looks(badges={"✓": Badge("safe", (0, 120, 60), "disc")})
+    across = overlaid(replace(BLANK, answer="✓"), paper, looks=looks)[35].tolist()
+    first_green = across.index([0, 120, 60])
+    assert across[first_green - 4] == [255, 255, 255] and across[0] == [paper] * 3

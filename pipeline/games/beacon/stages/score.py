@@ -11,12 +11,13 @@ from pipeline.core.concerns import doubt_about
 from pipeline.core.corrections import Correction, place_corrections
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Cell, Forms, Looks, Reading
+from pipeline.core.reading import Cell, Forms, Reading
 from pipeline.core.sentences import count_of
 from pipeline.core.stage import Stage
 from pipeline.core.trust import conclude
 from pipeline.core.views import View
 from pipeline.games.beacon.board import BeaconBoard
+from pipeline.games.beacon.faces import LOOKS, points_as_answer
 from pipeline.games.beacon.rules import NO_TILE, PLAIN, TOKENS, Scoring, score_tiles
 from pipeline.games.beacon.seeing.extent import Extent
 from pipeline.games.beacon.stages.concerns import (
@@ -92,7 +93,7 @@ def score(
         outlines,
         TOKENS,
         answer=_announcement(scoring, is_whole=not extent.at_the_edge().any()),
-        looks=Looks(legend="o plain   B buoy   L lighthouse   > v < turned   + points"),
+        looks=LOOKS,
         forms=Forms(texts={"puzzle": str(board)}),
         set_aside=set_aside,
     )
@@ -120,9 +121,8 @@ def _describe_cells(
                 scores=_best_tokens(tiles.chances[position]),
                 patch=tiles.crops[position],
                 origin="corrected" if position in corrected else "read",
-                answer=f"+{scoring.points[position]}" if position in scoring.points else "",
+                answer=points_as_answer(scoring.points[position]) if position in scoring.points else "",
                 problem="is turned" if position in scoring.turned else "",
-                shaded=token != NO_TILE,
             )
     return cells
 

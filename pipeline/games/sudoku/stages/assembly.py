@@ -81,6 +81,7 @@ def cells_of(
     best_scores = _best_scores(symbols)
     answers = decision.solution or decision.values
     problems = _problems(board, decision)
+    unseen = symbols.visibility.unseen.ravel()
     described = {}
     for cell, value in enumerate(decision.values):
         row, column = divmod(cell, cells.size)
@@ -94,8 +95,15 @@ def cells_of(
             answer=tokens[answers[cell]] if answers[cell] != value else "",
             problem=problems.get((row, column), ""),
             example=symbols.deciding.get(cell),
+            skipped=_why_skipped(unseen[cell], cells.inked[cell]),
         )
     return described
+
+
+def _why_skipped(unseen: bool, inked: bool) -> str:
+    if unseen:
+        return "It could not be seen, so nothing was read."
+    return "" if inked else "It has too little ink, so the model never saw it. Least ink, in Cells, sets how much."
 
 
 def _best_scores(symbols: Symbols) -> list[tuple[tuple[str, float], ...]]:
@@ -134,11 +142,11 @@ def looks_of(board: SudokuBoard, decision: Decision, tokens: tuple[str, ...]) ->
         if len(set(values)) > 1:  # The solutions differ here.
             rivals[divmod(cell, len(board.cells))] = tuple(tokens[value] for value in values)
     return Looks(
-        legend="bold: given   italic: entry   light: solved",
         box=board.box,
         ruling=ruling_of(board.rules),
         rivals=rivals,
         spoiler=True,
+        has_entries=True,
     )
 
 

@@ -137,12 +137,13 @@ def _views(symbols: Symbols | None, cells: Cells, _hidden: Hidden, _warp: Warp) 
     if symbols is None:
         return []
     captions = []
-    for chances, unseen in zip(symbols.chances, symbols.visibility.unseen.ravel(), strict=True):
+    for chances, unseen, inked in zip(symbols.chances, symbols.visibility.unseen.ravel(), cells.inked, strict=True):
         value = chances.argmax()
         shown = symbols.tokens[value] if value else "–"
         percent = int(100 * chances[value] + _AS_GOOD_AS_WHOLE)
-        captions.append("unseen" if unseen else f"{shown}  {percent}%")
-    legend = "What the model saw, as a negative; what it read, and its score. A dash is an empty cell."
+        verdict = f"{shown}  {percent}%" if inked else "no ink"
+        captions.append("unseen" if unseen else verdict)
+    legend = "What the model saw, as a negative; what it read, and its score. A dash is empty. No ink: it never saw it."
     return [GalleryView("Predictions", cells.as_grid(cells.cleaned.patches), tuple(captions), legend, limits=_AS_PRINT)]
 
 
