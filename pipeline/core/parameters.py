@@ -5,10 +5,10 @@ Each kind says what it allows, and parses a value as it was typed or stored. `pa
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 import cv2
 import numpy as np
@@ -31,16 +31,36 @@ class SettingError(ValueError):
     """A setting has an unknown name, or a value that it does not allow."""
 
 
+class Idle(NamedTuple):
+    """When a parameter has no effect: when the output of a stage, its own or an earlier one, passes a test."""
+
+    stage: str
+    when: Callable[[Any], bool]
+    reason: str  # to follow "It has no effect: "
+
+
+class _Effect(TypedDict, total=False):
+    """The optional arguments of a declaration that say when and where its parameter has an effect."""
+
+    idle: Idle
+    seen_in: tuple[str, ...]
+    general: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class _Declaration:
     """What all kinds of parameter share."""
 
-    default: Any
-    general = False  # Said of an automatic one: a value that is pinned for one picture also suits others like it.
+    idle: Idle | None = None
+    seen_in: tuple[str, ...] = ()  # the titles of the views that it changes, the best first; none if it changes all
+    # Said of an automatic one: it is a way of reading, and no fact about one board, such as its turn. So a value that
+    # is pinned for one picture also suits others like it, and one that the search guesses is a fallback.
+    general: bool = False
 
     @property
     def automatic(self) -> bool:
         """Whether its stage chooses a value for each picture, unless one is set."""
-        return self.default is None
+        return vars(self)["default"] is None  # Each kind declares that field, with its own type.
 
 
 @dataclass(frozen=True)
@@ -54,7 +74,6 @@ class Slider(_Declaration):
     unit: str = ""
     odd: bool = False
     tuned: bool = True  # False for what judges a reading: tuning that would only hide doubt
-    general: bool = field(default=False, kw_only=True)
 
     @property
     def whole(self) -> bool:
@@ -99,7 +118,6 @@ class Choice(_Declaration):
     options: tuple[int | str, ...]
     help: str
     unit: str = ""
-    general: bool = field(default=False, kw_only=True)
 
     @property
     def allowed(self) -> str:
@@ -188,22 +206,22 @@ def slider(
     unit: str = "",
     odd: bool = False,
     tuned: bool = True,
-    general: bool = False,
+    **effect: Unpack[_Effect],
 ) -> Any:
     """Declare a number. A default of None means that it is chosen automatically."""
-    return _declare(Slider(default, low, high, help, unit, odd, tuned, general=general))
+    return _declare(Slider(default, low, high, help, unit, odd, tuned, **effect))
 
 
 def choice(
-    default: int | str | None, options: tuple[int | str, ...], *, help: str, unit: str = "", general: bool = False
+    default: int | str | None, options: tuple[int | str, ...], *, help: str, unit: str = "", **effect: Unpack[_Effect]
 ) -> Any:
     """Declare one of a few values. A default of None means that it is chosen automatically."""
-    return _declare(Choice(default, options, help, unit, general=general))
+    return _declare(Choice(default, options, help, unit, **effect))
 
 
-def span(default: Span, low: int, high: int, *, help: str, unit: str = "") -> Any:
+def span(default: Span, low: int, high: int, *, help: str, unit: str = "", **effect: Unpack[_Effect]) -> Any:
     """Declare a range."""
-    return _declare(Range(default, low, high, help, unit))
+    return _declare(Range(default, low, high, help, unit, **effect))
 
 
 def file(*, help: str) -> Any:
@@ -214,6 +232,18 @@ def file(*, help: str) -> Any:
 def corners(*, help: str) -> Any:
     """Declare a quad that is found automatically and can be dragged."""
     return _declare(Corners(help))
+
+
+def title_of(key: str) -> str:
+    """A setting's name for people: "Least ink" for "cells.least_ink"."""
+    _, _, name = key.partition(".")
+    return name.replace("_", " ").capitalize()
+
+
+def name_setting(key: str) -> str:
+    """The same with its stage: "Least ink in Cells"."""
+    stage, _, _ = key.partition(".")
+    return f"{title_of(key)} in {stage.capitalize()}"
 
 
 @cache

@@ -10,6 +10,7 @@ from pipeline.core.parameters import Span, slider, span
 from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, View
 from pipeline.games.beacon.confidence import Redness, chances_of, direction_terms, kind_terms
+from pipeline.games.beacon.faces import FACES
 from pipeline.games.beacon.rules import BUOY, KINDS, LIGHTHOUSE, PLAIN, TOKENS, Tokens
 from pipeline.games.beacon.seeing.masks import PITCH
 from pipeline.games.beacon.seeing.restoring import levels_of, restored
@@ -30,11 +31,15 @@ _BLENDED = np.ones((3, 3), np.uint8)  # A cover's colour reaches a little beyond
 class TilesParams:
     """What counts as red, and how much of it each kind of tile has."""
 
-    hue: Span = span((-25, 22), -90, 450, unit="°", help="The hue of buoys and lighthouses. It wraps.")
-    saturation: Span = span((42, 100), 0, 100, unit="%", help="How strong their colour is.")
-    value: Span = span((24, 100), 0, 100, unit="%", help="How bright they are.")
-    buoy: float = slider(0.2, 0.02, 2.0, unit="%", help="A tile with this share of red has a buoy.")
-    lighthouse: float = slider(2.2, 0.3, 8.0, unit="%", help="A tile with this share of red has a lighthouse.")
+    hue: Span = span(
+        (-25, 22), -90, 450, unit="°", help="The hue of buoys and lighthouses. It wraps.", seen_in=("Red",)
+    )
+    saturation: Span = span((42, 100), 0, 100, unit="%", help="How strong their colour is.", seen_in=("Red",))
+    value: Span = span((24, 100), 0, 100, unit="%", help="How bright they are.", seen_in=("Red",))
+    buoy: float = slider(0.2, 0.02, 2.0, unit="%", help="A tile with this share of red has a buoy.", seen_in=("Tiles",))
+    lighthouse: float = slider(
+        2.2, 0.3, 8.0, unit="%", help="A tile with this share of red has a lighthouse.", seen_in=("Tiles",)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,10 +136,10 @@ def _views(found: Tiles, sight: Sight, *_: object) -> list[View]:
     captions = []
     for position, token in np.ndenumerate(found.tokens):
         chance = found.chances[position][TOKENS.index(token)]
-        captions.append("unseen" if unseen[position] else f"{token}  {chance:.0%}")
+        captions.append("unseen" if unseen[position] else f"{FACES[token].name}  {chance:.0%}")
     shares = tuple(f"{share:.2%}" if share else "" for share in _shares(found.red).ravel())
     return [
-        GalleryView("Tiles", found.crops, tuple(captions), "o plain, B buoy, L lighthouse; > v < if it is turned."),
+        GalleryView("Tiles", found.crops, tuple(captions), "Under each tile: what it was read as, and how surely."),
         GalleryView("Red", found.red, shares, "Under each tile: its share of red."),
     ]
 

@@ -22,7 +22,15 @@ class WaterParams:
     hue: Span = span((180, 240), -90, 450, unit="°", help="The water's hue. It wraps, so -20 to 20 is red.")
     saturation: Span = span((18, 100), 0, 100, unit="%", help="How strong its colour is.")
     value: Span = span((25, 100), 0, 100, unit="%", help="How bright it is.")
-    opening: int = slider(3, 1, 31, odd=True, unit="px", help="Specks of blue narrower than this are removed.")
+    opening: int = slider(
+        3,
+        1,
+        31,
+        odd=True,
+        unit="px",
+        help="Specks of blue narrower than this are removed.",
+        seen_in=("Water", "Mask, opened"),
+    )
     least_blue: float = slider(0.8, 0.0, 30.0, unit="%", help="A picture with less water than this shows no game.")
 
 

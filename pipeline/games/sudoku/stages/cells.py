@@ -32,15 +32,30 @@ _NARROW = 0.8  # An outer cell under this share of the next one in is cut off,
 _AT_THE_EDGE = 0.15  # if the picture ends within this many cells of it.
 _LEAST_SIGMA = 0.01  # OpenCV refuses a blur of 0, and this one changes nothing.
 
+_CLEANED = ("Cleaned",)  # the titles of views
+_CROPS = ("Cleaned", "Crops")
+
 
 @dataclass(frozen=True)
 class CellsParams:
-    reach: float = slider(0.4, 0.0, 0.5, unit="cells", help="How far a printed line is followed from straight.")
-    margin: float = slider(MARGIN, -0.1, 0.3, unit="cells", help="How much is cut from each edge of a cell.")
-    median: int = slider(1, 1, 7, odd=True, unit="px", help="Removes specks from the crops, which are 32 px wide.")
-    smoothing: float = slider(0.0, 0.0, 2.0, unit="px", help="Blurs the crops, which hides heavy grain.")
-    evenness: float = slider(0.5, 0.0, 1.0, help="How much faint cells are strengthened. More shows faint pencil.")
-    least_ink: float = slider(0.1, 0.0, 1.0, help="A cell with less contrast than this share of a symbol's is empty.")
+    reach: float = slider(
+        0.4, 0.0, 0.5, unit="cells", help="How far a printed line is followed from straight.", seen_in=("Outlines",)
+    )
+    margin: float = slider(
+        MARGIN, -0.1, 0.3, unit="cells", help="How much is cut from each edge of a cell.", seen_in=_CROPS
+    )
+    median: int = slider(
+        1, 1, 7, odd=True, unit="px", help="Removes specks from the crops, which are 32 px wide.", seen_in=_CROPS
+    )
+    smoothing: float = slider(
+        0.0, 0.0, 2.0, unit="px", help="Blurs the crops, which hides heavy grain.", seen_in=_CROPS
+    )
+    evenness: float = slider(
+        0.5, 0.0, 1.0, help="How much faint cells are strengthened. More shows faint pencil.", seen_in=_CLEANED
+    )
+    least_ink: float = slider(
+        0.1, 0.0, 1.0, help="A cell with less contrast than this share of a symbol's is empty.", seen_in=_CLEANED
+    )
 
 
 @dataclass(frozen=True, eq=False)

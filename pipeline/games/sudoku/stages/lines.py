@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Points
-from pipeline.core.parameters import slider
+from pipeline.core.parameters import Idle, slider
 from pipeline.core.stage import Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.games.sudoku.rules.units import SIZES
@@ -31,14 +31,59 @@ _SAME_LINE = 8  # pixels. Hough finds a thick line several times, within this.
 _NEAR_ITS_PLACE = 0.25  # cells. A line of the ideal grid is missing if Hough found none this near.
 _REDRAWN_THICKNESS = 2  # pixels
 
+_BY_THE_FINDER = Idle(
+    "threshold", lambda ink: ink.method == LEARNED, "the learned finder runs again, on the straightened board"
+)
+_NONE_MISSING = Idle("lines", lambda found: found.curves is not None, "the finder drew every line")
+_OF_THE_STROKES = ("Long strokes", "Repaired grid")
+_OF_THE_REPAIRS = ("Repairs", "Repaired grid")
+
 
 @dataclass(frozen=True)
 class LinesParams:
-    thickness: int = slider(11, 3, 31, odd=True, unit="px", help="Anything thicker than this is not a line.")
-    length: int = slider(31, 3, 99, odd=True, unit="px", help="Shorter strokes are taken for symbols and removed.")
-    contrast: float = slider(6.0, 0.5, 50.0, unit="%", help="A line this much darker than its paper counts in full.")
-    votes: float = slider(0.45, 0.1, 1.0, help="The share of a straight line that Hough must see to redraw it whole.")
-    ideal: float = slider(0.25, 0.0, 1.0, help="How well an ideal grid must fit before its missing lines are drawn.")
+    thickness: int = slider(
+        11,
+        3,
+        31,
+        odd=True,
+        unit="px",
+        help="Anything thicker than this is not a line.",
+        idle=_BY_THE_FINDER,
+        seen_in=_OF_THE_STROKES,
+    )
+    length: int = slider(
+        31,
+        3,
+        99,
+        odd=True,
+        unit="px",
+        help="Shorter strokes are taken for symbols and removed.",
+        seen_in=_OF_THE_STROKES,
+    )
+    contrast: float = slider(
+        6.0,
+        0.5,
+        50.0,
+        unit="%",
+        help="A line this much darker than its paper counts in full.",
+        idle=_BY_THE_FINDER,
+        seen_in=_OF_THE_STROKES,
+    )
+    votes: float = slider(
+        0.45,
+        0.1,
+        1.0,
+        help="The share of a straight line that Hough must see to redraw it whole.",
+        seen_in=_OF_THE_REPAIRS,
+    )
+    ideal: float = slider(
+        0.25,
+        0.0,
+        1.0,
+        help="How well an ideal grid must fit before its missing lines are drawn.",
+        idle=_NONE_MISSING,
+        seen_in=_OF_THE_REPAIRS,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,16 +209,19 @@ def _segment(y: float, slope: float) -> list[tuple[float, float]]:
     return [(x, y + slope * (x - SIDE / 2)) for x in (START, END)]
 
 
-def _views(output: Lines, warp: Warp, _ink: Ink) -> list[View]:
+def _views(output: Lines, warp: Warp, ink: Ink) -> list[View]:
     horizontal = output.horizontal
     vertical = output.vertical
     shapes = (
         Shape(np.vstack([horizontal.found, vertical.found[..., ::-1]]), "chosen"),
         Shape(np.vstack([horizontal.added, vertical.added[..., ::-1]]), "added"),
     )
+    by_the_finder = "The learned finder was run again, on the straightened board. " if ink.method == LEARNED else ""
+    repairs = f"{by_the_finder}Solid: Hough lines. Dotted: from the ideal grid."
+    strokes = np.maximum(horizontal.evidence, vertical.evidence.T)
     return [
-        ImageView("Repairs", warp.gray, warp.frame, shapes, legend="Solid: Hough lines. Dotted: from the ideal grid."),
-        ImageView("Long strokes", np.maximum(horizontal.evidence, vertical.evidence.T), warp.frame),
+        ImageView("Repairs", warp.gray, warp.frame, shapes, legend=repairs),
+        ImageView("Long strokes", strokes, warp.frame, legend=by_the_finder.strip()),
         ImageView("Repaired grid", np.maximum(horizontal.repaired, vertical.repaired.T), warp.frame),
     ]
 

@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.core.arrays import Gray, Point, Quad
 from pipeline.core.geometry import UNIT_SQUARE, Frame, area, as_quad, centre, clockwise, contains, homography
 from pipeline.core.lazy_views import Deferred, LazyViews
-from pipeline.core.parameters import Settings, corners, slider
+from pipeline.core.parameters import Idle, Settings, corners, slider
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import ImageView, QuadHandle, Shape, unplaced_corners
 from pipeline.games.sudoku.stages.candidates import MOST_CANDIDATES, Candidate, find_candidates
@@ -29,12 +29,31 @@ _CLOSER_LOOK_COST = 2.0
 _WIDER_LOOK_COST = 2.5
 _LIGHT_LINES_COST = 3.0
 
+_BY_HAND = Idle("outline", lambda outlines: outlines.by_hand, "the corners were placed by hand. Reset them")
+
 
 @dataclass(frozen=True)
 class OutlineParams:
-    least_area: float = slider(0.5, 0.1, 50.0, unit="%", help="Smaller shapes are ignored. A share of the picture.")
-    least_grid: float = slider(0.25, 0.0, 1.0, help="How clearly evenly spaced lines must show inside an outline.")
-    candidate: int | None = slider(None, 1, MOST_CANDIDATES, help="Which of the accepted outlines to read.")
+    least_area: float = slider(
+        0.5,
+        0.1,
+        50.0,
+        unit="%",
+        help="Smaller shapes are ignored. A share of the picture.",
+        idle=_BY_HAND,
+        seen_in=("Candidates",),
+    )
+    least_grid: float = slider(
+        0.25,
+        0.0,
+        1.0,
+        help="How clearly evenly spaced lines must show inside an outline.",
+        idle=_BY_HAND,
+        seen_in=("Candidates",),
+    )
+    candidate: int | None = slider(
+        None, 1, MOST_CANDIDATES, help="Which of the accepted outlines to read.", idle=_BY_HAND
+    )
     corners: Quad | None = corners(help="The board's corners. Drag them in the picture if they are wrong.")
 
 

@@ -40,7 +40,12 @@ _NEARLY_CERTAIN = 1 - 1e-9  # To `decide`, an entry chance of exactly 1 is a per
 @dataclass(frozen=True)
 class SolveParams:
     doubt: float = slider(
-        0.93, 0.5, 1.0, tuned=False, help="A cell whose probability is under this is flagged for a look."
+        0.93,
+        0.5,
+        1.0,
+        tuned=False,
+        help="A cell whose probability is under this is flagged for a look.",
+        seen_in=("On the picture",),
     )
     plausible: float = slider(
         0.2,
@@ -49,6 +54,7 @@ class SolveParams:
         unit="%",
         tuned=False,
         help="The rules may take a runner-up with at least this share of the best score.",
+        seen_in=("On the picture",),
     )
     most_clashes: float = slider(
         0.4, 0.0, 1.0, tuned=False, help="A grid in which more of the symbols clash is no Sudoku."

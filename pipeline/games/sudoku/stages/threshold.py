@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.core.arrays import Gray, Mask
 from pipeline.core.geometry import Frame
-from pipeline.core.parameters import choice, slider
+from pipeline.core.parameters import Idle, choice, slider
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, View
 from pipeline.vision.contours import parted
@@ -24,6 +24,11 @@ _NARROWEST_NECK = 9  # pixels. Two boards that touch at a point are parted where
 _SURER_FOR_CORES = 4  # A core is allowed this many times less doubt than a region.
 _WITHOUT_PAD = np.array([[1, 0, -PAD], [0, 1, -PAD], [0, 0, 1]])  # from the finder's maps to its input
 
+_UNDER_THE_FINDER = Idle(
+    "threshold", lambda ink: ink.method == LEARNED, "the learned finder is in use. Set Method to dark or light"
+)
+_WITHOUT_THE_FINDER = Idle("threshold", lambda ink: ink.method != LEARNED, "the learned finder is not in use")
+
 
 @dataclass(frozen=True)
 class ThresholdParams:
@@ -34,19 +39,43 @@ class ThresholdParams:
         general=True,
     )
     window: int = slider(
-        21, 3, 99, odd=True, unit="px", help="Dark or light: the area that each pixel is compared with."
+        21,
+        3,
+        99,
+        odd=True,
+        unit="px",
+        help="Dark or light: the area that each pixel is compared with.",
+        idle=_UNDER_THE_FINDER,
     )
-    offset: float = slider(5.0, 0.0, 40.0, help="Dark or light: how much ink must differ from that area.")
-    closing: int = slider(3, 1, 15, odd=True, unit="px", help="Gaps in lines narrower than this are filled.")
+    offset: float = slider(
+        5.0, 0.0, 40.0, help="Dark or light: how much ink must differ from that area.", idle=_UNDER_THE_FINDER
+    )
+    closing: int = slider(
+        3,
+        1,
+        15,
+        odd=True,
+        unit="px",
+        help="Gaps in lines narrower than this are filled.",
+        seen_in=("Ink, with gaps closed", "Lines found"),
+    )
     finder_size: int | None = slider(
         None,
         192,
         1024,
         unit="px",
         help="Learned only: the picture's size for the finder. More suits small cells.",
+        idle=_WITHOUT_THE_FINDER,
         general=True,
     )
-    certainty: float = slider(0.5, 0.05, 0.95, help="Learned only: how sure the finder must be of a line or a board.")
+    certainty: float = slider(
+        0.5,
+        0.05,
+        0.95,
+        help="Learned only: how sure the finder must be of a line or a board.",
+        idle=_WITHOUT_THE_FINDER,
+        seen_in=("Lines found", "Boards found", "Boards parted"),
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,12 +28,24 @@ _AT_THE_EDGE = 0.9  # cells. With more of the picture beyond a side, another row
 @dataclass(frozen=True)
 class VisibilityParams:
     certainty: float = slider(
-        0.65, 0.05, 1.0, tuned=False, help="How sure the model must be that something is a cover."
+        0.65,
+        0.05,
+        1.0,
+        tuned=False,
+        help="How sure the model must be that something is a cover.",
+        seen_in=("Hidden cells", "Shares"),
     )
     partly: float = slider(
-        0.1, 0.0, 1.0, tuned=False, help="With this share of its middle hidden, a cell is seen only if it is legible."
+        0.1,
+        0.0,
+        1.0,
+        tuned=False,
+        help="With this share of its middle hidden, a cell is seen only if it is legible.",
+        seen_in=("Hidden cells", "Shares"),
     )
-    wholly: float = slider(0.6, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.")
+    wholly: float = slider(
+        0.6, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.", seen_in=("Hidden cells",)
+    )
 
 
 @dataclass(frozen=True, eq=False)
