@@ -9,6 +9,7 @@ import numpy as np
 
 from pipeline.core.arrays import Rgb
 from pipeline.core.corrections import Correction
+from pipeline.core.idle import idle_settings
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
@@ -63,6 +64,8 @@ class Tried:
     judgement: Judgement | None = None
     preview: Rgb | None = None
     game: str = ""
+    fallbacks: Settings = field(default_factory=dict, kw_only=True)  # that the search took for the reading it kept
+    idle: frozenset[str] = field(default=frozenset(), kw_only=True)  # the settings that had no effect on that
 
 
 @dataclass
@@ -91,7 +94,19 @@ def _read_and_judge(trial: Trial) -> Tried:
     judgement = judge(trial.case, result) if trial.case else None
     right = judgement.right if judgement else _is_sure(trace.reading)
     score = _score(trace, right, judgement)
-    return Tried(result.status, result.message, right, score, judgement, _preview(trial, trace), trace.game.name)
+    guessed = trace.settings.keys() - trial.settings.keys()
+    fallbacks = {key: trace.settings[key] for key in guessed if trace.game.parameters[key].general}
+    return Tried(
+        result.status,
+        result.message,
+        right,
+        score,
+        judgement,
+        _preview(trial, trace),
+        trace.game.name,
+        fallbacks=fallbacks,
+        idle=idle_settings(trace),
+    )
 
 
 @lru_cache(maxsize=1)  # Trials of one picture tend to come together.
