@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from inspector.window.icons import icon
-from inspector.window.theme import Role, colour
+from inspector.window.theme import Role, colour, wash
 from inspector.window.widgets import as_tip, button, icon_button, plain_label
 
-Mood = Literal["ok", "check", "failed", "busy"]
+Mood = Literal["ok", "check", "failed", "busy", "idle"]
 
 
 class Offer(NamedTuple):
@@ -32,9 +32,9 @@ _LOOKS: dict[Mood, _Look] = {
     "check": _Look("alert", "doubt", "Needs a look"),
     "failed": _Look("close-circle", "bad", "Failed"),
     "busy": _Look("timer-sand", "muted", "Working"),
+    "idle": _Look("information-outline", "muted", "Nothing to say yet"),
 }
 _LINES = 3  # of text. Buttons take the place of the last.
-_FILL_ALPHA = 36
 _EDGE_ALPHA = 110
 # In pixels.
 _ICON_SIDE = 24
@@ -49,8 +49,8 @@ class Banner(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.mood: Mood = "busy"
-        self.label = plain_label()
+        self.mood: Mood = "idle"
+        self.label = plain_label("Nothing is open yet.")
         self.label.setAccessibleName("Result")
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.buttons: list[QPushButton] = []
@@ -138,6 +138,6 @@ class Banner(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(colour(look.role, _EDGE_ALPHA))
-            painter.setBrush(colour(look.role, _FILL_ALPHA))
+            painter.setBrush(wash(look.role))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), _RADIUS, _RADIUS)
             icon(look.icon, look.role).paint(painter, _GAP, (self.height() - _ICON_SIDE) // 2, _ICON_SIDE, _ICON_SIDE)

@@ -49,6 +49,7 @@ class Menus:
         action.triggered.connect(lambda: slot())  # The slot is not told whether the action is checked.
         if icon:
             action.setIcon(icons.icon(icon))
+            action.setIconVisibleInMenu(not checkable)  # It would take the place of the tick.
         if short is not None:
             _shorten(action, short)
         if toolbar:
@@ -82,7 +83,8 @@ def _shorten(action: QAction, text: str) -> None:
 
 
 def _plain(text: str) -> str:
-    return text.replace("&", "").rstrip("…")
+    name, _, _key_of_a_widget = text.partition("\t")
+    return name.replace("&", "").rstrip("…")
 
 
 def _keys(shortcuts: Sequence[Shortcut]) -> list[QKeySequence]:

@@ -25,10 +25,28 @@ _COLOURS: dict[Role, _Forms] = {
 }
 SELECTION = QColor("#ff2fd0")  # over pictures, in which it is rare
 _MID_GREY = 128
+_WASH_ALPHA_ON_LIGHT = 70
+_WASH_ALPHA_ON_DARK = 36
+_LIGHT_INK = 185  # a lightness
 
 
 def is_dark() -> bool:
     return QApplication.palette().color(QPalette.ColorRole.Base).lightness() < _MID_GREY
+
+
+def legible(on_white: tuple[int, int, int]) -> QColor:
+    """A game's colour for text, which it chose for white paper. On a dark theme it is lightened."""
+    ink = QColor(*on_white)
+    if is_dark():
+        ink.setHsl(ink.hslHue(), ink.hslSaturation(), _LIGHT_INK)
+    return ink
+
+
+def wash(role: Role) -> QColor:
+    """A pale background. It is thinned from the bright form in both themes, since the dark form would look muddy."""
+    pale = QColor(_COLOURS[role].dark)
+    pale.setAlpha(_WASH_ALPHA_ON_DARK if is_dark() else _WASH_ALPHA_ON_LIGHT)
+    return pale
 
 
 def colour(role: Role, alpha: int = 255) -> QColor:

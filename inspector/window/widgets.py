@@ -13,7 +13,7 @@ from inspector.window.icons import icon
 
 W = TypeVar("W", bound=QWidget)
 _ACTION_HEIGHT = 32  # pixels
-_SMALL_PRINT = 0.9  # of the usual font's size
+SMALL_PRINT = 0.9  # of the usual font's size
 
 
 def configured(widget: W, **properties: Any) -> W:
@@ -64,7 +64,7 @@ def plain_label(text: str = "", *, small: bool = False) -> QLabel:
     """A label that wraps, and that shows a file name such as <b>.jpg as it is."""
     label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
     if small:
-        scale_font(label, _SMALL_PRINT)
+        scale_font(label, SMALL_PRINT)
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return label
 
