@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QMenu
 
 from inspector.features.folder import Folder
 from inspector.window.workbench import Workbench
+from pipeline.core.parameters import name_setting
+from pipeline.core.sentences import join_words
 from pipeline.files.errors import InputError
 from pipeline.presets import Preset, load_preset, save_preset
 
@@ -48,14 +50,15 @@ class Presets:
         now = self._editor.now
         save_preset(path, Preset(now.game, now.settings))
         if now.overrides:
-            pinned = ", ".join(sorted(now.overrides))
+            pinned = join_words([name_setting(key) for key in sorted(now.overrides)])
             self._bench.notice.say(f"The preset also pins {pinned}, which may not suit other pictures.")
 
     def _write_the_folders(self, path: Path) -> None:
         """Just what the folder is read with, so that the preset gets the score that is on screen."""
         settings = self._folder.settings
         save_preset(path, settings.preset)
-        if own := ", ".join(settings.left_out_of(self._editor.now)):
+        if left_out := settings.left_out_of(self._editor.now):
+            own = join_words([name_setting(key) for key in left_out])
             self._bench.notice.say(f"The preset holds the folder's settings, without this picture's own: {own}.")
 
     def _reset(self) -> None:

@@ -17,6 +17,7 @@ from pipeline.files.labels import Case
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import Tried, try_out
 from pipeline.tuning.values import series
+from pipeline.tuning.working_range import working_range
 
 QUIET_MS = 400  # How long after the last change the strips are worked out.
 _MARKS = 13  # values that are tried along a slider
@@ -35,15 +36,15 @@ class _Survey:
     """What is known of one slider so far."""
 
     conditions: _Conditions
-    works: dict[Value, bool] = field(default_factory=dict)
+    trials: dict[Value, Tried] = field(default_factory=dict)
 
 
 class _Finding(NamedTuple):
-    """Whether the picture reads correctly with one value of one setting."""
+    """How the picture fared with one value of one setting."""
 
     key: str
     value: Value
-    works: bool
+    tried: Tried
 
 
 class Ranges(QObject):
@@ -68,8 +69,9 @@ class Ranges(QObject):
         return {key: control for key, control in controls.items() if isinstance(control, SliderControl)}
 
     def _sliders_of_stage(self) -> dict[str, SliderControl]:
+        """Without those that are greyed out."""
         prefix = f"{self._session.selection.stage}."
-        return {key: slider for key, slider in self._sliders().items() if key.startswith(prefix)}
+        return {key: each for key, each in self._sliders().items() if key.startswith(prefix) and each.strip.isEnabled()}
 
     def _start_over(self) -> None:
         """Clear the strips that no longer hold, and wait for quiet again."""
@@ -89,7 +91,7 @@ class Ranges(QObject):
     def _missing_values(self) -> list[tuple[str, Value]]:
         missing = []
         for key, slider in self._sliders_of_stage().items():
-            known = self._surveys[key].works
+            known = self._surveys[key].trials
             missing += [(key, value) for value in series(slider.parameter, _MARKS) if value not in known]
         return missing
 
@@ -102,13 +104,14 @@ class Ranges(QObject):
         def task(each: Mapper[Tried]) -> Iterator[_Finding]:
             trials = variations(trial_of(shown, self._bench.labels, self.background), missing)
             for (key, value), tried in zip(missing, each(try_out, trials), strict=True):
-                yield _Finding(key, value, tried.right)
+                yield _Finding(key, value, tried)
 
         if missing:
             self.background.start(task)
 
     def _mark(self, finding: _Finding) -> None:
-        works = self._surveys[finding.key].works
-        works[finding.value] = finding.works
+        trials = self._surveys[finding.key].trials
+        trials[finding.value] = finding.tried
+        works = working_range(finding.key, trials)
         slider = self._sliders()[finding.key]
         slider.strip.display({slider.share_of(value): works.get(value) for value in series(slider.parameter, _MARKS)})

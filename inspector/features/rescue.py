@@ -7,12 +7,12 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QAbstractSlider, QApplication, QComboBox, QWidget
 
 from inspector.features.placing import PLACE_BOARD, corners_setting
-from inspector.panels.controls.control import title_of
 from inspector.panels.no_board import NoBoard, Remedy
 from inspector.state.runs import Shown
 from inspector.window.banner import Offer
 from inspector.window.workbench import Workbench
 from pipeline.core.advice import Place, places_named
+from pipeline.core.parameters import title_of
 from pipeline.registry import GAMES
 
 _MOST_OFFERS = 3  # More would not fit in the banner.

@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QVBoxLayout
 
 from inspector.features.trials import trial_of, variations
 from inspector.jobs.background import Background
-from inspector.panels.controls.control import title_of
 from inspector.panels.painting.images import to_icon
 from inspector.state.runs import Shown
 from inspector.window.widgets import plain_label
 from inspector.window.workbench import Workbench
-from pipeline.core.parameters import Value
+from pipeline.core.parameters import Value, title_of
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import Preview, Tried, try_out
 from pipeline.tuning.values import series

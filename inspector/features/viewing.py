@@ -2,9 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QActionGroup, QKeySequence
 
 from inspector.session.selection import OVERVIEW
+from inspector.window.icons import icon
+from inspector.window.theme_choice import THEMES
 from inspector.window.workbench import Workbench
 
 _ZOOM_STEP = 1.5
@@ -23,4 +25,28 @@ def add_view_actions(bench: Workbench) -> None:
     add("Zoom O&ut", partial(pane.zoom, 1 / _ZOOM_STEP), keys.ZoomOut, when=lambda: pane.view, icon="minus")
     add("&Fit", pane.fit, "Ctrl+0", when=lambda: pane.view, icon="fit-to-screen-outline")
     bench.menus["View"].addSeparator()
+    _add_themes(bench)
     add("&Reset Layout", bench.reset_layout)
+    bench.settings.touched.connect(partial(_show_effect, bench))
+
+
+def _add_themes(bench: Workbench) -> None:
+    menu = bench.menus["View"].addMenu(icon("theme-light-dark"), "&Theme")
+    one_of = QActionGroup(menu)
+    for name in THEMES:
+        action = bench.menus.add(menu, f"&{name.capitalize()}", partial(bench.theme.choose, name), checkable=True)
+        action.setActionGroup(one_of)
+        action.setChecked(name == bench.theme.name)
+
+
+def _show_effect(bench: Workbench, key: str) -> None:
+    """Turn to a view that a setting changes, unless one is on screen. The overview stays: its controls would move."""
+    shown = bench.session.shown
+    selection = bench.session.selection
+    if shown is None or not key.startswith(f"{selection.stage}.") or not shown.views.get(selection.stage):
+        return
+    views = shown.views[selection.stage]
+    seen_in = shown.trace.game.parameters[key].seen_in
+    changed = [views.titles.index(title) for title in seen_in if title in views.titles]
+    if changed and views.nearest_index(selection.view_index) not in changed:
+        bench.pane.tabs.setCurrentIndex(changed[0])

@@ -19,7 +19,9 @@ from inspector.state.subject import Subject
 from pipeline.core.arrays import Point, Position
 from pipeline.core.attempts import Attempt
 from pipeline.core.findings import Findings
+from pipeline.core.parameters import name_setting
 from pipeline.core.reading import Reading
+from pipeline.core.sentences import join_words
 from pipeline.files.assets import SAMPLE
 
 
@@ -157,5 +159,8 @@ class Session(QObject):
         """A setting can seem to do nothing because an automatic choice has stepped around it."""
         guesses = run.guessed_since(self.shown)
         if guesses:
-            listed = ", ".join(f"{key} is now {value}" for key, value in guesses.items())
-            self.remarked.emit(f"Chosen automatically: {listed}. Set it yourself to hold it still.")
+            units = {key: run.trace.game.parameters[key].unit for key in guesses}
+            changes = [f"{name_setting(key)} to {value} {units[key]}".strip() for key, value in guesses.items()]
+            self.remarked.emit(
+                f"To read the picture, Gridlens changed {join_words(changes)}. Your own choice would stay."
+            )

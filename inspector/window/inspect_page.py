@@ -4,8 +4,8 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 # In pixels, at the window's usual size.
-_COLUMN_WIDTHS = [165, 805, 370]
-_SIDE_HEIGHTS = [350, 280]
+_COLUMN_WIDTHS = [165, 765, 410]
+_SIDE_HEIGHTS = [372, 248]
 
 
 class InspectPage(QSplitter):

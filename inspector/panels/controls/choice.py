@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QComboBox
 
-from inspector.panels.controls.control import Control, title_of
+from inspector.panels.controls.control import Control
 from inspector.session.editor import Editor
 from inspector.session.session import Session
-from inspector.window.widgets import ignore_wheel
-from pipeline.core.parameters import AUTO, Choice, Value
+from inspector.window.widgets import as_tip, ignore_wheel
+from pipeline.core.parameters import AUTO, Choice, Value, title_of
 
 _AUTO_INDEX = 0
 
@@ -17,7 +17,7 @@ class ChoiceBox(QComboBox):
     def __init__(self, editor: Editor, key: str, parameter: Choice) -> None:
         super().__init__()
         self._parameter = parameter
-        self.setToolTip(parameter.help)
+        self.setToolTip(as_tip(parameter.help))
         self.setAccessibleName(title_of(key))
         ignore_wheel(self)
         if parameter.automatic:
@@ -39,13 +39,14 @@ class ChoiceBox(QComboBox):
 
 
 class ChoiceControl(Control):
-    """The box of options, in a control's heading."""
+    """The box of options."""
 
     def __init__(self, session: Session, key: str, parameter: Choice) -> None:
         super().__init__(session, key, parameter)
         self.choices = ChoiceBox(session.editor, key, parameter)
-        self._add_to_heading(self.choices)
-        self._automatic.hide()  # The box says so itself.
+        self.choices.setToolTip("")  # The control's own says more.
+        self.choices.activated.connect(self.touched)
+        self._add(self.choices, stretch=1)
 
     def _display(self, value: Value | None, pinned: bool) -> None:
         self.choices.display(value, pinned)

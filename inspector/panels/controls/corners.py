@@ -17,7 +17,7 @@ class CornersControl(Control):
         self.sweep.hide()
         self.text = QLineEdit()
         self.text.setAccessibleName(f"{self.title}, as x,y four times")
-        self._add_row(self.text)
+        self._add(self.text, stretch=1)
         self.text.returnPressed.connect(self._set)
 
     def _set(self) -> None:
@@ -26,8 +26,9 @@ class CornersControl(Control):
         except ValueError:
             self._session.noticed.emit(f"{self.title} must be {self.parameter.allowed}.")
         else:
-            self._editor.set(self.key, corners)
+            self._set_value(corners)
 
     def _display(self, value: Any, pinned: bool) -> None:
         if not self.text.hasFocus():
             self.text.setText(", ".join(f"{x:.0f},{y:.0f}" for x, y in value or ()))
+            self.text.setCursorPosition(0)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QSizePolicy
 
 from inspector.panels.controls.control import Control
 from inspector.session.session import Session
@@ -17,14 +17,15 @@ class FileControl(Control):
         super().__init__(session, key, parameter)
         self.sweep.hide()
         self._chosen = plain_label()
-        self._add_to_heading(button("Choose…", self._ask))
-        self._add_row(self._chosen)
+        self._chosen.setWordWrap(False)
+        self._chosen.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._add(self._chosen, stretch=1)
+        self._add(button("Choose…", self._ask))
 
     def _ask(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self, self.title)
         if name:
-            self._editor.set(self.key, name)
+            self._set_value(name)
 
     def _display(self, value: Value | None, pinned: bool) -> None:
-        self._chosen.setText(Path(str(value)).name)
-        self._chosen.setVisible(pinned)
+        self._chosen.setText(Path(str(value)).name or "none")

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from inspector.panels.controls.choice import ChoiceControl
 from inspector.panels.controls.control import Control
 from inspector.panels.controls.corners import CornersControl
 from inspector.panels.controls.file import FileControl
+from inspector.panels.controls.range_strip import StripLegend
 from inspector.panels.controls.slider import SliderControl
 from inspector.panels.controls.span import RangeControl
+from inspector.panels.controls.stage_group import StageGroup
 from inspector.session.session import Session
-from inspector.window.widgets import plain_label
+from inspector.state.runs import Shown
 from pipeline.core.game import Game
 from pipeline.core.parameters import Choice, Corners, File, Parameter, Range, Slider
 from pipeline.core.stage import Stage
@@ -31,6 +33,7 @@ class SettingsPanel(QScrollArea):
     """The selected stage's controls; in the overview, those of every stage."""
 
     sweep_asked = Signal(str)  # for this setting
+    touched = Signal(str)  # The user is about to change this setting.
 
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
@@ -39,7 +42,8 @@ class SettingsPanel(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session = session
         self.controls: dict[str, Control] = {}  # by setting
-        self._groups: dict[str, QWidget] = {}  # by stage
+        self.groups: dict[str, StageGroup] = {}  # by stage
+        self.legend = StripLegend()
         self._game: Game | None = None  # that they were made for
         for signal in (session.ran, session.edited, session.selection.stage_changed):
             signal.connect(self._refresh)
@@ -52,41 +56,41 @@ class SettingsPanel(QScrollArea):
             self._build(game)
         for stage in game.stages:
             wanted = self._is_wanted(stage)
-            self._groups[stage.name].setVisible(wanted)
+            self.groups[stage.name].setVisible(wanted)
             if wanted:
-                for key in stage.parameters:
-                    self.controls[key].refresh()
+                self.groups[stage.name].refresh()
+        self.legend.setVisible(self._has_strips(self._session.shown))
 
     def _is_wanted(self, stage: Stage) -> bool:
         selected = self._session.selection.stage
-        if selected in self._groups:
+        if selected in self.groups:
             return stage.name == selected
         return stage.params is not None
 
+    def _has_strips(self, shown: Shown) -> bool:
+        prefix = f"{self._session.selection.stage}."
+        of_the_stage = [control for key, control in self.controls.items() if key.startswith(prefix)]
+        return shown.subject.is_still_picture and any(isinstance(control, SliderControl) for control in of_the_stage)
+
     def _build(self, game: Game) -> None:
         self._game = game
-        self.controls = {}
-        self._groups = {stage.name: self._make_group(stage) for stage in game.stages}
+        self.controls = {key: self._make_control(key, parameter) for key, parameter in game.parameters.items()}
+        self.groups = {
+            stage.name: StageGroup(stage, [self.controls[key] for key in stage.parameters]) for stage in game.stages
+        }
+        self.legend = StripLegend()
         page = QWidget()
         layout = QVBoxLayout(page)
-        for group in self._groups.values():
-            layout.addWidget(group)
+        layout.setContentsMargins(8, 5, 4, 2)
+        layout.setSpacing(4)
+        for widget in (*self.groups.values(), self.legend):
+            layout.addWidget(widget)
         layout.addStretch()
         self.setWidget(page)
 
-    def _make_group(self, stage: Stage) -> QWidget:
-        group = QWidget()
-        layout = QVBoxLayout(group)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(3)
-        layout.addWidget(QLabel(f"<b>{stage.name.capitalize()}</b>"))
-        layout.addWidget(plain_label(stage.help, small=True))
-        for key, parameter in stage.parameters.items():
-            self.controls[key] = self._make_control(key, parameter)
-            layout.addWidget(self.controls[key])
-        return group
-
     def _make_control(self, key: str, parameter: Parameter) -> Control:
         control = _CONTROLS[type(parameter)](self._session, key, parameter)
+        control.touched.connect(lambda: self.touched.emit(key))
+        control.sweep.clicked.connect(control.touched)  # A sweep is of the view on screen.
         control.sweep.clicked.connect(lambda: self.sweep_asked.emit(key))
         return control

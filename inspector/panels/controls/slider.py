@@ -3,15 +3,16 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QSlider
+from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QVBoxLayout, QWidget
 
 from inspector.panels.controls.control import Control
 from inspector.panels.controls.range_strip import RangeStrip
 from inspector.session.session import Session
 from inspector.window.widgets import ignore_wheel
-from pipeline.core.parameters import Slider, Value
+from pipeline.core.parameters import AUTO, Slider, Value
 
 _LEAST_DECIMALS = 2  # of a number that is not whole
+_WIDEST_NUMBER = " auto: 000 px_"
 
 
 class SliderControl(Control):
@@ -29,9 +30,9 @@ class SliderControl(Control):
         ignore_wheel(self.slider)
         self.number.setAccessibleName(f"{self.title} value")
         ignore_wheel(self.number)
-        self._add_to_heading(self.number)
-        self._add_row(self.slider)
-        self._add_row(self.strip)
+        self._add(_one_above_the_other(self.slider, self.strip), stretch=1)
+        self._add(self.number)
+        self.slider.sliderPressed.connect(self.touched)
         self.slider.sliderPressed.connect(self._editor.begin_drag)
         self.slider.sliderReleased.connect(self._editor.end_drag)
         self.slider.valueChanged.connect(self._set_notch)
@@ -49,15 +50,33 @@ class SliderControl(Control):
         self._set(self.parameter.low + notch * self.parameter.step)
 
     def _set(self, number: float) -> None:
-        self._editor.set(self.key, self.parameter.nearest(number))
+        self._set_value(self.parameter.nearest(number))
         self.refresh()  # A number that rounds to the present value makes no edit, and must not stay in the box.
 
     def _display(self, value: Value | None, pinned: bool) -> None:
-        number = value if isinstance(value, int | float) else self.parameter.low
+        is_known = isinstance(value, int | float)
+        # A box shows its special text at its minimum, which for that lies a step under the least value allowed.
+        minimum = self.parameter.low if is_known else self.parameter.low - self.parameter.step
+        number = value if isinstance(value, int | float) else minimum
+        prefix = f"{AUTO}: " if self.parameter.automatic and is_known and not pinned else ""
         with QSignalBlocker(self.slider), QSignalBlocker(self.number):
+            if (self.number.minimum(), self.number.prefix()) != (minimum, prefix):
+                self.number.setMinimum(minimum)
+                self.number.setSpecialValueText("" if is_known else "unknown")
+                self.number.setPrefix(prefix)
             self.slider.setValue(self._notch_of(number))
             if self.number.value() != number:  # Setting it anyway would wipe what is being typed.
                 self.number.setValue(number)
+
+
+def _one_above_the_other(slider: QSlider, strip: RangeStrip) -> QWidget:
+    both = QWidget()
+    column = QVBoxLayout(both)
+    column.setContentsMargins(0, 3, 2, 0)
+    column.setSpacing(0)
+    column.addWidget(slider)
+    column.addWidget(strip)
+    return both
 
 
 def _number_box(parameter: Slider) -> QDoubleSpinBox:
@@ -68,4 +87,6 @@ def _number_box(parameter: Slider) -> QDoubleSpinBox:
     box.setRange(parameter.low, parameter.high)
     box.setSingleStep(parameter.step)
     box.setAlignment(Qt.AlignmentFlag.AlignRight)
+    box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)  # The slider is for the mouse.
+    box.setFixedWidth(box.fontMetrics().horizontalAdvance(_WIDEST_NUMBER))
     return box

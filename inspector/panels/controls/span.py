@@ -11,6 +11,8 @@ from inspector.session.session import Session
 from inspector.window.widgets import ignore_wheel
 from pipeline.core.parameters import Range
 
+_WIDEST_NUMBER = " 000% _"
+
 
 class RangeControl(Control):
     """A slider with two handles, and at each end a box to type in."""
@@ -25,7 +27,9 @@ class RangeControl(Control):
         ignore_wheel(self.slider)
         self._low = self._number_box("from")
         self._high = self._number_box("to")
-        self._add_row(self._low, self.slider, self._high)
+        self._add(self._low)
+        self._add(self.slider, stretch=1)
+        self._add(self._high)
         self.slider.sliderPressed.connect(self._editor.begin_drag)
         self.slider.sliderReleased.connect(self._editor.end_drag)
         self.slider.valueChanged.connect(self._set)
@@ -34,6 +38,9 @@ class RangeControl(Control):
         box = QSpinBox(minimum=self.parameter.low, maximum=self.parameter.high, suffix=self.parameter.unit)
         box.setAccessibleName(f"{self.title} {end}")
         ignore_wheel(box)
+        box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        box.setAlignment(Qt.AlignmentFlag.AlignRight)
+        box.setFixedWidth(box.fontMetrics().horizontalAdvance(_WIDEST_NUMBER))
         box.setKeyboardTracking(False)
         box.valueChanged.connect(self._set_from_boxes)
         return box
@@ -42,7 +49,7 @@ class RangeControl(Control):
         self._set((self._low.value(), self._high.value()))
 
     def _set(self, ends: Sequence[int]) -> None:
-        self._editor.set(self.key, self.parameter.parse(sorted(ends)))
+        self._set_value(self.parameter.parse(sorted(ends)))
 
     def _display(self, value: Any, pinned: bool) -> None:
         low, high = value

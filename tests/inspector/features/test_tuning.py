@@ -19,7 +19,7 @@ def test_the_strip_marks_where_the_picture_still_reads(qtbot, window, monkeypatc
         window.session.selection.show_stage("cells")
     strip = window.settings.controls["cells.least_ink"].strip
     qtbot.waitUntil(lambda: bool(strip.marks) and None not in strip.marks.values())
-    assert (strip.marks[0], strip.marks[0.5], strip.marks[1]) == (True, True, False)
+    assert (strip.marks[0], strip.marks[0.5], strip.marks[1]) == ("reads", "reads", "fails")
     window.session.editor.set("cells.least_ink", 0.2)
     window.settle()
     assert strip.marks and not window.settings.controls["cells.margin"].strip.marks

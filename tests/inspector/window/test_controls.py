@@ -1,0 +1,66 @@
+"""The settings must fit, and must not mislead."""
+
+from inspector.panels.controls.slider import SliderControl
+from pipeline.registry import GAMES
+from tests.inspector.mouse import lay_out
+
+
+def test_every_stages_controls_fit_without_scrolling(window):
+    for stage in window.session.shown.trace.game.stages:
+        window.session.selection.show_stage(stage.name)
+        lay_out(window.settings)
+        assert window.settings.verticalScrollBar().maximum() == 0, stage.name
+        assert window.settings.widget().width() <= window.settings.viewport().width()
+
+
+def test_what_the_finder_leaves_idle_is_greyed_out_with_the_reason(window):
+    def greyed_out(stage):
+        window.session.selection.show_stage(stage)
+        controls = [control for key, control in window.settings.controls.items() if key.startswith(stage)]
+        return [control.title for control in controls if not control.sweep.isEnabled()]
+
+    assert greyed_out("threshold") == ["Finder size", "Certainty"] and greyed_out("lines") == []
+    window.session.editor.set("threshold.method", "learned")
+    window.settle()
+    assert greyed_out("threshold") == ["Window", "Offset"]
+    assert not window.settings.controls["threshold.offset"].slider.isEnabled()
+    assert "Window and Offset have no effect: the learned finder" in window.settings.groups["threshold"].note.text()
+    assert greyed_out("lines") == ["Thickness", "Contrast", "Ideal"]
+    assert "the learned finder runs again" in window.settings.groups["lines"].note.text()
+    assert "run again" in window.pane.view.legend
+
+
+def test_a_slider_that_drove_the_search_to_a_fallback_can_be_moved_back(window):
+    window.session.selection.show_stage("threshold")
+    control = window.settings.controls["threshold.window"]
+    window.session.editor.set("threshold.offset", 40.0)
+    control.slider.setValue(0)
+    window.settle()
+    assert window.session.shown.guessed["threshold.method"] == "learned"
+    assert control.idle_because and control.slider.isEnabled()
+    assert "changed Method in Threshold to learned" in window.status.currentMessage()
+
+
+def test_moving_a_slider_turns_to_a_view_that_it_changes(window):
+    window.session.selection.show_stage("cells")
+
+    def view_after_moving(key):
+        slider = window.settings.controls[key].slider
+        slider.setValue(slider.value() - 1)
+        window.settle()
+        return window.pane.view.title
+
+    assert view_after_moving("cells.evenness") == "Cleaned"
+    window.pane.tabs.setCurrentIndex(1)
+    assert view_after_moving("cells.margin") == "Crops"
+    assert view_after_moving("cells.reach") == "Outlines"
+
+
+def test_an_automatic_number_that_nothing_chose_is_unknown_and_its_least_value_can_be_typed(qtbot, window):
+    control = SliderControl(window.session, "solve.mines", GAMES["minesweeper"].parameters["solve.mines"])
+    qtbot.addWidget(control)
+    control.refresh()
+    assert control.number.text() == "unknown"
+    control.number.selectAll()
+    qtbot.keyClicks(control.number, "1\r")
+    assert (control.number.text(), window.session.editor.now.settings) == ("1", {"solve.mines": 1})
