@@ -14,6 +14,7 @@ _KEYS_IN_NO_MENU = [
     ("Board: move", "Arrows"),
     ("Board: enter a symbol", "Type it; two digits in quick succession"),
     ("Board: empty a cell", "Delete"),
+    ("Board: accept a doubtful cell, and go on", "Enter"),
     ("Board: next cell to check", "Tab (Shift+Tab leaves the board)"),
     ("Picture: zoom, pan, fit", "Wheel, drag or arrows, double click"),
     ("Picture: move the wipe", "[ and ]"),

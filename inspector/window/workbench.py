@@ -23,6 +23,7 @@ from inspector.window.menus import Menus
 from inspector.window.notice import Notice
 from inspector.window.pages import Pages
 from inspector.window.status_line import StatusLine
+from inspector.window.theme_choice import ThemeChoice
 
 _SIZE = 1340, 700  # With its title bar, this fits a screen of 1366x768.
 _GEOMETRY = "layout/geometry"
@@ -40,6 +41,7 @@ class Workbench(QMainWindow):
         self.setWindowTitle("Gridlens")
         self.setAcceptDrops(True)
         self.preferences = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+        self.theme = ThemeChoice(self, self.preferences)
         self.session = Session(self, from_command_line)
         self.labels = Labels(self)
         self.menus = Menus(self)
@@ -58,7 +60,7 @@ class Workbench(QMainWindow):
         self.pane = StagePane(self.session, drawings)
         self.result = ResultPanel(self.session)
         self.settings = SettingsPanel(self.session)
-        self.details = CellDetails(self.session)
+        self.details = CellDetails(self.session, self.result.board)
 
     def _lay_out(self) -> None:
         self.tabs = SideTabs(self.session.selection, self.settings, self.details)

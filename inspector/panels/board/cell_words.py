@@ -1,35 +1,33 @@
 """Cells in words, for the details and for a screen reader."""
 
+from inspector.panels.board.board_state import BoardState
 from pipeline.core.arrays import Position
 from pipeline.core.reading import Cell, Reading
 from pipeline.core.sentences import name_position
 
 
-def name_token(token: str, blank: str) -> str:
-    """A game's blank is spelt out if it is only a dot."""
-    return "empty" if token == blank == "." else token
-
-
-def describe_cell(reading: Reading, position: Position) -> str:
-    if position in reading.board.unseen:
-        return f"{name_position(position).capitalize()} could not be seen. If you know what it holds, type it."
-    cell = reading.cells[position]
-    blank = reading.tokens[0]
-    sentence = f"{name_position(position).capitalize()}: {_content(cell, blank)} ({_origin(cell, blank)})."
+def describe_cell(state: BoardState, position: Position) -> str:
+    place = name_position(position).capitalize()
+    if position in state.unseen:
+        return f"{place} could not be seen. If you know what it holds, enter it."
+    cell = state.cell(position)
+    sentence = f"{place}: {_content(cell, state.reading)} ({_origin(cell, state.reading)})."
     return f"{sentence} It {cell.problem}." if cell.problem else sentence
 
 
-def _content(cell: Cell, blank: str) -> str:
-    if cell.entry and cell.token != blank:
+def _content(cell: Cell, reading: Reading) -> str:
+    if cell.entry and cell.token != reading.tokens[0]:
         return f"{cell.token}, a player's entry"
-    return name_token(cell.token, blank)
+    return reading.name_of(cell.token)
 
 
-def _origin(cell: Cell, blank: str) -> str:
+def _origin(cell: Cell, reading: Reading) -> str:
+    first_read = cell.scores[0][0] if cell.scores else None
     if cell.origin == "corrected":
-        return "corrected by you"
+        return "confirmed by you" if cell.token == first_read and not cell.skipped else "corrected by you"
+    if cell.skipped:
+        return "not read"
     sureness = f"{cell.confidence:.1%} sure"
-    if cell.origin == "repaired":
-        first_read, _ = cell.scores[0]
-        return f"repaired by the rules from {name_token(first_read, blank)}, {sureness}"
+    if cell.origin == "repaired" and first_read:
+        return f"repaired by the rules from {reading.name_of(first_read)}, {sureness}"
     return sureness

@@ -1,12 +1,14 @@
 """A grid of cells that can be selected and typed into."""
 
+import math
 import time
 from collections.abc import Hashable, Sequence
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from inspector.panels.board.lettering import write, write_sign
 from inspector.panels.board.ruling_painter import paint_over_cells, paint_under_cells
 from inspector.state.typist import Typist
 from pipeline.core.arrays import Position
@@ -14,24 +16,26 @@ from pipeline.core.ruling import Ruling
 
 _ARROWS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 _ERASERS = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
-_LEAST_SIDE = 220  # pixels
+LEAST_SIZE = QSize(220, 220)
 _MARGIN = 2  # pixels round the grid, for its frame and the cursor
-_FONT_PER_HEIGHT = 0.66  # The size of a font whose text fills a rectangle's height,
-_FONT_PER_CHARACTER_WIDTH = 1.15  # and of one whose text fills its width.
-_SIGN_WIDTH = 0.3  # as shares of a cell's side
-_SIGN_HEIGHT = 0.45
-_BOX_LINE_WIDTH = 1.5
-_CELL_LINE_ALPHA = 55
+_BOX_LINE_WIDTH = 2
+_CELL_LINE_ALPHA = 75
 _CURSOR_WIDTH = 2
 _FOCUSED_CURSOR_WIDTH = 3
+_CURSOR_RADIUS = 2
 
 
 class GridWidget(QWidget):
     """A grid that draws its lines and cursor, and takes the mouse and keys. Subclasses say what the cells hold."""
 
+    cursor_moved = Signal()
+
+    write = staticmethod(write)
+    write_sign = staticmethod(write_sign)
+
     def __init__(self, name: str) -> None:
         super().__init__(accessibleName=name, focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(_LEAST_SIDE, _LEAST_SIDE)
+        self.setMinimumSize(LEAST_SIZE)
         self.shape: tuple[int, int] = (0, 0)  # rows and columns; no cells until there is a board
         self.box: tuple[int, int] | None = None  # the rows and columns between heavy lines, if there are any
         self.ruling = Ruling()
@@ -47,6 +51,17 @@ class GridWidget(QWidget):
         self.current = position
         self.update()
 
+    def move_cursor(self, position: Position | None) -> None:
+        """Repaint only the cell that it leaves and the one that it enters: all of a large board would take long."""
+        if position == self.current:
+            return
+        for cell in (self.current, position):
+            if cell is not None and self._has_cells():
+                rim = _FOCUSED_CURSOR_WIDTH
+                self.update(self.rect_of(cell).adjusted(-rim, -rim, rim, rim).toAlignedRect())
+        self.current = position
+        self.cursor_moved.emit()
+
     def enter(self, position: Position, token: str, gesture: Hashable) -> None:
         """Called when a token is typed; subclasses act on it.
 
@@ -55,6 +70,11 @@ class GridWidget(QWidget):
 
     def _has_cells(self) -> bool:
         return 0 not in self.shape
+
+    def size_for(self, cell_side: int) -> QSize:
+        """The size at which its cells would have this side."""
+        rows, columns = self.shape
+        return QSize(columns * cell_side + 2 * _MARGIN, rows * cell_side + 2 * _MARGIN)
 
     def rect_of(self, position: Position) -> QRectF:
         rows, columns = self.shape
@@ -73,66 +93,54 @@ class GridWidget(QWidget):
         column = int((point.x() - first.x()) // first.width())
         return (row, column) if 0 <= row < rows and 0 <= column < columns else None
 
-    def write(
-        self, painter: QPainter, rect: QRectF, text: str, colour: QColor, *, bold: bool = False, italic: bool = False
-    ) -> None:
-        """Draw text as large as fits a rectangle."""
-        by_height = _FONT_PER_HEIGHT * rect.height()
-        by_width = _FONT_PER_CHARACTER_WIDTH * rect.width() / max(len(text), 1)
-        font = QFont(self.font())
-        font.setPixelSize(max(round(min(by_height, by_width)), 1))
-        font.setBold(bold)
-        font.setItalic(italic)
-        painter.setFont(font)
-        painter.setPen(colour)
-        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
-
-    def write_sign(self, painter: QPainter, rect: QRectF, sign: str, colour: QColor) -> None:
-        """Draw a small sign, such as ! or ?, in a cell's top right corner."""
-        width = _SIGN_WIDTH * rect.width()
-        corner = QRectF(rect.right() - width, rect.top(), width, _SIGN_HEIGHT * rect.height())
-        self.write(painter, corner, sign, colour, bold=True)
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         rows, columns = self.shape
         if not rows:
             return
-        whole = self.rect_of((0, 0)).united(self.rect_of((rows - 1, columns - 1)))
+        first = self.rect_of((0, 0))
+        side = first.width()
+        whole = first.united(self.rect_of((rows - 1, columns - 1)))
+        exposed = QRectF(event.rect()).translated(-first.topLeft())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(whole, self.palette().base())
-            ink = self.palette().text().color()
-            paint_under_cells(painter, self.ruling, self.rect_of((0, 0)), ink)
-            for row in range(rows):
-                for column in range(columns):
-                    self.paint_cell(painter, (row, column), self.rect_of((row, column)))
+            ink = self._line_colour()
+            paint_under_cells(painter, self.ruling, first, ink)
+            for row in _touched(exposed.top(), exposed.bottom(), side, rows):
+                for column in _touched(exposed.left(), exposed.right(), side, columns):
+                    self.paint_cell(painter, (row, column), first.translated(column * side, row * side))
             self._paint_lines(painter, whole)
-            paint_over_cells(painter, self.ruling, self.rect_of((0, 0)), ink)
+            paint_over_cells(painter, self.ruling, first, ink)
             if self.current is not None:
                 self._paint_cursor(painter, self.rect_of(self.current))
+
+    def _line_colour(self) -> QColor:
+        """Softer than the text, so that the symbols stand out."""
+        return self.palette().placeholderText().color()
 
     def _paint_lines(self, painter: QPainter, whole: QRectF) -> None:
         rows, columns = self.shape
         box_rows, box_columns = self.box or self.shape
         side = whole.width() / columns
-        faint = QColor(self.palette().text().color())
+        across = [QLineF(whole.topLeft(), whole.topRight()).translated(0, row * side) for row in range(rows + 1)]
+        down = [QLineF(whole.topLeft(), whole.bottomLeft()).translated(index * side, 0) for index in range(columns + 1)]
+        ink = self._line_colour()
+        faint = QColor(ink)
         faint.setAlpha(_CELL_LINE_ALPHA)
-        cell_pen = QPen(faint, 1)
-        box_pen = QPen(self.palette().text().color(), _BOX_LINE_WIDTH)
-        for row in range(rows + 1):
-            y = whole.y() + row * side
-            painter.setPen(box_pen if row % box_rows == 0 else cell_pen)
-            painter.drawLine(QLineF(whole.left(), y, whole.right(), y))
-        for column in range(columns + 1):
-            x = whole.x() + column * side
-            painter.setPen(box_pen if column % box_columns == 0 else cell_pen)
-            painter.drawLine(QLineF(x, whole.top(), x, whole.bottom()))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # It would smear a line over two pixels.
+        painter.setPen(QPen(faint, 1))
+        painter.drawLines([*across, *down])
+        painter.setPen(QPen(ink, _BOX_LINE_WIDTH if self.box else 1))
+        painter.drawLines([*across[::box_rows], *down[::box_columns]])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _paint_cursor(self, painter: QPainter, rect: QRectF) -> None:
         width = _FOCUSED_CURSOR_WIDTH if self.hasFocus() else _CURSOR_WIDTH
-        painter.setPen(QPen(self.palette().highlight().color(), width))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(rect)
+        painter.setPen(QPen(self.palette().base().color(), 1))  # a rim, for a cell that has the cursor's own colour
+        painter.drawRect(rect.adjusted(2, 2, -2, -2))
+        painter.setPen(QPen(self.palette().highlight().color(), width))
+        painter.drawRoundedRect(rect, _CURSOR_RADIUS, _CURSOR_RADIUS)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position = self.position_at(event.position())
@@ -161,3 +169,8 @@ class GridWidget(QWidget):
         rows, columns = self.shape
         row, column = self.current
         return (row + down) % rows, (column + across) % columns
+
+
+def _touched(start: float, end: float, side: float, count: int) -> range:
+    """The rows, or the columns, that a stretch of pixels touches."""
+    return range(max(math.floor(start / side), 0), min(math.ceil(end / side), count))

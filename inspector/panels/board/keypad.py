@@ -1,23 +1,27 @@
 """Keys for the mouse, one for each thing that a cell can hold."""
 
 import math
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
+from inspector.panels.board.board_state import board_state
+from inspector.panels.board.cell_painter import paint_figures
 from inspector.session.session import Session
 from inspector.window.icons import icon
-from inspector.window.widgets import button
+from inspector.window.menus import as_menu_text
+from pipeline.core.faces import Face
 
 _KEY_SIDE = 40  # pixels
 _GAP = 3
 _FONT_PER_KEY = 0.45
+_FIGURES_PER_KEY = 0.8
 
 
 class Keypad(QWidget):
-    """Lays out any game's tokens, `across` in a row or else in a square. Its keys never take the keyboard's focus."""
+    """Lays out any game's tokens, at most `across` in a row or else in a square. Its keys never take the focus."""
 
     pressed = Signal(str)  # a token
 
@@ -32,7 +36,7 @@ class Keypad(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(_GAP)
 
-    def offer(self, tokens: Sequence[str]) -> None:
+    def offer(self, tokens: Sequence[str], faces: Mapping[str, Face] | None = None) -> None:
         """The first token stands for an empty cell. Its key comes last, and takes the rest of its row."""
         if tuple(tokens) == self._tokens:
             return
@@ -41,11 +45,12 @@ class Keypad(QWidget):
         if not tokens:
             return
         blank, *symbols = tokens
-        across = self._across or max(math.ceil(math.sqrt(len(symbols))), 1)
+        faces = faces or {}
+        across = min(self._across or math.ceil(math.sqrt(len(symbols))) or 1, len(tokens))
         for index, token in enumerate(symbols):
-            self._grid.addWidget(self._make_key(token), *divmod(index, across))
+            self._grid.addWidget(self._make_key(token, faces.get(token)), *divmod(index, across))
         row, column = divmod(len(symbols), across)
-        self._grid.addWidget(self._make_eraser(blank), row, column, 1, across - column)
+        self._grid.addWidget(self._make_eraser(blank, faces.get(blank)), row, column, 1, across - column)
 
     def mark(self, token: str | None) -> None:
         """Show one key as held down: that of what the cell holds now."""
@@ -60,29 +65,49 @@ class Keypad(QWidget):
             key.deleteLater()
         self.keys = {}
 
-    def _make_key(self, token: str) -> QPushButton:
-        key = button(token.replace("&", "&&"), partial(self._press, token))
-        font = key.font()
-        font.setPixelSize(round(_FONT_PER_KEY * self._key_side))
-        key.setFont(font)
-        key.setCheckable(True)
-        key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        key.setMinimumSize(self._key_side, self._key_side)
-        key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    def _make_key(self, token: str, face: Face | None) -> QPushButton:
+        key = _Key(token, face, self._key_side)
+        key.clicked.connect(lambda: self._press(token))
         self.keys[token] = key
         return key
 
-    def _make_eraser(self, blank: str) -> QPushButton:
-        key = self._make_key(blank)
+    def _make_eraser(self, blank: str, face: Face | None) -> QPushButton:
+        key = self._make_key(blank, face or Face("empty"))
         key.setText("")
         key.setIcon(icon("backspace-outline"))
-        key.setAccessibleName("Empty")
-        key.setToolTip("Empty")
         return key
 
     def _press(self, token: str) -> None:
         self.mark(self._marked)  # A click has toggled the key, which is only for `mark` to do.
         self.pressed.emit(token)
+
+
+class _Key(QPushButton):
+    """It shows its token's figures, or else the token."""
+
+    def __init__(self, token: str, face: Face | None, side: int) -> None:
+        super().__init__("" if face and face.figures else as_menu_text(token))
+        self._face = face
+        font = self.font()
+        font.setPixelSize(max(round(_FONT_PER_KEY * side), self.fontInfo().pixelSize()))
+        self.setFont(font)
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(side, side)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        if face and face.name != token:
+            self.setAccessibleName(face.name)
+            self.setToolTip(face.name.capitalize())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._face and self._face.figures:
+            side = _FIGURES_PER_KEY * min(self.width(), self.height())
+            place = QRectF(0, 0, side, side)
+            place.moveCenter(QRectF(self.rect()).center())
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_figures(painter, place, self._face)
 
 
 class CorrectionKeypad(Keypad):
@@ -92,18 +117,18 @@ class CorrectionKeypad(Keypad):
         super().__init__(key_side, across)
         self._session = session
         self.pressed.connect(self._correct)
-        session.ran.connect(self._refresh)
-        session.selection.cell_changed.connect(self._refresh)
+        for signal in (session.ran, session.edited, session.selection.cell_changed):
+            signal.connect(self._refresh)
 
     def _refresh(self) -> None:
-        reading = self._session.reading
+        state = board_state(self._session)
         position = self._session.selection.cell
-        self.offer(reading.tokens if reading else ())
         self.setEnabled(position is not None)
-        if reading is None or position is None or position in reading.board.unseen:
-            self.mark(None)
-        else:
-            self.mark(reading.cells[position].token)
+        if state is None:
+            self.offer(())
+            return
+        self.offer(state.reading.tokens, state.reading.looks.faces)
+        self.mark(None if position is None or position in state.unseen else state.cell(position).token)
 
     def _correct(self, token: str) -> None:
         position = self._session.selection.cell

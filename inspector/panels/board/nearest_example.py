@@ -3,10 +3,9 @@
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
-from inspector.panels.board.cell_words import name_token
 from inspector.panels.painting.images import to_qimage
 from inspector.window.widgets import plain_label
-from pipeline.core.reading import Cell
+from pipeline.core.reading import Cell, Reading
 
 _SIDE = 48  # pixels
 
@@ -27,11 +26,11 @@ class NearestExample(QWidget):
         layout.addWidget(self.words, stretch=1)
         self.hide()
 
-    def display(self, cell: Cell | None, blank: str = "") -> None:
-        example = cell.example if cell and cell.origin == "read" else None
+    def display(self, reading: Reading, cell: Cell) -> None:
+        example = cell.example if cell.origin == "read" else None
         self.setVisible(example is not None)
         if example is None:
             return
         self.crop.setPixmap(QPixmap.fromImage(to_qimage(example.crop)))
         source = f", from {example.source}" if example.source else ""
-        self.words.setText(f"Read by its nearest example: {name_token(example.token, blank)}{source}.")
+        self.words.setText(f"Read by its nearest example: {reading.name_of(example.token)}{source}.")

@@ -2,9 +2,11 @@
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from inspector.panels.board.board_widget import LEGEND, BoardWidget
+from inspector.panels.board.board_area import BoardArea
+from inspector.panels.board.board_widget import BoardWidget
+from inspector.panels.board.busy_sign import BusySign
+from inspector.panels.board.legend import Legend
 from inspector.panels.controls.choice import ChoiceBox
-from inspector.panels.controls.control import title_of
 from inspector.session.session import Session
 from inspector.state.runs import Shown
 from inspector.window.banner import Banner, Mood
@@ -12,11 +14,8 @@ from inspector.window.widgets import ignore_wheel
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.geometry import centre
-from pipeline.core.parameters import Choice
-from pipeline.core.reading import Reading
+from pipeline.core.parameters import Choice, title_of
 from pipeline.core.sentences import count_of
-
-_BETWEEN_ENTRIES = "   "  # of a legend
 
 
 class ResultPanel(QWidget):
@@ -31,7 +30,9 @@ class ResultPanel(QWidget):
         ignore_wheel(self.boards)
         self.boards.hide()
         self.board = BoardWidget(session)
+        self.legend = Legend(self.board)
         self.banner = Banner()
+        BusySign(session, self.banner)
         self.message = self.banner.label
         self.overrides: dict[str, ChoiceBox] = {}  # by setting
         self._game: Game | None = None  # that they were made for
@@ -47,7 +48,8 @@ class ResultPanel(QWidget):
         layout.setSpacing(4)
         layout.addWidget(self.banner)
         layout.addWidget(self.boards)
-        layout.addWidget(self.board, stretch=1)
+        layout.addWidget(BoardArea(self.board), stretch=1)
+        layout.addWidget(self.legend)
         layout.addLayout(self._overrides_row)
 
     def next_board(self) -> None:
@@ -63,7 +65,6 @@ class ResultPanel(QWidget):
         shown = self._session.shown
         assert shown
         self.banner.say(mood_of(shown), verdict_of(shown), may_grow=shown.reading is None)
-        self.board.setToolTip(_legend(shown.reading) if shown.reading else "")
         self._list_boards(shown)
         if shown.trace.game is not self._game:
             self._make_overrides(shown.trace.game)
@@ -112,9 +113,3 @@ def verdict_of(shown: Shown) -> str:
 
 def _fits_no_board(correction: Correction, shown: Shown) -> bool:
     return all(correction in trace.reading.set_aside for trace in shown.boards if trace.reading)
-
-
-def _legend(reading: Reading) -> str:
-    """The game's own marks and then the common ones, one on each line."""
-    entries = [*reading.looks.legend.split(_BETWEEN_ENTRIES), *LEGEND.split(_BETWEEN_ENTRIES)]
-    return "\n".join(entries)

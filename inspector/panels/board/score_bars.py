@@ -1,54 +1,127 @@
-"""What the model saw of a cell, and its best scores."""
+"""A cell's crop, what the model saw of it, and its best scores."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from inspector.panels.board.cell_words import name_token
 from inspector.panels.painting.images import to_qimage
-from pipeline.core.reading import Cell
+from inspector.window.widgets import SMALL_PRINT
+from pipeline.core.arrays import Image
+from pipeline.core.reading import Cell, Reading
 
 # In pixels.
-_PATCH_SIDE = 96
-_CAPTION_HEIGHT = 20
+_PATCH_SIDE = 80
+_CAPTION_HEIGHT = 16
 _MOST_ROW_HEIGHT = 24
-_GAP = 6  # between a bar and the text at its ends
-_BAR_INSET = 4  # above and below it
+_GAP = 6
+_RADIUS = 3
+
+_BAR_ALPHA = 90
+_POINTED_ALPHA = 40
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class ScoreBars(QWidget):
-    """The patch on the left, and beside it a bar for each token."""
+    """The patches on the left, and beside them a bar for each token, which a click picks."""
+
+    picked = Signal(str)  # a token
 
     def __init__(self) -> None:
-        super().__init__(accessibleName="The model's input and its best scores")
-        self.setFixedHeight(_PATCH_SIDE + _CAPTION_HEIGHT + 2)
+        super().__init__(accessibleName="The cell's crop and its best scores", mouseTracking=True)
+        self.setFixedHeight(_PATCH_SIDE + _CAPTION_HEIGHT)
         self.cell: Cell | None = None
-        self._blank = ""
+        self.patches: dict[str, Image] = {}  # by caption
+        self.scores: tuple[tuple[str, float], ...] = ()
+        self.instead = ""  # of scores: why there are none
+        self._reading: Reading | None = None
+        self._pointed: str | None = None
 
-    def display(self, cell: Cell | None, blank: str = "") -> None:
+    def display(self, reading: Reading, cell: Cell, crop: Image, unseen: bool) -> None:
+        """A cell that the model never saw has no input and no scores, whatever stands in for them in the reading."""
         self.cell = cell
-        self._blank = blank
+        self._reading = reading
+        self.instead = "It could not be seen, so nothing was read." if unseen else cell.skipped
+        self.scores = () if self.instead else cell.scores
+        self.patches = {"picture": crop} if self.instead else {"picture": crop, "as read": cell.patch}
+        listed = ", ".join(f"{reading.name_of(token)} {score:.1%}" for token, score in self.scores)
+        self.setAccessibleDescription(self.instead or listed)
         self.update()
 
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        if self.cell is None:
-            return
-        with QPainter(self) as painter:
-            painter.drawImage(QRectF(0, 0, _PATCH_SIDE, _PATCH_SIDE), to_qimage(self.cell.patch))
-            caption = QRectF(0, _PATCH_SIDE, _PATCH_SIDE, _CAPTION_HEIGHT)
-            painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, "model's input")
-            height = min(self.height() / len(self.cell.scores), _MOST_ROW_HEIGHT)
-            for index, (token, score) in enumerate(self.cell.scores):
-                row = QRectF(_PATCH_SIDE, index * height, self.width() - _PATCH_SIDE, height)
-                self._paint_score(painter, row, token, score)
+    def rect_of(self, token: str) -> QRectF:
+        """Where a token's bar is."""
+        index = [scored for scored, _ in self.scores].index(token)
+        height = min(self.height() / len(self.scores), _MOST_ROW_HEIGHT)
+        beside = self._beside_the_patches()
+        return QRectF(beside.x(), index * height, beside.width(), height - 2)
 
-    def _paint_score(self, painter: QPainter, row: QRectF, token: str, score: float) -> None:
-        text_width = self.fontMetrics().horizontalAdvance("100.0%") + _GAP
-        left_end = QRectF(row.x(), row.y(), text_width, row.height())
-        painter.drawText(left_end, _RIGHT, name_token(token, self._blank))
-        painter.drawText(row, _RIGHT, f"{score:.1%}")
-        bar = row.adjusted(text_width + _GAP, _BAR_INSET, -text_width, -_BAR_INSET)
-        filled = QRectF(bar.x(), bar.y(), score * bar.width(), bar.height())
-        painter.fillRect(bar, self.palette().mid())
-        painter.fillRect(filled, self.palette().highlight())
+    def _beside_the_patches(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(len(self.patches) * (_PATCH_SIDE + _GAP), 0, 0, 0)
+
+    def _token_at(self, point: QPointF) -> str | None:
+        """A classifier may also score what no cell can hold."""
+        allowed = self._reading.tokens if self._reading else ()
+        under = [token for token, _ in self.scores if token in allowed and self.rect_of(token).contains(point)]
+        return under[0] if under else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        token = self._token_at(event.position())
+        if token is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.picked.emit(token)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point_at(self._token_at(event.position()))
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        self._point_at(None)
+
+    def _point_at(self, token: str | None) -> None:
+        if token != self._pointed:
+            self._pointed = token
+            self.setCursor(Qt.CursorShape.ArrowCursor if token is None else Qt.CursorShape.PointingHandCursor)
+            self.setToolTip("" if token is None else "Click to put this in the cell.")
+            self.update()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            for token, score in self.scores:
+                self._paint_score(painter, token, score)
+            painter.setPen(self.palette().placeholderText().color())
+            painter.setFont(self.font())
+            painter.drawText(self._beside_the_patches(), _LEFT | Qt.TextFlag.TextWordWrap, self.instead)
+            self._paint_patches(painter)
+
+    def _paint_patches(self, painter: QPainter) -> None:
+        font = self.font()
+        font.setPointSizeF(SMALL_PRINT * font.pointSizeF())
+        painter.setFont(font)
+        for index, (caption, patch) in enumerate(self.patches.items()):
+            left = index * (_PATCH_SIDE + _GAP)
+            painter.drawImage(QRectF(left, 0, _PATCH_SIDE, _PATCH_SIDE), to_qimage(patch))
+            under = QRectF(left, _PATCH_SIDE, _PATCH_SIDE, _CAPTION_HEIGHT)
+            painter.drawText(under, Qt.AlignmentFlag.AlignCenter, caption)
+
+    def _paint_score(self, painter: QPainter, token: str, score: float) -> None:
+        assert self._reading and self.cell
+        bar = self.rect_of(token)
+        is_pointed = token == self._pointed
+        painter.setPen(self.palette().highlight().color() if is_pointed else self.palette().mid().color())
+        painter.setBrush(self._accent(_POINTED_ALPHA) if is_pointed else self.palette().base())
+        painter.drawRoundedRect(bar.adjusted(0.5, 0.5, -0.5, -0.5), _RADIUS, _RADIUS)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self._accent(_BAR_ALPHA))
+        painter.drawRoundedRect(QRectF(bar.x(), bar.y(), score * bar.width(), bar.height()), _RADIUS, _RADIUS)
+
+        font = self.font()
+        font.setBold(token == self.cell.token)
+        painter.setFont(font)
+        painter.setPen(self.palette().text().color())
+        inside = bar.adjusted(_GAP, 0, -_GAP, 0)
+        painter.drawText(inside, _LEFT, self._reading.name_of(token))
+        painter.drawText(inside, _RIGHT, f"{score:.1%}")
+
+    def _accent(self, alpha: int) -> QColor:
+        accent = self.palette().highlight().color()
+        accent.setAlpha(alpha)
+        return accent
