@@ -52,7 +52,7 @@ def plain_blocks(lines: Sequence[Line]) -> list[Block]:
 
 
 def _usual_width(lines: Sequence[Line]) -> int:
-    """The commonest number of cells in a line that could be a row."""
+    """The number of cells in a row, by the lines that come nearest to making whole grids."""
     split = [_split(line.text)[0] for line in lines if not is_rule(line.text)]
     widths = Counter(len(tokens) for tokens in split if len(tokens) in SIZES and are_cells(tokens))
     return max(widths, key=lambda width: widths[width] / width, default=_USUAL_SIZE)
@@ -69,7 +69,8 @@ def _row_beside_a_note(line: Line, width: int) -> Row | None:
     if not are_cells(tokens):
         return None
     if len(tokens) == width:
-        return Row(line.number, tokens, "heading", box_width)  # It may still be a title, such as "2024 edition".
+        could_be_title = BLANKS.isdisjoint(tokens) or _DATE.fullmatch(noted["cells"].strip())  # as "2024 edition"
+        return Row(line.number, tokens, "heading" if could_be_title else "row", box_width)
     return Row(line.number, tokens) if len(tokens) == _USUAL_SIZE**2 else None
 
 

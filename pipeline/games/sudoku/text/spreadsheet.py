@@ -36,7 +36,7 @@ def spreadsheet_rows(lines: Sequence[Line]) -> list[Row]:
         strays = [token for token in tokens if not is_cell(token)]
         if not strays:
             rows.append(Row(line.number, tokens, kind_of(tokens)))
-        elif len(strays) == 1 and _continues_grid(tokens, rows):
+        elif len(strays) == 1 and _continues_grid(tokens, rows, len(table[-1])):
             raise not_a_cell(strays[0], line.number)
         elif not _TITLE.search(line.text):
             return []
@@ -92,9 +92,9 @@ def kind_of(tokens: Sequence[str]) -> RowKind:
     return "heading" if counts_up and len(names) >= SMALLEST else "row"
 
 
-def _continues_grid(tokens: Sequence[str], rows: Sequence[Row]) -> bool:
+def _continues_grid(tokens: Sequence[str], rows: Sequence[Row], last_width: int) -> bool:
     """Whether these fields look like one more row, so that to skip them as a title would hide a mistake."""
     numbers = [token for token in tokens if token.isdigit()]
     if not rows:
-        return len(numbers) > _MOST_NUMBERS_IN_A_TITLE and kind_of(numbers) != "heading"
+        return len(tokens) == last_width and len(numbers) > _MOST_NUMBERS_IN_A_TITLE and kind_of(numbers) != "heading"
     return len(tokens) == len(rows[-1].tokens) and bool(numbers)

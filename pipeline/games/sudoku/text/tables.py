@@ -21,7 +21,7 @@ from pipeline.games.sudoku.text.tokens import BLANKS
 
 _WIDEST_GRID = 35  # columns, with margins and spacers. One more is a whole 6x6 in each row.
 _SPACINGS = (Spacing(1), Spacing(1, gap=1), Spacing(2))
-_MOST_LOST_ROWS = 2  # A proper puzzle has at most one blank row at its top, and one at its bottom.
+_MOST_LOST = 2  # rows, or columns: a proper puzzle has at most one blank one at each edge
 
 Tokens = tuple[str, ...]  # of one grid, row by row
 
@@ -47,7 +47,7 @@ def table_blocks(rows: Sequence[Row]) -> list[Block]:
         f"{width} columns. A Sudoku has as many of each; put a dot in any row or column that is all blank."
     )
     for size in likely:  # A spreadsheet saves no blank row or column at the edge.
-        if size <= len(table) + _MOST_LOST_ROWS and (readings := _readings(table, body, size)):
+        if size <= len(table) + _MOST_LOST and (readings := _readings(table, body, size)):
             return [replace(Block.of_readings(rows[0].line, readings), unless_proper=refusal)]
     raise InputError(refusal)
 
@@ -100,7 +100,7 @@ def _stacked_grids(rows: Sequence[Row], body: Placement, size: int) -> list[Bloc
     used = used_columns([row.tokens for row in rows])
     width = max(len(row.tokens) for row in rows)
     across = placements(used, size, range(max(width, size)), _SPACINGS)
-    if len(body) <= size or not across:
+    if len(body) <= size or size > width + _MOST_LOST or not across:
         return []
     narrowed = [replace(row, tokens=take(row.tokens, across[0])) for row in rows]
     kept = rows_of_whole_grids(narrowed, size)

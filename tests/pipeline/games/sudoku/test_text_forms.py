@@ -81,6 +81,7 @@ FORMS = {
     "a tag after the last row": f"{GRID} [hard]",
     "a rating after the first row": GRID.replace("\n", " ED=7.1/1.2\n", 1),
     "a label before each row": "\n".join(f"Row {number}: {row}" for number, row in enumerate(ROWS, start=1)),
+    "a date and a word, as long as a row": f"12.1.2024 edition\n{GRID}",
     "a tag after rows in one line": " ".join(ROWS) + " (hard)",
     "a tag above": f"[hard]\n{GRID}",
     "a forum's markup": f"[code]{GRID}[/code]",
@@ -102,6 +103,7 @@ FORMS = {
     "totals of a grid": f"{CSV}\nTotal,3,12,7,9,21,4,8,9",
     "a heading and a blank row": f"{COUNTING}\n{EMPTY_ROW}\n{CSV}",
     "numbered rows and columns": f"0,{COUNTING}\n" + table([str(n), *row] for n, row in enumerate(ROWS, start=1)),
+    "a title with many numbers": f"Puzzle,12,24,1,2\n{CSV}",
     "named rows": table([f"Row {n}", *row] for n, row in enumerate(ROWS, start=1)),
     "a blank row and column after it": table([*(row + "." for row in ROWS), "." * 10]),
     "OpenSudoku's collection": opensudoku(ZEROS),
@@ -117,6 +119,14 @@ def test_each_form_gives_the_puzzle(form):
 @pytest.mark.parametrize("text", [opensudoku(ZEROS, OTHER), f'["{LINE}", "{OTHER}"]'])
 def test_no_puzzle_of_a_line_is_dropped(text):
     assert read(text) == [LINE, OTHER]
+
+
+def test_a_grid_with_labelled_rows_is_not_taken_for_the_headings_of_another():
+    assert read(f"{GRID}\n{FORMS['a label before each row']}") == [LINE, LINE]
+
+
+def test_two_tables_with_headings_are_not_one_of_twice_the_size():
+    assert read(f"A,B,C,D,E,F,G,H,I\n{CSV}\n" * 2) == [LINE, LINE]
 
 
 BLANK_EDGES = {
