@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
@@ -11,10 +11,15 @@ from inspector.window.icons import icon
 # From left to right. The last is at the far right.
 Group = Literal["open", "game", "edit", "save", "tune", "play", "view"]
 _ICON_SIDE = 18  # pixels
+_FIRST_TO_LOSE_WORDS: tuple[Group, ...] = ("save", "open", "tune", "play", "view")  # The best known icons go first.
+_REASONS_TO_FIT = QEvent.Type.Show, QEvent.Type.Resize, QEvent.Type.LayoutRequest
 
 
 class Toolbar(QToolBar):
-    """Holds actions, menus and widgets in groups. Within a group, they stand in the order in which they came."""
+    """Holds actions, menus and widgets in groups. Within a group, they stand in the order in which they came.
+
+    Where it is too narrow, buttons lose their words one by one, so that none is pushed off its end.
+    """
 
     def __init__(self) -> None:
         super().__init__("Toolbar", movable=False)
@@ -28,6 +33,8 @@ class Toolbar(QToolBar):
         self.addWidget(gap)
         self._ends[on_the_right] = self.addSeparator()
         self._never_parted = on_the_left[-1], on_the_right  # Nothing follows them but the gap and the edge.
+        self._worded: dict[Group, list[QToolButton]] = {group: [] for group in get_args(Group)}
+        self._fitted_to: tuple[int, ...] = ()
         for end in self._ends.values():
             end.setVisible(False)
 
@@ -36,9 +43,14 @@ class Toolbar(QToolBar):
         end = self._ends[group]
         end.setVisible(group not in self._never_parted)
         if isinstance(item, QWidget):
-            return self.insertWidget(end, item)
-        self.insertAction(end, item)
-        return item
+            action = self.insertWidget(end, item)
+        else:
+            action = item
+            self.insertAction(end, action)
+        button = self.widgetForAction(action)
+        if isinstance(button, QToolButton):
+            self._worded[group].append(button)
+        return action
 
     def place_menu(self, group: Group, text: str, menu: QMenu, icon_name: str) -> QAction:
         """Put a button there that opens a menu."""
@@ -47,5 +59,26 @@ class Toolbar(QToolBar):
         button.setIconSize(self.iconSize())
         button.setIcon(icon(icon_name))
         button.setText(text)
+        button.setToolTip(text)
         button.setMenu(menu)
         return self.place(group, button)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _REASONS_TO_FIT and self.isVisible():
+            self._fit()
+        return super().event(event)
+
+    def _fit(self) -> None:
+        buttons = [button for group in _FIRST_TO_LOSE_WORDS for button in self._worded[group]]
+        shown = [self.widgetForAction(action) for action in self.actions() if action.isVisible()]
+        others = [widget.sizeHint().width() for widget in shown if widget not in buttons]
+        conditions = (self.width(), len(shown), *others)
+        if conditions == self._fitted_to:  # Fitting asks for a new layout itself.
+            return
+        self._fitted_to = conditions
+        for button in buttons:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for button in buttons:
+            if self.sizeHint().width() <= self.width():
+                break
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)

@@ -7,7 +7,7 @@ from inspector.panels.board.keypad import Keypad
 from inspector.window.banner import Banner, Offer
 from inspector.window.icons import icon
 from inspector.window.menus import Menus
-from tests.inspector.mouse import LEFT
+from tests.inspector.mouse import LEFT, lay_out
 
 
 def test_an_action_takes_its_place_on_the_toolbar_by_its_group_whenever_it_is_added(qtbot):
@@ -23,6 +23,21 @@ def test_an_action_takes_its_place_on_the_toolbar_by_its_group_whenever_it_is_ad
     assert not any(action.icon().pixmap(16).isNull() for action in shown)
     with pytest.raises(KeyError, match="no-such"):
         icon("no-such")
+
+
+def test_a_narrow_toolbar_drops_words_and_no_button(qtbot):
+    window = QMainWindow()
+    qtbot.addWidget(window)
+    menus = Menus(window)
+    for index, group in enumerate(["open", "save", "tune", "view"] * 2):
+        menus.add("File", f"A rather long name {index}", print, icon="check", toolbar=group)
+    buttons = [menus.toolbar.widgetForAction(action) for action in menus.actions.values()]
+    window.show()
+    for width, all_have_words in ((700, False), (1800, True)):
+        window.resize(width, 100)
+        lay_out(window)
+        has_words = [button.width() > 100 for button in buttons]
+        assert all(button.isVisible() for button in buttons) and has_words[-1] and all(has_words) == all_have_words
 
 
 def test_the_banner_keeps_its_height_until_it_is_unfolded_and_carries_buttons(qtbot):
