@@ -26,9 +26,22 @@ class Editing:
         redo = keys.Redo, "Ctrl+Y"
         add_tool("&Redo", lambda: pages.history.redo(), *redo, when=lambda: pages.history.can_redo, icon="redo")
         bench.menus["Edit"].addSeparator()
-        add("&Next Cell to Check", bench.result.board.next_to_check, "F8", when=lambda: self._session.reading)
-        add("Acce&pt This Cell\tEnter", bench.result.board.accept_and_go_on, when=bench.result.board.can_accept)
-        add("Switch &Given and Entry", self._switch_given, "Ctrl+G", when=lambda: self._selection.cell)
+        add(
+            "&Next Cell to Check",
+            bench.result.board.next_to_check,
+            "F8",
+            when=lambda: self._session.reading,
+            icon="arrow-right",
+        )
+        board = bench.result.board
+        add("Acce&pt This Cell\tEnter", board.accept_and_go_on, when=board.can_accept, icon="check", short="Accept")
+        add(
+            "Switch &Given and Entry",
+            self._switch_given,
+            "Ctrl+G",
+            when=lambda: self._selection.cell,
+            icon="swap-horizontal",
+        )
         add("&Forget This Correction", self._forget, "Ctrl+Backspace", when=lambda: self._selection.cell)
         add("Forget &All Corrections", self._forget_all, when=lambda: self._editor.now.corrections)
         add("&Turn the Board", self._turn, "Ctrl+R", when=self._can_turn, icon="rotate-right")

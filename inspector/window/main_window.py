@@ -38,7 +38,7 @@ from pipeline.live.video import VIDEO_SUFFIXES
 
 # The actions beside the Solve page's keypad, in groups.
 _SOLVE_TOOLS = (
-    ("Switch Given and Entry", "Next Cell to Check"),
+    ("Switch Given and Entry", "Accept This Cell", "Next Cell to Check"),
     ("Print", "Copy Picture", "Copy Solution"),
     ("Play", "Offer to Play First"),
 )

@@ -119,6 +119,7 @@ class CorrectionKeypad(Keypad):
         self.pressed.connect(self._correct)
         for signal in (session.ran, session.edited, session.selection.cell_changed):
             signal.connect(self._refresh)
+        self._refresh()
 
     def _refresh(self) -> None:
         state = board_state(self._session)

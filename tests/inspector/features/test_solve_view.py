@@ -26,6 +26,7 @@ def test_the_answer_is_shown_printed_copied_and_corrected_without_the_stages(qtb
     small = board.rect_of((0, 0)).width()
     window.menus.actions["Solve"].trigger()
     page = window.solve_or_inspect.page
+    assert len(page.keypad.keys) == 10
     qtbot.waitUntil(lambda: board.rect_of((0, 0)).width() > 1.3 * small)
     assert board.isVisible() and not (window.stages.isVisible() or window.pane.isVisible())
     assert page.canvas.item.drawing.sheet.image is window.session.shown.views["solve"][0].image
