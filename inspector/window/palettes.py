@@ -64,6 +64,7 @@ QPushButton:hover, QToolButton:enabled:hover {{ background: {pointed}; }}
 QPushButton:focus, QPushButton:default, QToolButton:enabled:focus {{ border-color: {accent}; }}
 QPushButton:pressed, QToolButton:enabled:pressed {{ background: {chosen}; }}
 QPushButton:checked, QToolButton:enabled:checked {{ background: {chosen}; border: 1px solid {accent}; }}
+QCheckBox::indicator:unchecked {{ background: {base}; border: 1px solid {faint_text}; border-radius: 2px; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; top: -1px; }}
 QTabBar::tab {{ color: {faint_text}; border-bottom: 2px solid transparent; padding: 4px 12px; }}
 QTabBar::tab:hover, QTabBar::tab:selected {{ color: {text}; }}

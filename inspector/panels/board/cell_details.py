@@ -68,6 +68,7 @@ class CellDetails(QScrollArea):
         layout.setSpacing(5)
         for widget in (self.summary, self.bars, self.keypad):
             layout.addWidget(widget)
+        layout.setStretchFactor(self.bars, 1)
         layout.addLayout(buttons)
         layout.addWidget(self.example)
         layout.addStretch()

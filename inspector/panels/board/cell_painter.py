@@ -18,11 +18,13 @@ _SHADE_ALPHA = 60
 _WARNING_ALPHA = 55
 _HATCHING_ALPHA = 170
 _WHITE = QColor("white")
+_LEAST_PLATE = 10  # pixels
 # In sides of a cell.
 _TRIANGLE_SIDE = 0.3
 _ANSWER_FROM_CENTRE = QPointF(0.12, 0.02)  # where an answer begins, in a cell that already shows something
 _PLATE_INSET = 0.11
 _CORNER_PLATE = 0.48
+_WARNING_PLATE = 0.3
 # In sides of a plate.
 _SQUARE_ROUNDING = 0.15
 _TEXT_SPREAD = 0.08
@@ -115,7 +117,8 @@ def _paint_warning(painter: QPainter, rect: QRectF, sign: str, role: Role, on_pl
     if not on_plate:
         write_sign(painter, rect, sign, colour(role))
         return
-    plate = QRectF(0, 0, _CORNER_PLATE * rect.width(), _CORNER_PLATE * rect.width())
+    side = max(_WARNING_PLATE * rect.width(), _LEAST_PLATE)
+    plate = QRectF(0, 0, side, side)
     plate.moveTopRight(rect.topRight())
     painter.fillRect(plate, colour(role))
     write(painter, _grown(plate, _TEXT_SPREAD), sign, QApplication.palette().base().color(), bold=True)

@@ -10,7 +10,8 @@ from pipeline.core.arrays import Image
 from pipeline.core.reading import Cell, Reading
 
 # In pixels.
-_PATCH_SIDE = 80
+_LEAST_HEIGHT = 62
+_MOST_HEIGHT = 96
 _CAPTION_HEIGHT = 16
 _MOST_ROW_HEIGHT = 24
 _GAP = 6
@@ -29,7 +30,8 @@ class ScoreBars(QWidget):
 
     def __init__(self) -> None:
         super().__init__(accessibleName="The cell's crop and its best scores", mouseTracking=True)
-        self.setFixedHeight(_PATCH_SIDE + _CAPTION_HEIGHT)
+        self.setMinimumHeight(_LEAST_HEIGHT)
+        self.setMaximumHeight(_MOST_HEIGHT)
         self.cell: Cell | None = None
         self.patches: dict[str, Image] = {}  # by caption
         self.scores: tuple[tuple[str, float], ...] = ()
@@ -55,8 +57,11 @@ class ScoreBars(QWidget):
         beside = self._beside_the_patches()
         return QRectF(beside.x(), index * height, beside.width(), height - 2)
 
+    def _patch_side(self) -> int:
+        return self.height() - _CAPTION_HEIGHT
+
     def _beside_the_patches(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(len(self.patches) * (_PATCH_SIDE + _GAP), 0, 0, 0)
+        return QRectF(self.rect()).adjusted(len(self.patches) * (self._patch_side() + _GAP), 0, 0, 0)
 
     def _token_at(self, point: QPointF) -> str | None:
         """A classifier may also score what no cell can hold."""
@@ -96,10 +101,11 @@ class ScoreBars(QWidget):
         font = self.font()
         font.setPointSizeF(SMALL_PRINT * font.pointSizeF())
         painter.setFont(font)
+        side = self._patch_side()
         for index, (caption, patch) in enumerate(self.patches.items()):
-            left = index * (_PATCH_SIDE + _GAP)
-            painter.drawImage(QRectF(left, 0, _PATCH_SIDE, _PATCH_SIDE), to_qimage(patch))
-            under = QRectF(left, _PATCH_SIDE, _PATCH_SIDE, _CAPTION_HEIGHT)
+            left = index * (side + _GAP)
+            painter.drawImage(QRectF(left, 0, side, side), to_qimage(patch))
+            under = QRectF(left, side, side, _CAPTION_HEIGHT)
             painter.drawText(under, Qt.AlignmentFlag.AlignCenter, caption)
 
     def _paint_score(self, painter: QPainter, token: str, score: float) -> None:

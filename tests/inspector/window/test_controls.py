@@ -1,6 +1,9 @@
 """The settings must fit, and must not mislead."""
 
 from inspector.panels.controls.slider import SliderControl
+from inspector.session.session import Session
+from inspector.state.snapshot import Snapshot
+from pipeline.core.idle import why_idle
 from pipeline.registry import GAMES
 from tests.inspector.mouse import lay_out
 
@@ -42,6 +45,11 @@ def test_a_slider_that_drove_the_search_to_a_fallback_can_be_moved_back(window):
 
 
 def test_moving_a_slider_turns_to_a_view_that_it_changes(window):
+    shown = window.session.shown
+    for key, parameter in shown.trace.game.parameters.items():
+        titles = shown.views[key.partition(".")[0]].titles
+        assert why_idle(shown.trace, key) or not parameter.seen_in or set(parameter.seen_in) & set(titles), key
+
     window.session.selection.show_stage("cells")
 
     def view_after_moving(key):
@@ -56,11 +64,13 @@ def test_moving_a_slider_turns_to_a_view_that_it_changes(window):
     assert view_after_moving("cells.reach") == "Outlines"
 
 
-def test_an_automatic_number_that_nothing_chose_is_unknown_and_its_least_value_can_be_typed(qtbot, window):
-    control = SliderControl(window.session, "solve.mines", GAMES["minesweeper"].parameters["solve.mines"])
+def test_an_automatic_number_that_nothing_chose_is_unknown_and_its_least_value_can_be_typed(qtbot):
+    session = Session(None, Snapshot())
+    control = SliderControl(session, "solve.mines", GAMES["minesweeper"].parameters["solve.mines"])
     qtbot.addWidget(control)
     control.refresh()
     assert control.number.text() == "unknown"
     control.number.selectAll()
     qtbot.keyClicks(control.number, "1\r")
-    assert (control.number.text(), window.session.editor.now.settings) == ("1", {"solve.mines": 1})
+    assert (control.number.text(), session.editor.now.settings) == ("1", {"solve.mines": 1})
+    session.close()
