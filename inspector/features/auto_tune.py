@@ -10,6 +10,7 @@ from inspector.features.trials import trial_of
 from inspector.jobs.background import Background, Task
 from inspector.state.runs import Shown
 from inspector.window.workbench import Workbench
+from pipeline.core.parameters import name_setting
 from pipeline.tuning.autotune import Tuned, autotune, readings_for
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import Trial, Tried
@@ -113,7 +114,7 @@ class AutoTune(QObject):
         editor = self._session.editor
         new_values = {key: new for key, (_old, new) in tuned.changes.items()}
         editor.edit(editor.now.with_settings(new_values))
-        message = f"Auto-tune: {tuned}"
+        message = f"Auto-tune: {tuned.describe(name_setting)}"
         if tuned.changes:
             message += " Undo takes it back."
         self._bench.notice.say(message)

@@ -11,7 +11,7 @@ from inspector.state.runs import Shown
 from inspector.window.widgets import plain_label
 from inspector.window.workbench import Workbench
 from pipeline.core.account import Decided, Entry, name_attempt
-from pipeline.core.parameters import Settings
+from pipeline.core.parameters import Settings, name_setting
 from pipeline.core.settings import as_typed
 
 
@@ -101,7 +101,8 @@ class Why(QObject):
         if shown.trace.game is not shown.findings.main.game:
             pinned = replace(pinned, game=shown.trace.game.name)
         self._session.editor.edit(pinned)
-        self._bench.status.tell(f"Pinned {as_typed(settings) or 'its game'}.")
+        named = ", ".join(f"{name_setting(key)} at {value}" for key, value in settings.items())
+        self._bench.status.tell(f"Pinned {named or 'its game'}.")
 
 
 def _settings_that_hold(shown: Shown) -> Settings:

@@ -145,7 +145,7 @@ class ReplayView:
     start: tuple[tuple[str, ...], ...]
     ruling: Ruling
     record: Callable[[], Replay]
-    legend: str = "Shaded: the constraint chosen. Italic, and a dot in the plot: a guess."
+    legend: str = "Shaded: the cells that this step is about. Italic, and a dot in the plot: a guess."
 
 
 @dataclass(frozen=True)

@@ -52,19 +52,23 @@ class Tuned:
     ending: Ending
 
     def __str__(self) -> str:
-        return f"{self._outcome()} {self._effort()}"
+        return self.describe(name=str)
 
-    def _outcome(self) -> str:
+    def describe(self, name: Callable[[str], str]) -> str:
+        """`name` turns a setting's key into what the reader knows it by."""
+        return f"{self._outcome(name)} {self._effort(name)}"
+
+    def _outcome(self, name: Callable[[str], str]) -> str:
         if not self.changes:
             return f"No change did better. {self.right_before} of {self.pictures} read right."
-        changes = "; ".join(f"{key} {old} → {new}" for key, (old, new) in self.changes.items())
+        changes = "; ".join(f"{name(key)} {old} → {new}" for key, (old, new) in self.changes.items())
         return f"{self.right_after} of {self.pictures} read right, from {self.right_before}. Changed: {changes}."
 
-    def _effort(self) -> str:
+    def _effort(self, name: Callable[[str], str]) -> str:
         sliders = f"{len(self.tried)} of {count_of(len(self.tried) + len(self.untried), 'slider')}"
         effort = f"It tried {sliders} in {count_of(self.readings, 'reading')}, {_ENDINGS[self.ending]}."
         if self.untried and self.ending != "finished":
-            return f"{effort} Not tried: {', '.join(self.untried)}."
+            return f"{effort} Not tried: {', '.join(map(name, self.untried))}."
         return effort
 
 

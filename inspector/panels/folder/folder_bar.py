@@ -8,6 +8,7 @@ from inspector.panels.folder.film_strip import FilmStrip
 from inspector.panels.folder.folder_model import FolderModel
 from inspector.state.folder import FolderResults
 from inspector.window.widgets import button, configured, plain_label
+from pipeline.core.parameters import name_setting
 from pipeline.core.sentences import count_of
 
 
@@ -52,7 +53,7 @@ class FolderBar(QWidget):
 
     def name_own_settings(self, keys: Sequence[str]) -> None:
         self.own_settings.setText(f"Not counted: {count_of(len(keys), 'setting')} of this picture" if keys else "")
-        self.own_settings.setToolTip(f"The folder is read without {', '.join(keys)}.")
+        self.own_settings.setToolTip(f"The folder is read without {', '.join(map(name_setting, keys))}.")
 
     def refresh(self, reading_on: bool) -> None:
         self._show_progress(reading_on)

@@ -128,7 +128,7 @@ def test_auto_tune_is_one_undo_step(qtbot, window):
     qtbot.waitUntil(lambda: not window.auto_tune.background.busy)
     window.settle()
     assert window.session.reading.board.cells == PUZZLE.givens
-    assert "cells.least_ink 1.0 →" in window.notice.label.text()
+    assert "Least ink in Cells 1.0 →" in window.notice.label.text()
     assert 0.2 < window.session.editor.now.settings["cells.least_ink"] < 0.7  # the middle of what works
     window.session.editor.document.undo()
     assert window.session.editor.now.settings == {"cells.least_ink": 1.0}

@@ -55,8 +55,8 @@ class _Recorder:
         words, region = self._constraints[constraint]
         position, token = self._options[tried]
         what = f"{token} at {name_position(position)}" if position else f"{token or 'nothing more'} in its blanks"
-        how = "it is forced" if len(options) == 1 else f"guess {options.index(tried) + 1}"
-        sentence = f"{words}, with {count_of(len(options), 'option')}: {what}, {how}."
+        guess = f"Guess {options.index(tried) + 1} of {len(options)}"
+        sentence = f"{words}. {'The only way' if len(options) == 1 else guess}: {what}."
         undone = self.moves[-1].depth + 1 - depth if self.moves else 0
         if undone:
             sentence = f"Back {count_of(undone, 'step')}. {sentence}"
