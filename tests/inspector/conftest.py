@@ -61,8 +61,8 @@ def open_window(qtbot, no_deadlines):
     """Opens real windows. `window.settle()` waits until all that was asked for is on screen."""
     windows = []
 
-    def opened(what=None):
-        window = Window()
+    def opened(what=None, from_command_line=None):
+        window = Window(from_command_line)
         windows.append(window)
         window.settle = lambda: qtbot.waitUntil(lambda: not window.session.busy)
         window.show()

@@ -1,14 +1,21 @@
 """Correcting a board with the mouse alone, and what is said of its cells."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 
 from inspector.state.runs import compute
-from pipeline.files.assets import SAMPLES
+from inspector.state.snapshot import Snapshot
 from tests.boards import PUZZLE, misprinted
 from tests.inspector.mouse import LEFT, click_cell, pixels_of
 
 GIVEN = next(position for position in np.ndindex(9, 9) if position not in PUZZLE.blanks)
+
+
+@pytest.fixture
+def window(open_window, picture):
+    """With the guesses ruled out that a doubtful board would set off, which take long and are not tested here."""
+    return open_window(picture, Snapshot("sudoku", {"threshold.method": "dark", "warp.turn": 0}))
 
 
 def test_the_keypad_mends_a_cell_which_shows_at_once_under_a_busy_sign(qtbot, window, gate, monkeypatch):
@@ -92,16 +99,3 @@ def test_a_cell_with_too_little_ink_shows_no_input_and_no_scores(qtbot, window):
     window.session.editor.set("cells.least_ink", 0.0)
     window.settle()
     assert bars.scores[0][0] == "." and "input" in window.pane.trace.patches
-
-
-def test_beacons_tiles_are_drawn_and_named_and_have_no_entries(qtbot, open_window):
-    window = open_window(SAMPLES / "beacon-patrol.jpg")
-    board, details = window.result.board, window.details
-    click_cell(qtbot, board, (1, 1))
-    qtbot.mouseClick(details.keypad.keys["L>"], LEFT)
-    window.settle()
-    assert "lighthouse, turned right" in details.summary.text() and not details.given.isVisible()
-    assert not {token for token, _ in details.bars.scores} & set(details.bars.accessibleDescription().split())
-    water = board.rect_of((0, 1)).adjusted(8, 8, -8, -8).bottomLeft().toPoint()
-    red, _, blue = pixels_of(board)[water.y(), water.x()].tolist()
-    assert blue > red + 100

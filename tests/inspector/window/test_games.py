@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 import pipeline
 from pipeline.files.assets import SAMPLES
 from pipeline.registry import GAMES
-from tests.inspector.mouse import LEFT, click_cell, on_canvas
+from tests.inspector.mouse import LEFT, click_cell, on_canvas, pixels_of
 
 DOCS = Path(__file__).parents[3] / "docs"
 
@@ -22,7 +22,7 @@ def test_every_stage_of_the_other_games_is_shown_and_the_window_says_which_game(
             assert window.pane.view is views[0] and not window.grab().isNull()
 
 
-def test_a_tile_is_corrected_by_typing_and_undone(qtbot, open_window):
+def test_a_tile_is_drawn_named_corrected_by_typing_and_undone(qtbot, open_window):
     window = open_window(SAMPLES / "beacon-patrol.jpg")
     click_cell(qtbot, window.result.board, (1, 1))
     scores = []
@@ -30,9 +30,17 @@ def test_a_tile_is_corrected_by_typing_and_undone(qtbot, open_window):
         qtbot.keyClicks(window.result.board, typed)
         window.settle()
         scores.append(window.session.reading.board.score)
+    assert "buoy, upside down" in window.details.summary.text()
     window.menus.actions["Undo"].trigger()
     window.settle()
     assert [*scores, window.session.reading.board.score] == [9, None, 9]
+
+    board, details = window.result.board, window.details
+    assert details.keypad.keys["L"].isChecked() and not details.given.isVisible()
+    assert not {token for token, _ in details.bars.scores} & set(details.bars.accessibleDescription().split())
+    water = board.rect_of((0, 1)).adjusted(8, 8, -8, -8).bottomLeft().toPoint()
+    red, _, blue = pixels_of(board)[water.y(), water.x()].tolist()
+    assert blue > red + 100
 
 
 def test_range_sliders_and_the_eyedropper(qtbot, open_window):
