@@ -1,15 +1,15 @@
 """Comparing results with labels."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline.core.board import Board, Rows, differing_cells, label_rows
+from pipeline.core.board import label_rows
 from pipeline.files.labels import UNSUPPORTED, Case
 from pipeline.reader import Result
+from pipeline.tuning.pairing import Pair, pair_up
 
-Confusion = tuple[str, str]  # a cell's token as labelled, and as read
 _CONFUSIONS_LISTED = 10
 
 
@@ -22,8 +22,13 @@ class Judgement:
     right: bool
     cells: int
     wrong_cells: int
-    confusions: tuple[Confusion, ...]
+    pairs: tuple[Pair, ...]  # of its labels and its boards, with the cells that differ
     warned: bool = False  # whether its main board is right, and it has a warning about the others
+
+    @property
+    def silent(self) -> bool:
+        """Whether it is wrong without saying so."""
+        return not self.right and self.status == "ok" and not self.warned
 
 
 @dataclass(frozen=True)
@@ -37,37 +42,31 @@ class Evaluation:
     cells_percent: float
     misses: tuple[dict[str, Any], ...]
     confusions: tuple[dict[str, Any], ...]
+    differences: tuple[dict[str, Any], ...]
 
 
 def judge(case: Case, result: Result) -> Judgement:
-    cells = 0
-    wrong_cells = 0
-    confusions: list[Confusion] = []
-    for label in case["boards"]:
-        labelled = label_rows(label["cells"])
-        count = sum(len(row) for row in labelled)
-        fewest = _fewest_confusions(labelled, result.boards)
-        cells += count
-        if fewest is None:  # No board has this label's shape.
-            wrong_cells += count
-        else:
-            wrong_cells += len(fewest)
-            confusions += fewest
+    """All the cells of a label count as wrong if no board is left that has its shape."""
+    sizes = [sum(map(len, label_rows(label["cells"]))) for label in case["boards"]]
+    pairs = pair_up(case["boards"], result.boards)
+    cells = sum(sizes)
+    wrong_cells = cells - sum(sizes[pair.label] - len(pair.differences) for pair in pairs)
     right = _is_right(case, result)
     warned = bool(result.warning) and any(_is_right(case | {"boards": [label]}, result) for label in case["boards"])
-    return Judgement(case["file"], result.status, right, cells, wrong_cells, tuple(confusions), warned)
+    return Judgement(case["file"], result.status, right, cells, wrong_cells, tuple(pairs), warned)
 
 
 def summarize(judgements: Iterable[Judgement]) -> Evaluation:
     every = list(judgements)
     misses = [judgement for judgement in every if not judgement.right]
-    confusions = Counter(confusion for miss in misses for confusion in miss.confusions)
+    differences = [difference for miss in misses for difference in _differences_of(miss)]
+    confusions = Counter((difference["labelled"].upper(), difference["read"].upper()) for difference in differences)
     cells = sum(judgement.cells for judgement in every)
     wrong_cells = sum(judgement.wrong_cells for judgement in every)
     return Evaluation(
         files=len(every),
         right=len(every) - len(misses),
-        silent=sum(miss.status == "ok" and not miss.warned for miss in misses),
+        silent=sum(miss.silent for miss in misses),
         flagged=sum(judgement.right and judgement.status == "check" for judgement in every),
         cells_percent=round(100 * (cells - wrong_cells) / max(cells, 1), 2),
         misses=tuple({"file": miss.file, "status": miss.status, "wrong_cells": miss.wrong_cells} for miss in misses),
@@ -75,7 +74,20 @@ def summarize(judgements: Iterable[Judgement]) -> Evaluation:
             {"labelled": labelled, "read": read, "count": count}
             for (labelled, read), count in confusions.most_common(_CONFUSIONS_LISTED)
         ),
+        differences=tuple(differences),
     )
+
+
+def _differences_of(miss: Judgement) -> Iterator[dict[str, Any]]:
+    for pair in miss.pairs:
+        for difference in pair.differences:
+            yield {
+                "file": miss.file,
+                "board": pair.board,
+                "cell": difference.position,
+                "labelled": difference.labelled,
+                "read": difference.read,
+            }
 
 
 def _is_right(case: Case, result: Result) -> bool:
@@ -88,13 +100,3 @@ def _is_right(case: Case, result: Result) -> bool:
         return result.status == "not_found"
     leading = result.boards[: len(labels)]
     return all(any(board.agrees_with(label, tags) for board in leading) for label in labels)
-
-
-def _fewest_confusions(labelled: Rows, boards: Sequence[Board]) -> list[Confusion] | None:
-    """The confusions of the board that is most like a label; None if no board has its shape."""
-    of_each_board = []
-    for board in boards:
-        read = label_rows(board.cells)
-        if (differing := differing_cells(labelled, read)) is not None:
-            of_each_board.append([(labelled[row][column], read[row][column]) for row, column in differing])
-    return min(of_each_board, key=len, default=None)

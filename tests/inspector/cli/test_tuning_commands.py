@@ -14,7 +14,8 @@ def test_evaluate_counts_right_silent_and_confused(tmp_path, capsys, jobs):
     cases = labelled_folder(folder := tmp_path / "set")
     rows = cases[1]["boards"][0]["cells"]
     true = next(token for token in rows[0].split() if token != ".")
-    rows[0] = rows[0].replace(true, ".")
+    before = rows[0]
+    rows[0] = before.replace(true, ".")
     Image.new("L", (60, 60)).save(folder / "blank.png")
     write_cases(folder, [*cases, {"file": "blank.png", "boards": []}])
     assert main(["evaluate", str(folder), "--json", "--jobs", jobs]) == 1
@@ -22,6 +23,8 @@ def test_evaluate_counts_right_silent_and_confused(tmp_path, capsys, jobs):
     assert (figures["files"], figures["right"], figures["silent"]) == (4, 3, 1)
     assert figures["misses"] == [{"file": "1.png", "status": "ok", "wrong_cells": 1}]
     assert figures["confusions"] == [{"labelled": ".", "read": true, "count": 1}]
+    cell = [0, next(column for column, token in enumerate(before.split()) if token == true)]
+    assert figures["differences"] == [{"file": "1.png", "board": 0, "cell": cell, "labelled": ".", "read": true}]
 
 
 def test_a_damaged_truth_file_is_named_with_its_line(tmp_path, capsys):
