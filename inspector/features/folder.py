@@ -1,5 +1,6 @@
 """Opening a folder of pictures."""
 
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from inspector.state.folder_settings import FolderSettings
 from inspector.state.snapshot import Snapshot
 from inspector.window.workbench import Workbench
 from pipeline.files.errors import explain
-from pipeline.presets import Preset
+from pipeline.tuning.trials import Trial
 
 _QUIET_MS = 500  # How long after the last edit the folder is read again.
 
@@ -39,9 +40,13 @@ class Folder(QObject):
         menus = self._bench.menus
         step = self.bar.strip.step
         menus.add("File", "Open &Folder…", self._ask, "Ctrl+Shift+O")
-        menus.add("File", "&Next Picture", partial(step, 1), "Ctrl+PgDown", when=lambda: self.path)
-        menus.add("File", "Pr&evious Picture", partial(step, -1), "Ctrl+PgUp", when=lambda: self.path)
-        menus.add("File", "&Close Folder", self.close, when=lambda: self.path)
+        menus.add(
+            "File", "&Next Picture", partial(step, 1), "Ctrl+PgDown", when=lambda: self.path, icon="chevron-right"
+        )
+        menus.add(
+            "File", "Pr&evious Picture", partial(step, -1), "Ctrl+PgUp", when=lambda: self.path, icon="chevron-left"
+        )
+        menus.add("File", "&Close Folder", self.close, when=lambda: self.path, icon="close")
 
     def _connect(self) -> None:
         self.bar.strip.chosen.connect(self._open_picture)
@@ -75,10 +80,25 @@ class Folder(QObject):
         self._list([])
         self._bench.menus.refresh()
 
-    def adopt(self, preset: Preset) -> None:
-        """Let the folder be read with all of a preset that is about to be loaded, also with what it pins."""
+    def show_picture(self, path: Path) -> None:
+        row = self.scan.results.row_of(path)
+        if row == self.bar.strip.row:  # Something else has been opened since.
+            self._open_picture(path)
+        elif row is not None:
+            self.bar.strip.go_to(row)
+
+    def trials(self) -> list[Trial]:
+        """One for each picture, with the folder's settings and the picture's label."""
+        preset = self.settings.preset
+        case_of = self._bench.labels.case_of
+        return [
+            Trial(entry.path, preset.game, preset.settings, case_of(entry.path)) for entry in self.scan.results.entries
+        ]
+
+    def adopt(self, keys: Iterable[str]) -> None:
+        """Let the whole folder take these settings when they are next changed, also those that mend one picture."""
         opened = self._session.editor.opened
-        as_yet = {key: opened.settings.get(key) for key in preset.settings}
+        as_yet = {key: opened.settings.get(key) for key in keys}
         self._before = self._before.holding(as_yet)
 
     def _ask(self) -> None:

@@ -39,7 +39,7 @@ class Presets:
         except InputError as error:
             self._bench.notice.say(str(error))
         else:
-            self._folder.adopt(preset)
+            self._folder.adopt(preset.settings)
             self._editor.edit(replace(self._editor.now, game=preset.game, settings=preset.settings))
 
     def _save(self) -> None:

@@ -45,7 +45,9 @@ class FolderScan(QObject):
         thumbnail = Preview(stage="source", view=0, side=thumbnail_side)
 
         def trial_for(path: Path) -> Trial:
-            return Trial(path, preset.game, preset.settings, cases.get(path.name), preview=thumbnail)
+            return Trial(
+                path, preset.game, preset.settings, cases.get(path.name), preview=thumbnail, with_suspects=True
+            )
 
         def task(each: Mapper[Tried]) -> Iterator[tuple[int, Tried]]:
             return zip(rows, each(try_out, map(trial_for, paths)), strict=True)

@@ -1,11 +1,13 @@
 """The pictures of a folder, and how reading them went."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.files.pictures import SUFFIXES
+from pipeline.tuning.suspects import Suspect
 from pipeline.tuning.trials import Tried
 
 _STATUS_WORDS = {"ok": "✓ ok", "check": "⚠ check", "not_found": "∅ no board", "error": "✗ error"}
@@ -32,6 +34,7 @@ class Entry:
     status: str = ""  # empty until it is first read
     right: bool | None = None  # against its label
     right_before: bool | None = None  # with the settings before
+    suspects: tuple[Suspect, ...] = ()
 
     @property
     def needs_a_look(self) -> bool:
@@ -49,6 +52,27 @@ class Entry:
     def judged(self) -> bool:
         """Whether it counts in the score of the present settings."""
         return self.confirmed and self.up_to_date
+
+
+# What the pictures can be filtered by.
+OUTCOMES: dict[str, Callable[[Entry], bool]] = {
+    "All pictures": lambda _entry: True,
+    "Need a look": lambda entry: entry.needs_a_look,
+    "Misread": lambda entry: entry.right is False,
+    "Misread, yet ok": lambda entry: entry.right is False and entry.status == "ok",
+    "Right": lambda entry: entry.right is True,
+    "Not confirmed": lambda entry: not entry.confirmed,
+    "With concerns": lambda entry: entry.status == "check",
+    "No board": lambda entry: entry.status == "not_found",
+    "Can't be opened": lambda entry: entry.status == "error",
+}
+
+
+class Finding(NamedTuple):
+    """A wrong or doubtful cell, and its picture."""
+
+    picture: Path
+    suspect: Suspect
 
 
 class FolderResults:
@@ -69,6 +93,20 @@ class FolderResults:
         entry.up_to_date = True
         entry.status = tried.status
         entry.right = tried.right if tried.judgement else None
+        entry.suspects = tried.suspects
+
+    def by_confusion(self) -> dict[str, list[Finding]]:
+        """The wrong cells before the doubtful ones, and of each kind the commonest first."""
+        groups: dict[str, list[Finding]] = {}
+        for entry in self.entries:
+            for suspect in entry.suspects:
+                groups.setdefault(suspect.confusion, []).append(Finding(entry.path, suspect))
+
+        def rank(name: str) -> tuple[bool, int]:
+            only_doubtful = groups[name][0].suspect.labelled is None
+            return only_doubtful, -len(groups[name])
+
+        return {name: groups[name] for name in sorted(groups, key=rank)}
 
     def settings_changed(self) -> None:
         for entry in self.entries:

@@ -8,6 +8,7 @@ from inspector.features.confirming import Confirming
 from inspector.features.editing import Editing
 from inspector.features.failed_saves import FailedSaves
 from inspector.features.folder import Folder
+from inspector.features.folder_errors import FolderErrors
 from inspector.features.game_choice import GameChoice
 from inspector.features.help import Help
 from inspector.features.learning import Learning
@@ -42,6 +43,7 @@ _SOLVE_TOOLS = (
     ("Print", "Copy Picture", "Copy Solution"),
     ("Play", "Offer to Play First"),
 )
+_FOLDER_TOOLS = "Previous Picture", "Next Picture", "Confirm", "Remove Label", "Close Folder"
 
 
 class Window(Workbench):
@@ -62,6 +64,7 @@ class Window(Workbench):
         self.typing_in = TypingIn(self)
         self.opening = Opening(self, self.open_path, self.typing_in.paste, self.typing_in.holds_puzzle, TEXT_SUFFIXES)
         self.folder = Folder(self)
+        self.folder_errors = FolderErrors(self, self.folder)
         self.other_versions = OtherVersions(self)
         self.failed_saves = FailedSaves(self)
         self.confirming = Confirming(self)
@@ -71,7 +74,7 @@ class Window(Workbench):
         self.long_search = LongSearch(self)
         self.playing = Playing(self)
         self.ranges = Ranges(self)
-        self.sweep = Sweep(self)
+        self.sweep = Sweep(self, self.folder)
         self.comparing = Comparing(self)
         self.presets = Presets(self, self.folder)
         self.why = Why(self)
@@ -84,6 +87,7 @@ class Window(Workbench):
         self.menus["File"].addSeparator()
         self.menus.add("File", "&Quit", self.close, "Ctrl+Q")
         self._fill_toolbar()
+        self.folder.bar.add_tools([self.menus.actions[name] for name in _FOLDER_TOOLS])
         self.menus.refresh()
 
     def open_path(self, path: Path) -> None:

@@ -23,6 +23,7 @@ from pipeline.registry import examine, games_named
 from pipeline.render.raster import rasterize
 from pipeline.render.sheets import flatten
 from pipeline.tuning.evaluation import Judgement, judge
+from pipeline.tuning.suspects import Suspect, suspects_in
 
 # A trial's score gives auto-tune a slope to climb. Any right reading scores more than any wrong one.
 BEST_SCORE = 1.1  # right, with no doubt
@@ -51,6 +52,7 @@ class Trial:
     corrections: tuple[Correction, ...] = ()
     preview: Preview | None = None
     held: Settings | None = None  # guesses to hold still for the preview, so that a series shows one change
+    with_suspects: bool = False  # whether to send back its wrong and doubtful cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,7 @@ class Tried:
     game: str = ""
     fallbacks: Settings = field(default_factory=dict, kw_only=True)  # that the search took for the reading it kept
     idle: frozenset[str] = field(default=frozenset(), kw_only=True)  # the settings that had no effect on that
+    suspects: tuple[Suspect, ...] = field(default=(), kw_only=True)
 
 
 @dataclass
@@ -96,6 +99,7 @@ def _read_and_judge(trial: Trial) -> Tried:
     score = _score(trace, right, judgement)
     guessed = trace.settings.keys() - trial.settings.keys()
     fallbacks = {key: trace.settings[key] for key in guessed if trace.game.parameters[key].general}
+    readings = [board.reading for board in findings.traces if board.reading]
     return Tried(
         result.status,
         result.message,
@@ -106,6 +110,7 @@ def _read_and_judge(trial: Trial) -> Tried:
         trace.game.name,
         fallbacks=fallbacks,
         idle=idle_settings(trace),
+        suspects=suspects_in(trace.image, readings, trial.case) if trial.with_suspects else (),
     )
 
 

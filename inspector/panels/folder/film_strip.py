@@ -1,18 +1,19 @@
 """A folder's pictures in a row."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
 from PySide6.QtWidgets import QListView
 
 from inspector.panels.folder.folder_model import THUMBNAIL_SIDE, FolderModel
+from inspector.state.folder import Entry
 from pipeline.core.arrays import Rgb
 
 _HEIGHT = THUMBNAIL_SIDE + 26  # with room for the scroll bar
 
 
 class FilmStrip(QListView):
-    """Shows every picture, or only those that need a look."""
+    """Shows every picture, or only those with one outcome."""
 
     chosen = Signal(object)  # a picture's path
 
@@ -25,7 +26,7 @@ class FilmStrip(QListView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(_HEIGHT)
         self._pictures = pictures
-        self._filtered = False
+        self._is_shown: Callable[[Entry], bool] = lambda _entry: True
         self.selectionModel().currentChanged.connect(self._announce)
 
     @property
@@ -53,18 +54,19 @@ class FilmStrip(QListView):
                 self.go_to(row)
                 return
 
-    def filter(self, only_those_that_need_a_look: bool) -> None:
-        self._filtered = only_those_that_need_a_look
+    def filter(self, is_shown: Callable[[Entry], bool]) -> None:
+        self._is_shown = is_shown
         for row in range(self._pictures.rowCount()):
             self._filter_row(row)
 
     def refresh_row(self, row: int, thumbnail: Rgb | None) -> None:
         self._pictures.refresh_row(row, thumbnail)
-        if self._filtered:
-            self._filter_row(row)
+        self._filter_row(row)
 
     def _filter_row(self, row: int) -> None:
-        self.setRowHidden(row, self._filtered and not self._pictures.entries[row].needs_a_look)
+        hidden = not self._is_shown(self._pictures.entries[row])
+        if hidden != self.isRowHidden(row):  # Qt would lay out the whole strip again.
+            self.setRowHidden(row, hidden)
 
     def _announce(self, index: QModelIndex) -> None:
         if index.isValid():

@@ -1,54 +1,93 @@
-"""The film strip, with a line above it on how the folder reads."""
+"""The film strip or the error browser, with a line above it on how the folder reads."""
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QProgressBar,
+    QPushButton,
+    QTabBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
+from inspector.panels.folder.error_browser import ErrorBrowser
 from inspector.panels.folder.film_strip import FilmStrip
 from inspector.panels.folder.folder_model import FolderModel
-from inspector.state.folder import FolderResults
-from inspector.window.widgets import button, configured, plain_label
+from inspector.state.folder import OUTCOMES, FolderResults
+from inspector.window.widgets import button, configured, ignore_wheel, plain_label
 from pipeline.core.parameters import name_setting
 from pipeline.core.sentences import count_of
 
+_ERRORS_TAB = 1
+_GAP = 8  # pixels
+_REGROUP_MS = 300  # While a large folder is read, its crops are grouped no more often than this.
+
 
 class FolderBar(QWidget):
-    """The film strip with the folder's controls and progress. It is hidden while no folder is open."""
+    """The folder's pictures or its errors, with its controls and progress. It is hidden while no folder is open."""
 
     def __init__(self) -> None:
         super().__init__()
         self._results = FolderResults()
         self.model = FolderModel()
         self.strip = FilmStrip(self.model)
-        self.summary = plain_label()
-        self.own_settings = plain_label(small=True)
-        self.own_settings.setWordWrap(False)
+        self.errors = ErrorBrowser()
+        self.tabs = configured(QTabBar(), drawBase=False, accessibleName="What the folder shows")
+        self.tabs.addTab("Pictures")
+        self.tabs.addTab("Errors")
+        self.outcome = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.outcome.setAccessibleName("Pictures shown")
+        for name in OUTCOMES:
+            self.outcome.addItem(name, name)
+        ignore_wheel(self.outcome)
+        self.summary = configured(plain_label(), wordWrap=False, minimumWidth=1)
+        self.own_settings = configured(plain_label(small=True), wordWrap=False)
         self.change = button("", self._go_to_a_changed_picture)
         self.change.setToolTip(
             "What the last change of settings did to the confirmed pictures. Click for a broken one."
         )
-        self.only_doubtful = QCheckBox("Only those that need a look")
-        self.only_doubtful.toggled.connect(self.strip.filter)
-        self.progress = configured(QProgressBar(format="%v of %m"), maximumWidth=160, accessibleName="Pictures read")
+        self.progress = configured(QProgressBar(format="%v of %m"), maximumWidth=120, accessibleName="Pictures read")
         self.cancel = QPushButton("Cancel")
+        self._regroup = QTimer(self, singleShot=True, interval=_REGROUP_MS)
         self._lay_out()
+        self._regroup.timeout.connect(self._show_tab)
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.outcome.currentIndexChanged.connect(self._filter)
+        self._show_tab()
         self.hide()
 
     def _lay_out(self) -> None:
-        top = QHBoxLayout()
-        top.addWidget(self.summary, stretch=1)
-        for widget in (self.own_settings, self.change, self.only_doubtful, self.progress, self.cancel):
-            top.addWidget(widget)
+        self._top = QHBoxLayout()
+        self._top.addWidget(self.tabs)
+        self._top.addWidget(self.outcome)
+        self._top.addSpacing(_GAP)
+        self._top.addWidget(self.summary, stretch=1)
+        for widget in (self.own_settings, self.change, self.progress, self.cancel):
+            self._top.addWidget(widget)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
-        layout.addLayout(top)
+        layout.addLayout(self._top)
         layout.addWidget(self.strip)
+        layout.addWidget(self.errors)
+
+    def add_tools(self, actions: Sequence[QAction]) -> None:
+        """Put these at the end of the line, as icons."""
+        for action in actions:
+            tool = QToolButton(autoRaise=True)
+            tool.setDefaultAction(action)
+            self._top.addWidget(tool)
 
     def display(self, results: FolderResults) -> None:
         self._results = results
         self.model.fill(results.entries)
-        self.only_doubtful.setChecked(False)
+        self.outcome.setCurrentIndex(0)
+        self._show_tab()
         self.setVisible(bool(results.entries))
 
     def name_own_settings(self, keys: Sequence[str]) -> None:
@@ -57,8 +96,23 @@ class FolderBar(QWidget):
 
     def refresh(self, reading_on: bool) -> None:
         self._show_progress(reading_on)
-        self._show_summary()
+        self._show_counts()
         self._show_change()
+        if not reading_on:
+            self._show_tab()
+        elif not self._regroup.isActive():
+            self._regroup.start()
+
+    def _filter(self) -> None:
+        self.strip.filter(OUTCOMES[self.outcome.currentData()])
+
+    def _show_tab(self) -> None:
+        shows_errors = self.tabs.currentIndex() == _ERRORS_TAB
+        if shows_errors:
+            self.errors.display(self._results.by_confusion())
+        (self.strip if shows_errors else self.errors).hide()  # first, or the window would grow to hold both
+        (self.errors if shows_errors else self.strip).show()
+        self.outcome.setVisible(not shows_errors)
 
     def _show_progress(self, reading_on: bool) -> None:
         entries = self._results.entries
@@ -69,14 +123,16 @@ class FolderBar(QWidget):
         for widget in (self.progress, self.cancel):
             widget.setVisible(read < len(entries))
 
-    def _show_summary(self) -> None:
+    def _show_counts(self) -> None:
         entries = self._results.entries
+        for index, (name, applies) in enumerate(OUTCOMES.items()):
+            self.outcome.setItemText(index, f"{name} ({sum(map(applies, entries))})")
+        self.tabs.setTabText(_ERRORS_TAB, f"Errors ({sum(len(entry.suspects) for entry in entries)})")
         doubtful = sum(entry.needs_a_look for entry in entries)
         confirmed = sum(entry.confirmed for entry in entries)
         right = sum(1 for entry in entries if entry.judged and entry.right)
-        self.summary.setText(
-            f"{len(entries)} pictures, {doubtful} need a look. Confirmed: {right} of {confirmed} right."
-        )
+        score = f"Confirmed: {right} of {confirmed} right." if confirmed else "None is confirmed."
+        self.summary.setText(f"{count_of(doubtful, 'needs', 'need')} a look. {score}")
 
     def _show_change(self) -> None:
         results = self._results

@@ -90,9 +90,9 @@ def test_a_folder_is_read_confirmed_and_tests_every_change(qtbot, open_window, t
 
     finish()
     assert [entry.state for entry in folder.bar.model.entries] == ["✓ ok", "✓ confirmed", "✓ ok", "✗ error"]
-    folder.bar.only_doubtful.setChecked(True)
+    folder.bar.outcome.setCurrentText("Need a look (1)")
     assert [folder.bar.strip.isRowHidden(row) for row in range(4)] == [True, True, True, False]
-    folder.bar.only_doubtful.setChecked(False)
+    folder.bar.outcome.setCurrentIndex(0)
     for step in ("Confirm", "Next Picture", "Confirm", "Next Picture"):
         actions[step].trigger()
         finish()
