@@ -77,4 +77,5 @@ class SolveOrInspect(QObject):
             self.page.borrow(*bench.inspect_page.lend())
         else:
             bench.inspect_page.take_back()
+        bench.result.overrides_bar.setVisible(not solving)
         bench.pages.make_home(page)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from inspector.session.editor import Editor
+from inspector.session.labels import Labels
 from inspector.session.loader import Loaded, Loader
 from inspector.session.modes import LiveMode, Mode, PictureMode
 from inspector.session.runner import Runner
@@ -13,6 +14,7 @@ from inspector.session.saver import Saver
 from inspector.session.selection import LIVE, Selection
 from inspector.session.view_builder import ViewBuilder
 from inspector.state.cell_change import CellChange
+from inspector.state.label_check import LabelCheck, check_label
 from inspector.state.runs import Request, Shown
 from inspector.state.snapshot import Snapshot
 from inspector.state.subject import Subject
@@ -31,6 +33,7 @@ class Session(QObject):
     opened = Signal()
     edited = Signal()  # The next run will differ.
     ran = Signal()  # `shown` is new.
+    relabelled = Signal()  # `label_check` is new, for the same run.
     noticed = Signal(str)  # a message that stays
     remarked = Signal(str)  # a passing one
 
@@ -42,13 +45,16 @@ class Session(QObject):
         self.runner = Runner(self)
         self.view_builder = ViewBuilder(self)
         self.selection = Selection(self)
+        self.labels = Labels(self)
         self.shown: Shown | None = None
+        self.label_check = LabelCheck()  # of `shown`
         self.concealed = False  # whether solutions are kept from view
         self._mode: Mode = PictureMode(None, self.editor)
         self.loader.loaded.connect(self._open)
         self.loader.failed.connect(self.noticed)
         self.editor.changed.connect(self._announce_and_rerun)
         self.editor.noticed.connect(self.noticed)
+        self.labels.changed.connect(self._follow_label)
         self.runner.done.connect(self._show)
 
     @property
@@ -152,8 +158,18 @@ class Session(QObject):
             return
         self._remark_on_new_guesses(run)
         self.shown = run
+        self._check_label(run)
         self.selection.follow(run, self.pages)
         self.ran.emit()
+
+    def _check_label(self, run: Shown) -> None:
+        is_labellable = run.subject.is_still_picture and run.subject.page == 1  # A label names no page.
+        self.label_check = check_label(run, self.labels.case_of(run.subject.path) if is_labellable else None)
+
+    def _follow_label(self) -> None:
+        if self.shown:
+            self._check_label(self.shown)
+            self.relabelled.emit()
 
     def _remark_on_new_guesses(self, run: Shown) -> None:
         """A setting can seem to do nothing because an automatic choice has stepped around it."""

@@ -13,7 +13,6 @@ from inspector.panels.painting.cache import DrawingCache
 from inspector.panels.side_tabs import SideTabs
 from inspector.panels.stages.stage_list import StageList
 from inspector.panels.stages.stage_pane import StagePane
-from inspector.session.labels import Labels
 from inspector.session.session import Session
 from inspector.state.snapshot import Snapshot
 from inspector.state.store import data_folder
@@ -43,7 +42,7 @@ class Workbench(QMainWindow):
         self.preferences = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
         self.theme = ThemeChoice(self, self.preferences)
         self.session = Session(self, from_command_line)
-        self.labels = Labels(self)
+        self.labels = self.session.labels
         self.menus = Menus(self)
         self.dialogs = FileDialogs(self, self.preferences, self.session)
         self.notice = Notice()

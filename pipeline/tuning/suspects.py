@@ -49,13 +49,7 @@ def _suspect(image: Rgb, reading: Reading, position: Position, labelled: str | N
     return Suspect(
         place=centre(outline),
         position=position,
-        read="unseen" if position in reading.board.unseen else _in_words(reading.cells[position].token, reading),
-        labelled=_in_words(labelled, reading) if labelled else None,
+        read="unseen" if position in reading.board.unseen else reading.name_of(reading.cells[position].token),
+        labelled=reading.name_of(labelled) if labelled else None,
         jpeg=encode_picture(crop, ".jpg"),
     )
-
-
-def _in_words(token: str, reading: Reading) -> str:
-    if face := reading.looks.faces.get(token):
-        return face.name
-    return "empty" if token == "." else token

@@ -1,5 +1,6 @@
 """The board as the person should see it now."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from inspector.session.session import Session
@@ -11,11 +12,12 @@ from pipeline.core.reading import Cell, Reading
 class BoardState:
     """A reading, with the corrections on top of it that its run did not know of yet."""
 
-    def __init__(self, reading: Reading, pending: dict[Position, Cell]) -> None:
+    def __init__(self, reading: Reading, pending: dict[Position, Cell], labelled: Mapping[Position, str]) -> None:
         self.reading = reading
         self.pending = pending
         self.unseen = set(reading.board.unseen) - pending.keys()
         self.doubtful = set(reading.board.doubtful) - pending.keys()
+        self.labelled = {at: token for at, token in labelled.items() if at not in pending}  # where the label differs
 
     def cell(self, position: Position) -> Cell:
         return self.pending.get(position) or self.reading.cells[position]
@@ -28,13 +30,13 @@ class BoardState:
             (at, cell.token, cell.face, cell.entry, cell.origin, cell.answer, cell.problem, cell.shaded)
             for at, cell in cells.items()
         ]
-        return drawn, self.unseen, self.doubtful, self.reading.tokens, self.reading.looks
+        return drawn, self.unseen, self.doubtful, self.labelled, self.reading.tokens, self.reading.looks
 
     def cells_to_check(self) -> list[Position]:
-        """The unseen ones, the doubtful ones from the least sure on, and then those that break a rule."""
+        """The unseen ones, the doubtful ones from the least sure on, then those that break a rule or the label."""
         board = self.reading.board
         broken = [position for position, cell in self.reading.cells.items() if cell.problem]
-        each_once = dict.fromkeys([*board.unseen, *board.doubtful, *broken])
+        each_once = dict.fromkeys([*board.unseen, *board.doubtful, *broken, *self.labelled])
         return [position for position in each_once if position not in self.pending]
 
 
@@ -43,4 +45,5 @@ def board_state(session: Session) -> BoardState | None:
     if shown is None or shown.reading is None:
         return None
     is_still_open = shown.subject is session.subject and not shown.subject.live
-    return BoardState(shown.reading, pending_cells(shown, session.editor.now) if is_still_open else {})
+    pending = pending_cells(shown, session.editor.now) if is_still_open else {}
+    return BoardState(shown.reading, pending, session.label_check.labelled)

@@ -28,6 +28,7 @@ class BoardWidget(GridWidget):
         self.state: BoardState | None = None
         self.ringed: frozenset[Position] = frozenset()
         session.ran.connect(self._refresh)
+        session.relabelled.connect(self._refresh)
         session.edited.connect(self._show_pending)
         session.selection.cell_changed.connect(self._follow_selection)
 

@@ -24,6 +24,7 @@ class CellLook:
     doubtful: bool = False
     broken: bool = False
     ringed: bool = False
+    labelled: str = ""  # what the label says, if that differs
 
 
 def look_of(state: BoardState, position: Position, ringed: bool = False) -> CellLook:
@@ -39,7 +40,12 @@ def look_of(state: BoardState, position: Position, ringed: bool = False) -> Cell
         doubtful=position in state.doubtful,
         broken=bool(cell.problem),
         ringed=ringed,
+        labelled=_as_a_sign(state.labelled.get(position, "")),
     )
+
+
+def _as_a_sign(token: str) -> str:
+    return "–" if token == "." else token  # A dot would be too small to see.
 
 
 def face_of(cell: Cell, reading: Reading) -> Face:

@@ -25,6 +25,7 @@ _ANSWER_FROM_CENTRE = QPointF(0.12, 0.02)  # where an answer begins, in a cell t
 _PLATE_INSET = 0.11
 _CORNER_PLATE = 0.48
 _WARNING_PLATE = 0.3
+_BESIDE_LABEL = 0.36
 # In sides of a plate.
 _SQUARE_ROUNDING = 0.15
 _TEXT_SPREAD = 0.08
@@ -44,6 +45,9 @@ def paint_look(painter: QPainter, rect: QRectF, look: CellLook) -> None:
         _paint_warning(painter, rect, "?", "doubt", on_plate=bool(look.face.figures))
     if look.origin in _ORIGIN_ROLES:
         _paint_origin(painter, rect, look.origin)
+    if look.labelled:
+        _paint_labelled(painter, rect, look.labelled)
+        rect = _beside_the_label(rect)
     if look.face.text:
         write(painter, rect, look.face.text, _ink_of(look), bold=not look.entry, italic=look.entry)
     if look.answer:
@@ -122,6 +126,23 @@ def _paint_warning(painter: QPainter, rect: QRectF, sign: str, role: Role, on_pl
     plate.moveTopRight(rect.topRight())
     painter.fillRect(plate, colour(role))
     write(painter, _grown(plate, _TEXT_SPREAD), sign, QApplication.palette().base().color(), bold=True)
+
+
+def _paint_labelled(painter: QPainter, rect: QRectF, token: str) -> None:
+    """A frame, and the label's token on a plate at the bottom left."""
+    painter.setPen(QPen(colour("bad"), 2))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(rect.adjusted(1, 1, -1, -1))
+    plate = QRectF(0, 0, _CORNER_PLATE * rect.width(), _CORNER_PLATE * rect.width())
+    plate.moveBottomLeft(rect.bottomLeft())
+    painter.fillRect(plate, colour("bad"))
+    write(painter, _grown(plate, 2 * _TEXT_SPREAD), token, QApplication.palette().base().color(), bold=True)
+
+
+def _beside_the_label(rect: QRectF) -> QRectF:
+    """The top right of a cell, for what was read in it."""
+    gap = _BESIDE_LABEL * rect.width()
+    return rect.adjusted(gap, 0, 0, -gap / 2)
 
 
 def _paint_hatching(painter: QPainter, rect: QRectF) -> None:

@@ -12,6 +12,8 @@ def describe_cell(state: BoardState, position: Position) -> str:
         return f"{place} could not be seen. If you know what it holds, enter it."
     cell = state.cell(position)
     sentence = f"{place}: {_content(cell, state.reading)} ({_origin(cell, state.reading)})."
+    if position in state.labelled:
+        sentence += f" Its label says {state.reading.name_of(state.labelled[position])}."
     return f"{sentence} It {cell.problem}." if cell.problem else sentence
 
 

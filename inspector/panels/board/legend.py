@@ -83,6 +83,7 @@ def _warnings(state: BoardState, has_rings: bool) -> list[Entry]:
     cells = [state.cell(position) for position in state.reading.cells]
     origins = {cell.origin for cell in cells}
     is_shown = {
+        Entry("labelled", CellLook(labelled=next(iter(state.labelled.values()), ""))): bool(state.labelled),
         Entry("breaks a rule", CellLook(broken=True)): any(cell.problem for cell in cells),
         Entry("doubtful", CellLook(doubtful=True)): any(
             not state.cell(position).problem for position in state.doubtful

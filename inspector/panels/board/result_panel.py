@@ -39,9 +39,12 @@ class ResultPanel(QWidget):
         self._lay_out()
         self.boards.activated.connect(self._switch_to)
         session.ran.connect(self._refresh)
+        session.relabelled.connect(self._refresh)
 
     def _lay_out(self) -> None:
-        self._overrides_row = QHBoxLayout()
+        self.overrides_bar = QWidget()
+        self._overrides_row = QHBoxLayout(self.overrides_bar)
+        self._overrides_row.setContentsMargins(0, 0, 0, 0)
         self._overrides_row.setSpacing(3)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 4, 6, 2)
@@ -50,7 +53,7 @@ class ResultPanel(QWidget):
         layout.addWidget(self.boards)
         layout.addWidget(BoardArea(self.board), stretch=1)
         layout.addWidget(self.legend)
-        layout.addLayout(self._overrides_row)
+        layout.addWidget(self.overrides_bar)
 
     def next_board(self) -> None:
         self._switch_to((self.boards.currentIndex() + 1) % self.boards.count())
@@ -64,7 +67,10 @@ class ResultPanel(QWidget):
     def _refresh(self) -> None:
         shown = self._session.shown
         assert shown
-        self.banner.say(mood_of(shown), verdict_of(shown), may_grow=shown.reading is None)
+        if against_label := self._session.label_check.sentence:
+            self.banner.say("check", f"{against_label} {verdict_of(shown)}")
+        else:
+            self.banner.say(mood_of(shown), verdict_of(shown), may_grow=shown.reading is None)
         self._list_boards(shown)
         if shown.trace.game is not self._game:
             self._make_overrides(shown.trace.game)

@@ -9,7 +9,7 @@ from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
 from pipeline.core.board import label_lines
 from tests.folders import write_cases
-from tests.inspector.mouse import LEFT, lay_out
+from tests.inspector.mouse import LEFT, lay_out, pixels_of
 
 PUZZLES = {f"{seed}.png": make_puzzle(seed, (2, 3)) for seed in (3, 4)}
 
@@ -55,6 +55,15 @@ def test_a_misread_cell_is_found_from_the_folder_and_a_sweep_scores_every_value(
     qtbot.mouseClick(crops.viewport(), LEFT, pos=crops.visualRect(second).center())
     window.settle()
     assert (window.session.subject.name, window.session.selection.cell) == ("4.png", fives[1])
+    board = window.result.board
+    assert window.result.message.text().startswith(f"It differs from its label in {len(fives)} cells.")
+    assert (window.result.banner.mood, board.state.labelled) == ("check", dict.fromkeys(fives, "."))
+    assert ": 5 (" in window.details.summary.text() and "Its label says empty." in window.details.summary.text()
+    marked = pixels_of(board)
+    window.menus.actions["Remove Label"].trigger()
+    assert (window.result.message.text(), board.state.labelled) == ("Solved.", {})
+    assert not np.array_equal(pixels_of(board), marked)
+    window.menus.actions["Undo"].trigger()
 
     monkeypatch.setattr("inspector.features.sweep._VALUES", 2)
     window.session.editor.edit(window.session.editor.now.with_settings({"threshold.method": "dark"}))
