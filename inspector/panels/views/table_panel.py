@@ -28,6 +28,9 @@ class TablePanel(QTableWidget):
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setStyleSheet(f"QTableView::item {{ padding: 0 {_COLUMN_GAP // 2}px }}")
+        self.setAccessibleName("Table")  # until a view gives it its title
+        self.horizontalHeader().setAccessibleName("Columns")
+        self.verticalHeader().setAccessibleName("Rows")
         self.verticalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.cellClicked.connect(self._select_cell)
