@@ -82,14 +82,16 @@ def test_print_with_fringes_of_colour_is_all_givens():
 def test_a_symbol_of_another_shape_than_its_printed_twins_is_an_entry():
     cleaned = photo()
     cleaned.patches[FILLED] = PAPER
-    rows = np.arange(8, 24)
-    for offset in range(-2, 2):  # The strokes have one ink, weight and place, and only lean different ways.
-        cleaned.patches[GIVENS, rows, rows // 2 + 8 + offset] = 224
-        cleaned.patches[ENTRIES, rows, 23 - rows // 2 + offset] = 224
+    for row in range(8, 24):
+        left = 10 + int(abs(row - 15.5))
+        cleaned.patches[FILLED, row, left : left + 5] = 224
+    cleaned.patches[ENTRIES] = cleaned.patches[ENTRIES, :, ::-1]  # A > has the ink, weight and place of a <.
     handwritten = np.full(81, 0.01)
     handwritten[ENTRIES] = 0.99
     handwritten[30] = 0.2
-    assert taken_for_entries(handwritten, cleaned) == list(range(30, 40))
+    symbols = FILLED.astype(int)
+    symbols[20:31] = 2
+    assert entry_chances(handwritten, symbols, cleaned)[30] > 0.9
 
 
 def test_a_single_neat_entry_is_told_by_being_unlike_all_the_print():
