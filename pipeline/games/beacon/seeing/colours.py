@@ -22,7 +22,7 @@ _LIGHTEST_WATER = 200  # grey levels, where paper has 235
 _RED_WARMTH = 0.3  # Red is warmer than white by this much, and not toward yellow.
 
 _TABLE_DEPTHS = (0.55, 1.8)  # as for the water
-_TABLE_LIGHT = (0.2, 1.7)  # as shares of the usual, from deep shadow to sheen
+_TABLE_LIGHT = (0.2, 3)  # as shares of the usual, which may be that of a shadow
 _TABLE_TINT_SLACK = 0.07  # Skin differs from wood by little more than its tint.
 _GLARE = 225  # grey levels
 _LEAST_WITHOUT_GLARE = 0.2  # of the table. If less is darker than glare, the table is white.

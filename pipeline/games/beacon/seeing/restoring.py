@@ -7,7 +7,7 @@ them alike, so the darkest and the lightest pixel nearby tell how much of each t
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Rgb
+from pipeline.core.arrays import Floats, Gray, Rgb
 
 _NEARBY = 0.27  # of a crop's side
 _WHITE = 235
@@ -16,6 +16,8 @@ _MOST_SHEEN = 0.7  # of the paper's light. Where there is no ink, there seems to
 _MOST_GAIN = 3.5  # More would turn noise into colour.
 _EXTREME = 0.1  # This share of a crop's samples is passed over at each end, so that a speck does not count.
 _SAMPLING_STEP = 6  # pixels
+_INK_STEP = 2  # pixels. Lines are thin.
+_INK_SAMPLES = 12  # So many of a crop's darkest samples lie on its arrow or another black line.
 
 
 def restored(crops: Rgb) -> Rgb:
@@ -28,8 +30,26 @@ def restored(crops: Rgb) -> Rgb:
     ink = np.vstack([cv2.erode(gray, nearby) for gray in grays])
     sheen = np.clip((ink - _USUAL_INK * paper) / (1 - _USUAL_INK), 0, _MOST_SHEEN * paper)
     gain = _WHITE / np.maximum(paper - sheen, _WHITE / _MOST_GAIN)
-    channels = [cv2.multiply(channel - sheen, gain, dtype=cv2.CV_8U) for channel in cv2.split(strip)]
+    tints = np.repeat(_tints_of_ink(crops, grays), side, axis=0)  # for each row of the strip
+    channels = [
+        cv2.multiply(channel - sheen * tint[:, None], gain, dtype=cv2.CV_8U)
+        for channel, tint in zip(cv2.split(strip), tints.T, strict=True)
+    ]
     return cv2.merge(channels).reshape(crops.shape)
+
+
+def _tints_of_ink(crops: Rgb, grays: Gray) -> Floats:
+    """For each crop, its darkest pixels' channels as multiples of their grey: the colour of any sheen on it.
+
+    Daylight's sheen is blue in a photo that is balanced for a warm lamp.
+    """
+    samples = crops[:, ::_INK_STEP, ::_INK_STEP].reshape(len(crops), -1, 3)
+    sample_grays = grays[:, ::_INK_STEP, ::_INK_STEP].reshape(len(crops), -1)
+    darkest = np.argpartition(sample_grays, _INK_SAMPLES, axis=1)[:, :_INK_SAMPLES]
+    colours = np.take_along_axis(samples, darkest[..., None], axis=1).mean(axis=1)
+    levels = np.take_along_axis(sample_grays, darkest, axis=1).mean(axis=1, keepdims=True)
+    tints: Floats = ((colours + 1) / (levels + 1)).astype(np.float32)
+    return tints
 
 
 def levels_of(crops: Rgb) -> tuple[Floats, Floats]:

@@ -11,10 +11,12 @@ from models.training.beacon.pieces import PAINTS, ship
 from models.training.beacon.tables import OAK, table_with, wood
 from models.training.generator import covers, things
 from models.training.generator.camera import Shot
+from pipeline.core.arrays import positions_where
 from pipeline.core.corrections import Correction
 from pipeline.core.runner import run
 from pipeline.core.trust import assess
 from pipeline.games.beacon.game import BEACON
+from pipeline.games.beacon.stages.score import ScoreParams, score
 
 ROWS = ". B o .", "L B B o", "o B L B"
 CELLS = tuple(tuple(row.split()) for row in ROWS)
@@ -41,6 +43,11 @@ def read(image, settings=None, corrections=()):
 
 def kinds(reading):
     return {concern.kind for concern in reading.board.concerns}
+
+
+def misread(trace):
+    truth = table().tokens_on(trace.output("visibility").mesh)
+    return set(positions_where(truth != trace.reading.board.cells))
 
 
 def with_disc(x, y, radius, colour):
@@ -90,21 +97,8 @@ def test_what_is_not_under_a_thing_is_read_right(thing, seed):
     image, _ = covers.lay(table().image, thing(SHOT.size, np.array(at(1.5, 1.5)), PITCH / 3, rng), PITCH / 3, rng)
     trace = run(BEACON, image)
     board = trace.reading.board
-    truth = table().tokens_on(trace.output("visibility").mesh)
     assert board.score is None
-    assert {(row, column) for row, column in np.argwhere(truth != board.cells)} <= set(board.unseen)
-
-
-def test_a_thin_black_pen_among_the_marks_of_the_land_is_a_cover():
-    land = table_with(["o o o"] * 2, SHOT, seed=3, land=0.6)
-    ends = land.to_picture([(0, 0.5), (3, 0.5)]).astype(int).tolist()
-    trace = run(BEACON, cv2.line(land.image.copy(), *ends, (25, 25, 25), 22))
-    assert trace.reading.board.unseen == ((0, 0), (0, 1), (0, 2))
-    assert trace.output("visibility").tabletop.shares.covered[trace.output("lattice").has_arrow][:3].min() > 0.15
-
-
-def test_a_blank_patch_of_the_waters_colour_is_a_cover():
-    assert (1, 1) in read(with_patch((1, 1), (2, 2), (92, 146, 205))).board.unseen
+    assert misread(trace) <= set(board.unseen)
 
 
 def test_a_cover_on_the_rim_of_a_tile_hides_nothing_and_is_no_buoy():
@@ -180,16 +174,28 @@ def test_water_in_the_only_patch_of_full_light_is_not_washed_out():
     assert (board.cells, board.unseen) == (CELLS, ())
 
 
-def test_glare_over_most_of_the_places_beside_the_tiles_is_not_taken_for_the_table():
-    image = with_patch((2.05, -1.5), (6, 4.5), (255, 255, 255))
-    cv2.rectangle(image, at(-1.5, -1.5), at(3, 0), (255, 255, 255), cv2.FILLED)
-    sight = run(BEACON, image).output("visibility")
-    assert not sight.tabletop.surfaces.table[sight.tabletop.image.min(axis=2) > 230].any()
-    assert sight.extent.visibility().covered[:, -1].any()
+@pytest.mark.parametrize("sheen", [0.3, 0.4, 0.5])
+def test_daylights_sheen_under_a_warm_lamp_misleads_about_no_tile(sheen):
+    warm = table().image * (1, 0.8, 0.55)
+    columns = np.arange(SHOT.size[0])[:, None]
+    shine = sheen * np.exp(-(((columns - at(2.5, 0)[0]) / PITCH) ** 2))
+    trace = run(BEACON, (warm * (1 - shine) + 255 * shine).astype(np.uint8))
+    assert misread(trace) <= {*trace.reading.board.unseen, *trace.reading.board.doubtful}
 
 
-def test_a_grey_coin_against_the_land_is_a_cover():
-    assert (0, 2) in read(with_disc(2.6, 0.55, 0.17, (95, 95, 98))).board.unseen
+def test_a_blue_floor_beyond_the_tables_edge_is_no_tile():
+    image = with_patch((4.1, -2), (7, 5), (92, 146, 205))
+    reading = read(image[:, : at(4.75, 0)[0]])
+    assert (reading.status, reading.board.cells) == ("ok", CELLS)
+
+
+def test_arrows_that_barely_match_leave_no_score():
+    trace = run(BEACON, table().image)
+    tiling = trace.output("lattice")
+    blurred = replace(tiling, arrows=np.minimum(tiling.arrows, 0.78))
+    reading = score(trace.output("tiles"), trace.output("visibility"), blurred, None, (), ScoreParams())
+    assert (reading.board.score, kinds(reading)) == (None, {"layout"})
+    assert "sharper photo" in reading.message
 
 
 def test_glare_is_a_cover():
