@@ -53,6 +53,10 @@ def model_input(board: Rgb, known: Bools) -> Floats:
 
 def find_covers(board: Rgb, known: Bools) -> Floats:
     """The chance that each part of a straightened board is hidden, with PARTS values along each cell and no rim."""
-    chances: Floats = infer("covers", model_input(board, known)[None])[0, 0]
+    inputs = [model_input(board, known)]
+    if not known.all():
+        # Cut short by the picture's edge, a finger looks like a mark in a cell. In `board` it runs on beyond the edge.
+        inputs.append(model_input(board, np.ones_like(known)))
+    chances: Floats = np.max([infer("covers", planes[None])[0, 0] for planes in inputs], axis=0)
     rim = round(RIM * PARTS)
     return chances[rim:-rim, rim:-rim]

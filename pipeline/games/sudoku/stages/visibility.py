@@ -1,6 +1,6 @@
 """The visibility stage: which cells are covered, washed out or outside the picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -22,6 +22,10 @@ _SYMBOL_ZONE = np.array([0.2, 1, 1, 0.2])  # How much each of the PARTS across a
 _CLEARLY_BLANK = 0.97  # A partly hidden cell is empty only if the classifier is this sure,
 _BLANK_ALLOWANCE = 0.4  # and less than this share of `wholly` is hidden: a small symbol fits under little.
 _SYMBOL_IS_THERE = 0.8
+# Bold ink that is no symbol is itself a sign of a cover. It counts as one where the model has this share of the
+_SUSPICION = 0.5  # certainty that it needs alone,
+_SUSPECTED_SHARE = 0.25  # in this much of the cell's middle.
+_BOLD = 0.5  # of a symbol's ink. Smudges and what shows through have less.
 _AT_THE_EDGE = 0.9  # cells. With more of the picture beyond a side, another row there would have been found.
 
 
@@ -58,6 +62,7 @@ class Hidden:
     outside: Floats  # and that is beyond the picture's edge
     open_sides: Sides
     params: VisibilityParams
+    bold: Bools | bool = False  # whether it has ink enough for a symbol
 
     @property
     def shares(self) -> Floats:
@@ -72,11 +77,18 @@ class Hidden:
     def wholly(self) -> Bools:
         return self.shares > self.params.wholly
 
+    @property
+    def suspected(self) -> Bools:
+        """Where the model leans toward a cover, without being sure."""
+        leans = self.cover_chances > _SUSPICION * self.params.certainty
+        return _of_each_middle(leans.astype(float)) > _SUSPECTED_SHARE
+
     def unseen(self, blank_chances: Floats) -> Bools:
         """A partly hidden cell is seen if the classifier finds a symbol in it, or is sure that there is none."""
         has_symbol = 1 - blank_chances >= _SYMBOL_IS_THERE
         is_blank = (blank_chances >= _CLEARLY_BLANK) & (self.shares <= _BLANK_ALLOWANCE * self.params.wholly)
-        unseen: Bools = self.wholly | (self.partly & ~has_symbol & ~is_blank)
+        holds_a_thing = self.suspected & self.bold & ~has_symbol
+        unseen: Bools = self.wholly | (self.partly & ~has_symbol & ~is_blank) | holds_a_thing
         return unseen
 
     def visibility(self, unseen: Bools) -> Visibility:
@@ -90,7 +102,7 @@ class Hidden:
 
 def visibility(cells: Cells, source: Source, params: VisibilityParams) -> Hidden:
     """Find what lies on the board or washes it out, and what is beyond the picture's edge."""
-    return hidden_in(cells.mesh, source, params)
+    return replace(hidden_in(cells.mesh, source, params), bold=cells.cleaned.ink > _BOLD)
 
 
 def hidden_in(mesh: Points, source: Source, params: VisibilityParams) -> Hidden:
