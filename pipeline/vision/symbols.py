@@ -3,10 +3,11 @@
 import string
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from pipeline.core.arrays import Bools, Floats, Gray
-from pipeline.vision.crops import INK_RANGE, PAPER
+from pipeline.core.arrays import Bools, Floats, Gray, Ints
+from pipeline.vision.crops import INK_RANGE, PAPER, SIDE
 from pipeline.vision.networks import infer, sigmoid, softmax
 
 EMPTY = "."  # Also a smudge, an erased symbol or pencil marks.
@@ -23,6 +24,11 @@ LOWER_CASE_LOGIT = HANDWRITTEN_LOGIT + 1
 OUTPUTS = LOWER_CASE_LOGIT + 1
 
 _BLANK_LOGIT = 16.0  # For a crop with too little ink to be worth showing to the model.
+
+# An unclear crop is shown to the model again, a little changed. Its slips then partly cancel out.
+_CLEAR = 0.95
+_MOST_SECOND_LOOKS = 12  # A board with more unclear crops than this is not worth the time.
+_OTHER_LOOKS = ((8, 1.0), (-8, 1.0), (0, 1.12), (0, 0.9))  # degrees and zoom
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +52,33 @@ def classify(patches: Gray, inked: Bools) -> Scores:
     logits[:, SYMBOLS.index(EMPTY)] = _BLANK_LOGIT
     if inked.any():
         logits[inked] = infer("symbols", model_input(patches[inked]))
+    unclear = _least_clear(softmax(logits[:, SYMBOL_LOGITS]))
+    if len(unclear):
+        logits[unclear, SYMBOL_LOGITS] = _from_several_looks(patches[unclear], logits[unclear, SYMBOL_LOGITS])
     return Scores(
         symbols=softmax(logits[:, SYMBOL_LOGITS]),
         poses=softmax(logits[:, POSE_LOGITS]),
         handwritten=sigmoid(logits[:, HANDWRITTEN_LOGIT]),
         lower_case=sigmoid(logits[:, LOWER_CASE_LOGIT]),
     )
+
+
+def _least_clear(chances: Floats) -> Ints:
+    """The rows that are worth a second look."""
+    best = chances.max(axis=1)
+    rows = np.argsort(best, kind="stable")[:_MOST_SECOND_LOOKS]
+    unclear: Ints = rows[best[rows] < _CLEAR]
+    return unclear
+
+
+def _from_several_looks(patches: Gray, first_look: Floats) -> Floats:
+    """The mean of each crop's logits for the symbols, over the first look and the others."""
+    middle = (SIDE - 1) / 2
+    changed = []
+    for degrees, zoom in _OTHER_LOOKS:
+        matrix = cv2.getRotationMatrix2D((middle, middle), degrees, zoom)
+        changed += [cv2.warpAffine(patch, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE) for patch in patches]
+    logits = infer("symbols", model_input(np.stack(changed)))[:, SYMBOL_LOGITS]
+    other_looks = logits.reshape(len(_OTHER_LOOKS), *first_look.shape)
+    mean: Floats = np.mean([first_look, *other_looks], axis=0)
+    return mean
