@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pipeline.core.arrays import Floats
-from pipeline.games.sudoku.rules.units import filled_cells, with_value
+from pipeline.games.sudoku.rules.units import Grid, filled_cells, with_value
 from pipeline.games.sudoku.solving.metered import MeteredSolver
 from pipeline.games.sudoku.solving.repair import ProperReading
 from pipeline.games.sudoku.solving.solver import Verdict
@@ -48,23 +48,28 @@ def _priors(chances: Floats, entry: Floats, best: ProperReading, solver: Metered
 
     # One solution does not prove a given right: with a runner-up in its place, there may be one too.
     work_limit = solver.work + _MOST_WORK
-    for cell in filled_cells(best.givens):
-        for value in _runners_up(chances[cell], best.givens[cell]):
-            verdict: Verdict = "gave_up"
-            if solver.work <= work_limit:
-                verdict = solver.solve(with_value(best.givens, cell, value)).verdict
-            if value == 0:
-                priors[cell, value] = prior[verdict]
-            else:
-                priors[cell, value] = entry[cell] * WRONG_ENTRY + (1 - entry[cell]) * prior[verdict]
+    for cell, value in _runners_up(chances, best.givens):
+        verdict: Verdict = "gave_up"
+        if solver.work <= work_limit:
+            verdict = solver.solve(with_value(best.givens, cell, value)).verdict
+        if value == 0:
+            priors[cell, value] = prior[verdict]
+        else:
+            priors[cell, value] = entry[cell] * WRONG_ENTRY + (1 - entry[cell]) * prior[verdict]
 
     priors[np.arange(cells), best.solution] = 1
     return priors
 
 
-def _runners_up(cell_chances: Floats, given: int) -> list[int]:
-    likely_enough = cell_chances >= _NEGLIGIBLE * cell_chances[given]
-    return [value for value in np.flatnonzero(likely_enough).tolist() if value != given]
+def _runners_up(chances: Floats, givens: Grid) -> list[tuple[int, int]]:
+    """The givens' other values, as (cell, value). The likeliest come first, since the work may not last for all."""
+    odds = {}
+    for cell in filled_cells(givens):
+        cell_odds = chances[cell] / chances[cell, givens[cell]]
+        for value in np.flatnonzero(cell_odds >= _NEGLIGIBLE).tolist():
+            if value != givens[cell]:
+                odds[cell, value] = cell_odds[value]
+    return sorted(odds, key=odds.__getitem__, reverse=True)
 
 
 def _give_share_to_rival(weighed: Floats, best: ProperReading, rival: ProperReading) -> None:
