@@ -101,6 +101,15 @@ def test_a_covered_cell_is_unseen(draw):
     assert "covered: uncover" in result.message
 
 
+def test_a_pen_that_the_pictures_edge_cuts_short_is_a_cover():
+    made = make_puzzle(1, (2, 2), given=0.5)
+    scene = plain_scene(made.sheet())
+    (left, top), (right, bottom) = scene.meshes[0][[0, -1], [0, -1]].round().astype(int)
+    image = cv2.resize(scene.image[top:bottom, left:right], (240, 240), interpolation=cv2.INTER_AREA)
+    cv2.line(image, (30, 30), (-170, 50), (200, 30, 30), 18, cv2.LINE_AA)
+    assert read(image).boards[0].unseen == ((0, 0),)
+
+
 def test_glare_is_a_cover():
     ys, xs = np.indices((640, 640))
     shine = np.clip(1.6 * np.exp(-(np.hypot(xs - CENTRES[1, 1, 0], ys - CENTRES[1, 1, 1]) ** 2) / 8000), 0, 1)[
