@@ -14,12 +14,13 @@ from pipeline.core.arrays import Bools, Floats
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Grid, wrong_cells
 from pipeline.games.sudoku.solving.metered import MeteredSolver
-from pipeline.games.sudoku.solving.player import LIKELY, likeliest_values
+from pipeline.games.sudoku.solving.player import LIKELY, Likeness, Seen, choose_values
 from pipeline.games.sudoku.solving.repair import Leeway, ProperReading, proper_readings
 from pipeline.games.sudoku.solving.solver import FOR_PICTURE, Budget, Solved
 from pipeline.games.sudoku.solving.weighing import MISPRINT, weigh
 
 _IS_THERE = 0.15  # With less chance of holding any symbol, a cell is blank, whatever the rules would like.
+_CLEARLY_PRINTED = 0.02  # With less chance of being an entry, a wrong symbol is a misprint.
 _SURE_GIVEN = 0.95
 
 
@@ -44,7 +45,13 @@ class Decision:
 
 
 def decide(
-    chances: Floats, entry: Floats, rules: Rules, plausible: float, whole: bool = True, budget: Budget = FOR_PICTURE
+    chances: Floats,
+    entry: Floats,
+    rules: Rules,
+    plausible: float,
+    whole: bool = True,
+    budget: Budget = FOR_PICTURE,
+    likeness: Likeness | None = None,
 ) -> Decision:
     """Solve from the printed symbols if they make a puzzle, otherwise from all.
 
@@ -61,18 +68,19 @@ def decide(
 
     decision = None
     if whole or not is_all_by_hand:
-        decision = _as_proper_puzzle(chances, entry, solver, leeway)
+        decision = _as_proper_puzzle(Seen(chances, entry, likeness), solver, leeway)
     # What looks like a player's writing may be the puzzle itself, copied out by hand. But a player's entries can't
     # stand in for givens that are out of sight.
     has_presumed_entries = (has_symbol & ~is_printed & ~known_entry).any()
     if decision is None and (has_presumed_entries if whole else is_all_by_hand):
-        decision = _as_proper_puzzle(chances, known_entry.astype(float), solver, leeway)
+        decision = _as_proper_puzzle(Seen(chances, known_entry.astype(float), likeness), solver, leeway)
     left_out = known_entry if whole or is_all_by_hand else ~is_printed
     return decision or _as_read(chances, left_out, solver)
 
 
-def _as_proper_puzzle(chances: Floats, entry: Floats, solver: MeteredSolver, leeway: Leeway) -> Decision | None:
+def _as_proper_puzzle(seen: Seen, solver: MeteredSolver, leeway: Leeway) -> Decision | None:
     """None if no plausible reading of the givens makes a proper puzzle, or a part of one."""
+    chances, entry, _ = seen
     readings = proper_readings(_of_the_givens(chances, entry), solver, leeway)
     if not readings:
         return None
@@ -82,8 +90,7 @@ def _as_proper_puzzle(chances: Floats, entry: Floats, solver: MeteredSolver, lee
         values = np.where(best.givens, best.givens, np.where(entry > LIKELY, leeway.as_read, 0))
         return Decision(tuple(values.tolist()), chances[np.arange(len(values)), values], best.givens, solved)
     weighed = weigh(chances, entry, readings, solver, leeway.whole)
-    values = likeliest_values(chances, entry, weighed, best)
-    confidence = weighed[np.arange(len(values)), values]
+    values, confidence = choose_values(seen, weighed, best, solver.rules)
     return Decision(
         tuple(values.tolist()), confidence, best.givens, solved, _solution_chance(best, confidence, chances, solver)
     )
@@ -92,7 +99,8 @@ def _as_proper_puzzle(chances: Floats, entry: Floats, solver: MeteredSolver, lee
 def _of_the_givens(chances: Floats, entry: Floats) -> Floats:
     """Chances for the puzzle alone, in which a player's entry is a blank, and so is a cell with no symbol there."""
     is_there = 1 - chances[:, 0] >= _IS_THERE
-    printed = chances[:, 1:] * np.where(is_there, 1 - entry, 0)[:, None]
+    print_chance = np.where(entry < _CLEARLY_PRINTED, 1, 1 - entry)
+    printed = chances[:, 1:] * np.where(is_there, print_chance, 0)[:, None]
     blank = np.maximum(1 - printed.sum(axis=1), 0)
     return np.column_stack([blank, printed])
 

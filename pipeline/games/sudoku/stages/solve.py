@@ -30,6 +30,7 @@ from pipeline.games.sudoku.stages.outline import Outlines
 from pipeline.games.sudoku.stages.projections import Layout
 from pipeline.games.sudoku.stages.read import Symbols
 from pipeline.games.sudoku.stages.solve_views import reading_views, refusal_views
+from pipeline.games.sudoku.stages.symbol_traits import shape_likeness
 from pipeline.vision.source import Source
 
 _LEGIBLE = 0.85  # A partly hidden symbol that is less sure than this is unseen.
@@ -124,7 +125,8 @@ def reading_of(
     printed = tuple(np.where(entry > LIKELY, 0, chances.argmax(axis=1)).tolist())
     spoiling = corrections_at_fault(printed, [row * cells.size + column for row, column in typed], rules)
     plausible = _NO_REPAIRS if spoiling else params.plausible / 100
-    decision = decide(chances, entry, rules, plausible, whole=not visibility.unseen.any(), budget=budget)
+    whole = not visibility.unseen.any()
+    decision = decide(chances, entry, rules, plausible, whole, budget, lambda: shape_likeness(cells.cleaned.patches))
     illegible = symbols.glimpsed.unseen & (cells.as_grid(decision.confidence) < _LEGIBLE)
     if illegible.any():  # The rules could not settle them either.
         return reading_of(symbols.without(illegible), cells, rules, corrections, params, evidence)

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from pipeline.games.sudoku.rules.clashes import clashes
 from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.rules.units import with_value
 from pipeline.games.sudoku.solving.decide import decide
 from tests.boards import PUZZLE
 from tests.pipeline.games.sudoku.test_solver import values
@@ -14,13 +16,13 @@ BLANK = BLANKS[0]
 WRONG = SOLUTION[BLANK] % 9 + 1
 
 
-def decided(changes, entries=()):
+def decided(changes, entries=(), likeness=None):
     chances = np.eye(10)[GIVENS] + 1e-9
     entry = np.zeros(81)
     for cell, scores in changes.items():
         chances[cell] = [scores.get(value, 1e-9) for value in range(10)]
     entry[list(entries)] = 0.999
-    return decide(chances, entry, Rules.of_box((3, 3)), plausible=0.002)
+    return decide(chances, entry, Rules.of_box((3, 3)), plausible=0.002, likeness=likeness)
 
 
 def test_a_clash_is_mended_by_a_plausible_runner_up():
@@ -57,13 +59,13 @@ def test_a_puzzle_written_wholly_by_hand_is_its_own_givens():
     assert decided({}, entries=range(81)).givens == tuple(GIVENS)
 
 
-def played(scores, mistakes=0):
+def played(scores, mistakes=0, likeness=None):
     """A board that a player has filled in, with these scores for BLANK, and with so many clear mistakes elsewhere."""
     written = {cell: {SOLUTION[cell]: 1} for cell in BLANKS}
     for cell in BLANKS[1 : 1 + mistakes]:
         written[cell] = {SOLUTION[cell] % 9 + 1: 1}
     written[BLANK] = scores
-    return decided(written, entries=BLANKS)
+    return decided(written, BLANKS, likeness)
 
 
 def test_a_close_call_goes_to_the_solution_only_for_a_faultless_player_and_is_flagged():
@@ -98,4 +100,33 @@ def test_a_clear_blank_stays_blank_on_the_board_of_a_careless_player():
 
 
 def test_a_clear_mistake_is_reported_as_written_however_faultless_the_player():
-    assert played({WRONG: 0.88, SOLUTION[BLANK]: 0.12}).values[BLANK] == WRONG
+    assert played({WRONG: 0.88, 0: 0.116, SOLUTION[BLANK]: 0.004}).values[BLANK] == WRONG
+
+
+def test_the_player_is_not_blamed_for_a_close_call_that_clashes_and_it_is_flagged():
+    decision = played({WRONG: 0.98, SOLUTION[BLANK]: 0.02})
+    assert decision.values == tuple(SOLUTION)
+    assert decision.confidence[BLANK] < 0.93
+
+
+def test_a_close_call_stays_as_written_if_the_player_wrote_that_symbol_alike_elsewhere():
+    likeness = np.tile(np.where(np.equal(SOLUTION, WRONG), 0.8, 0.4), (81, 1))
+    assert played({WRONG: 0.98, SOLUTION[BLANK]: 0.02}, likeness=lambda: likeness).against_solution == [BLANK]
+
+
+def test_a_mistake_that_clashes_with_nothing_stays_as_written():
+    cell, value = next(
+        (cell, value)
+        for cell in BLANKS
+        for value in range(1, 10)
+        if value != SOLUTION[cell] and not clashes(with_value(tuple(GIVENS), cell, value), Rules.of_box((3, 3)))
+    )
+    assert decided({cell: {value: 0.9, SOLUTION[cell]: 0.1}}, entries=[cell]).against_solution == [cell]
+
+
+def test_a_wrong_entry_that_looks_rather_like_print_is_not_wiped_out():
+    chances = np.eye(10)[GIVENS] + 1e-9
+    chances[BLANK, [0, WRONG]] = 0.0015, 0.9985
+    entry = np.zeros(81)
+    entry[BLANK] = 0.05
+    assert decide(chances, entry, Rules.of_box((3, 3)), plausible=0.002).against_solution == [BLANK]
