@@ -22,10 +22,16 @@ _LEAST_CHANCE = 1e-12  # Keeps logarithms finite.
 _BOLD = 0.7  # A cell with more than this share of a symbol's ink has something in it, read or not.
 _MOST_OVERRULED = 0.25  # If more of a board's symbols are not what the classifier thinks, it does not know their kind.
 
+_SURELY = 0.99
+_MARK_INK = 0.4  # of a symbol's. A blank cell with more holds pencil marks.
+_USUALLY_MARKED = 0.08  # of a board's cells. The classifier's scores are taken to allow for so many.
+_MOST_READINESS = 3  # More would hide a faint entry among the marks.
+
 _FEWEST_ENTRIES = 4  # It takes this many handwritten symbols to show how faint the pencil is.
 _GHOSTLY = 0.33  # A symbol with under this share of the usual ink may be a ghost.
 _GHOST_STEEPNESS = 6  # Its chance then falls with this power of its ink,
 _FAINTEST_GHOST = 0.3  # down to that at this share of the limit, so that the rules may still call on it.
+_GHOST_DOUBT = 0.01  # The classifier sees one cell, so it can't be surer than this that a faint symbol is no ghost.
 
 
 def alphabets_for(scores: Scores, size: int) -> dict[str, Alphabet]:
@@ -107,7 +113,10 @@ def cell_chances(scores: Scores, alphabet: Alphabet, cells: Cells) -> Floats:
     outside_alphabet = np.maximum(1 - chances.sum(axis=1, keepdims=True), 0)
     chances += _STRAY_SHARE * outside_alphabet / cells.size
     chances += _LEAST_CHANCE
-    chances[:, 1:] *= _solidity(scores, cells)[:, None]
+    chances[:, 0] *= _readiness_for_marks(scores, cells)
+    solidity = _solidity(scores, cells)
+    chances[:, 0] += _GHOST_DOUBT * (1 - solidity)
+    chances[:, 1:] *= solidity[:, None]
     chances /= chances.sum(axis=1, keepdims=True)
     return chances
 
@@ -126,6 +135,13 @@ def _move_chance(chances: Floats, alphabet: Alphabet, seen: str, meant: str, sha
         moved = chances[:, seen_value] * share
         chances[:, meant_value] += moved
         chances[:, seen_value] -= moved
+
+
+def _readiness_for_marks(scores: Scores, cells: Cells) -> float:
+    """From 1 up. Where many cells surely hold only pencil marks, an unclear one more likely does too."""
+    is_surely_blank = scores.symbols[:, SYMBOLS.index(EMPTY)] > _SURELY
+    marked = cells.inked & is_surely_blank & (cells.cleaned.ink > _MARK_INK)
+    return float(np.clip(marked.mean() / _USUALLY_MARKED, 1, _MOST_READINESS))
 
 
 def _solidity(scores: Scores, cells: Cells) -> Floats:
