@@ -7,9 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from pipeline.core.arrays import Floats, Image, Point, Points, Position
+from pipeline.core.arrays import Bools, Floats, Image, Point, Points, Position
 from pipeline.core.geometry import UNIT_SQUARE, Frame
 from pipeline.core.parameters import Settings, Span
+from pipeline.core.quantities import Quantity
 from pipeline.core.ruling import Ruling
 
 Tone = Literal["chosen", "other", "rejected", "added"]
@@ -82,6 +83,8 @@ class ImageView:
     handle: QuadHandle | None = None
     pick: ColourPick | None = None
     legend: str = ""
+    _: KW_ONLY
+    quantities: tuple[Quantity, ...] = ()  # if the image is not its own data
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,18 +94,29 @@ class Profile:
     values: Floats
     peaks: Floats
 
+    def binarized(self, threshold: float) -> Bools:
+        return self.values >= threshold
+
+    def count_runs(self, threshold: float) -> int:
+        """How many stretches of it reach a threshold."""
+        steps = np.diff(self.binarized(threshold).astype(int), prepend=0)
+        return int((steps > 0).sum())
+
 
 @dataclass(frozen=True, eq=False)
 class ProjectionView:
-    """An image with its profiles alongside. Dragging the threshold line sets `setting`."""
+    """An image with profiles from 0 to 1 alongside. Dragging the threshold line sets `setting`."""
 
     title: str
     picture: ImageView
     rows: Profile
     columns: Profile
-    threshold: float
-    setting: str
-    legend: str = "Dots mark the peaks that were kept. Drag either threshold line."
+    _: KW_ONLY
+    measure: str  # what the profiles' values are
+    summary: str  # what follows from them
+    legend: str = ""
+    threshold: float | None = None
+    setting: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +129,8 @@ class GalleryView:
     legend: str = ""
     _: KW_ONLY
     limits: Span = (0, 255)  # the levels that are drawn black and white
+    quantities: tuple[Quantity, ...] = ()  # besides the patches' own levels; each as (rows, columns)
+    of_cells: bool = True  # False for patches that are not the board's, such as templates
 
 
 @dataclass(frozen=True)

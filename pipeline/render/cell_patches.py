@@ -29,7 +29,7 @@ def trace_cell(views: Mapping[str, Sequence[View]], reading: Reading, position: 
 def _patch_in(views: Sequence[View], reading: Reading, position: Position) -> Image | None:
     """A cell's patch: from a stage's gallery of cells if it has one, and otherwise cut from its first image."""
     for view in views:
-        if isinstance(view, GalleryView) and view.patches.shape[:2] == reading.shape:
+        if isinstance(view, GalleryView) and view.of_cells and view.patches.shape[:2] == reading.shape:
             patch: Image = view.patches[position]
             return patch
     first = next(iter(views), None)

@@ -15,7 +15,7 @@ from pipeline.core.reading import Reading
 from pipeline.core.runner import Step, Trace
 from pipeline.core.sentences import name_position
 from pipeline.core.version import VERSION
-from pipeline.core.views import TableView, View
+from pipeline.core.views import ProjectionView, TableView, View
 from pipeline.files.atomic import write_atomically
 from pipeline.files.pictures import encode_picture
 from pipeline.render.raster import rasterize
@@ -102,7 +102,8 @@ def _figure(view: View) -> str:
     image = rasterize(flatten(view), _LONGEST_FIGURE)
     kind = "jpeg" if _is_photo(image) else "png"  # JPEG is far smaller, but would smear a mask.
     data = base64.b64encode(encode_picture(image, f".{kind}")).decode()
-    caption = _tag("figcaption", f"{view.title}. {view.legend}")
+    summary = f"{view.summary} " if isinstance(view, ProjectionView) else ""
+    caption = _tag("figcaption", f"{view.title}. {summary}{view.legend}")
     return f'<figure><img alt="{escape(view.title)}" src="data:image/{kind};base64,{data}">{caption}</figure>'
 
 

@@ -1,11 +1,13 @@
 """Any view as one image with lines and labels, which is all that a thumbnail or an export can hold."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.core.arrays import Image, Point, Points, Position
+from pipeline.core.arrays import Image, Ints, Point, Points, Position
 from pipeline.core.geometry import UNIT_SQUARE, Frame, cell_at, mesh_from_lines
+from pipeline.core.quantities import Quantity, channels_of
 from pipeline.core.views import (
     GalleryView,
     ImageView,
@@ -47,7 +49,23 @@ _TITLE_HEIGHT = 16
 # The strips that hold a projection's profiles
 _PROFILE_STRIP = 0.22  # as a share of the image's longer side
 _INNER_MARGIN = 5  # pixels between the image and a profile's 1
-_OUTER_MARGIN = 3  # and between its 0 and the sheet's edge
+_OUTER_MARGIN = 3  # between its 0 and the same profile binarized, and between that and the sheet's edge
+_BINARIZED_HEIGHT = 8
+
+
+class PatchGrid(NamedTuple):
+    """How a gallery's patches lie on its sheet, in pixels."""
+
+    tile_width: int
+    tile_height: int
+    left: int  # of a patch within its tile
+    top: int
+
+    def locate(self, xs: Ints, ys: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+        """The row and column of some pixels' tiles, and their y and x from the corner of its patch."""
+        rows, down = np.divmod(ys, self.tile_height)
+        columns, across = np.divmod(xs, self.tile_width)
+        return rows, columns, down - self.top, across - self.left
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +78,16 @@ class Sheet:
     tiles: Points | None = None  # each cell's outline on this sheet: (rows, columns, 4, 2)
     captions: tuple[Caption, ...] = ()
     caption_height: float = 0
+    quantities: tuple[Quantity, ...] = ()
+    patches: PatchGrid | None = None  # of a gallery
+
+    def varies_by_pixel(self, quantity: Quantity) -> bool:
+        """Whether it has a value for each pixel, and not one for a whole patch."""
+        return self.patches is None or quantity.values.ndim > 2
 
     def outline_of(self, position: Position, outlines: Points | None) -> Points | None:
         """Where a cell lies here, given the cells' outlines in the source."""
-        quads = outlines if self.tiles is None else self.tiles
+        quads = outlines if self.frame else self.tiles
         if quads is None:
             return None
         row, column = position
@@ -81,7 +105,7 @@ class Sheet:
 
     def cell_at(self, point: Point, outlines: Points | None) -> Position | None:
         """The cell under a point of this sheet, given the cells' outlines in the source."""
-        quads = outlines if self.tiles is None else self.tiles
+        quads = outlines if self.frame else self.tiles
         if quads is None:
             return None
         return cell_at(quads, self.to_source(point) or point)
@@ -90,7 +114,8 @@ class Sheet:
 def flatten(view: View) -> Sheet:
     match view:
         case ImageView():
-            return Sheet(view.image, view.shapes, view.frame)
+            quantities = view.quantities or channels_of(view.image, in_colour=view.image.ndim == 3)
+            return Sheet(view.image, view.shapes, view.frame, quantities=quantities)
         case GalleryView():
             return _gallery(view)
         case ProjectionView():
@@ -132,7 +157,14 @@ def _gallery(view: GalleryView) -> Sheet:
     for (x, y), text in zip(centres, view.captions, strict=True):
         if text:
             captions.append(((x, y), text))
-    return Sheet(image, tiles=outlines, captions=tuple(captions), caption_height=_CAPTION_HEIGHT * strip)
+    return Sheet(
+        image,
+        tiles=outlines if view.of_cells else None,
+        captions=tuple(captions),
+        caption_height=_CAPTION_HEIGHT * strip,
+        quantities=(*view.quantities, *channels_of(view.patches, in_colour=bool(channels))),
+        patches=PatchGrid(tile_width, tile_height, side_gap, gap),
+    )
 
 
 def _depth_plot(view: ReplayView) -> Sheet:
@@ -161,15 +193,19 @@ def _projection(view: ProjectionView) -> Sheet:
     return Sheet(padded, (*view.picture.shapes, *below, *beside), view.picture.frame)
 
 
-def _profile_below(profile: Profile, threshold: float, top: int, strip: int) -> list[Shape]:
-    """A profile's curve and its threshold's line, in a level strip that begins at `top`."""
-    baseline = top + strip - _OUTER_MARGIN
-    scale = strip - _OUTER_MARGIN - _INNER_MARGIN
+def _profile_below(profile: Profile, threshold: float | None, top: int, strip: int) -> list[Shape]:
+    """A profile's curve, its threshold's line and its binarized form, in a level strip that begins at `top`."""
+    foot = top + strip - _OUTER_MARGIN
+    baseline = foot - _BINARIZED_HEIGHT - _OUTER_MARGIN
+    scale = baseline - top - _INNER_MARGIN
     xs = np.arange(len(profile.values))
-    curve = np.column_stack([xs, baseline - scale * profile.values])
+    curve = Shape(np.column_stack([xs, baseline - scale * profile.values])[None], "other")
+    if threshold is None:
+        return [curve]
     threshold_y = baseline - scale * threshold
     line = np.array([[0, threshold_y], [xs[-1], threshold_y]])
-    return [Shape(curve[None], "other"), Shape(line[None], "added")]
+    binarized = np.column_stack([xs, foot - _BINARIZED_HEIGHT * profile.binarized(threshold)])
+    return [curve, Shape(line[None], "added"), Shape(binarized[None].astype(float), "chosen")]
 
 
 def _transposed(shape: Shape) -> Shape:

@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Bools, Mask, Rgb
+from pipeline.core.arrays import Bools, Floats, Mask, Rgb
 from pipeline.core.parameters import Span
 
 _LEVELS = np.arange(256)  # of one channel
 _LEVELS_PER_PERCENT = 2.55
+_DEGREES_PER_LEVEL = 360 / 256
 
 
 def hsv_mask(image: Rgb, hue: Span, saturation: Span, value: Span) -> Mask:
@@ -20,9 +21,16 @@ def hsv_mask(image: Rgb, hue: Span, saturation: Span, value: Span) -> Mask:
     return cv2.inRange(passed, all_passed, all_passed)
 
 
+def hsv_channel(image: Rgb, index: int) -> Floats:
+    """Hue, saturation or value, in the units of `hsv_mask`."""
+    levels = cv2.cvtColor(image, cv2.COLOR_RGB2HSV_FULL)[..., index].astype(np.float32)
+    channel: Floats = levels * _DEGREES_PER_LEVEL if index == 0 else levels / _LEVELS_PER_PERCENT
+    return channel
+
+
 def _hues_within(span: Span) -> Bools:
     low, high = span
-    degrees = _LEVELS * 360 / 256
+    degrees = _LEVELS * _DEGREES_PER_LEVEL
     within: Bools = (degrees - low) % 360 <= high - low
     return within
 

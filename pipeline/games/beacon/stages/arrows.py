@@ -10,8 +10,9 @@ from pipeline.core.arrays import Floats, Gray, Points
 from pipeline.core.geometry import Frame, scaling, transform
 from pipeline.core.lazy_views import Deferred, LazyViews
 from pipeline.core.parameters import slider
+from pipeline.core.quantities import Quantity, channels_of
 from pipeline.core.stage import Outcome, Stage
-from pipeline.core.views import ImageView, Shape
+from pipeline.core.views import GalleryView, ImageView, Shape
 from pipeline.games.beacon.finding.arrow import DIRECTIONS, HEIGHT, TEMPLATE_SIDE, TILE_SIDE, outline, template
 from pipeline.games.beacon.finding.survey import Survey, survey_arrows
 from pipeline.games.beacon.stages.balance import Balanced
@@ -135,7 +136,19 @@ def _views(found: Arrows | None, *_: object) -> LazyViews:
         Deferred(f"Response: {direction}", partial(_response_view, found, turns))
         for turns, direction in enumerate(DIRECTIONS)
     ]
-    return LazyViews([ImageView("Arrows", found.gray, found.frame, (marks,)), *responses])
+    best = Quantity("best response", lambda: found.responses.max(axis=0), setting="arrows.threshold")
+    quantities = (best, *channels_of(found.gray, in_colour=False))
+    marked = ImageView("Arrows", found.gray, found.frame, (marks,), quantities=quantities)
+    return LazyViews([marked, *responses, Deferred("Templates", partial(_templates_view, peaks))])
+
+
+def _templates_view(peaks: Peaks, title: str) -> GalleryView:
+    templates = np.array([template(90 * turns) for turns in range(len(DIRECTIONS))])
+    levels = np.interp(templates, (templates.min(), templates.max()), (0, 255)).astype(np.uint8)
+    counts = np.bincount(peaks.kinds, minlength=len(DIRECTIONS))
+    captions = tuple(f"{direction}: {count}" for direction, count in zip(DIRECTIONS, counts, strict=True))
+    legend = f"What is slid over the picture, {TEMPLATE_SIDE} px wide. Under each: how many arrows it matched."
+    return GalleryView(title, levels[None], captions, legend, of_cells=False)
 
 
 def _response_view(found: Arrows, turns: int, title: str) -> ImageView:
@@ -143,7 +156,8 @@ def _response_view(found: Arrows, turns: int, title: str) -> ImageView:
     kept = Shape(squares(peaks.places[peaks.kinds == turns], _PEAK_MARK), closed=True)
     image = response_image(found.responses[turns], found.threshold)
     legend = "Bright: over the threshold. Squares: the peaks left after suppression."
-    return ImageView(title, image, found.frame, (kept,), legend=legend)
+    response = Quantity("response", lambda: found.responses[turns], setting="arrows.threshold")
+    return ImageView(title, image, found.frame, (kept,), legend=legend, quantities=(response,))
 
 
 ARROWS = Stage("arrows", ("outlines", "water", "balance", "source"), arrows, _views, ArrowsParams)

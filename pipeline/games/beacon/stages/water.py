@@ -1,16 +1,18 @@
 """The water stage: where the tiles' blue is."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
 
 from pipeline.core.arrays import Mask
 from pipeline.core.parameters import Span, slider, span
+from pipeline.core.quantities import Quantity
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ColourPick, ImageView, View
 from pipeline.games.beacon.stages.balance import Balanced
-from pipeline.vision.colour import hsv_mask
+from pipeline.vision.colour import hsv_channel, hsv_mask
 
 _DIMMING = 4  # What is not water is shown this many times darker.
 
@@ -61,7 +63,15 @@ def _views(found: Water, balanced: Balanced) -> list[View]:
     pick = ColourPick("water.hue", "water.saturation", "water.value", balanced.image)
     highlighted = np.where(found.opened[..., None] > 0, balanced.image, balanced.image // _DIMMING)
     images = {"Water": highlighted, "Mask": found.raw, "Mask, opened": found.opened}
-    return [ImageView(title, image, balanced.frame, pick=pick) for title, image in images.items()]
+    hue, saturation, value = (partial(hsv_channel, balanced.image, index) for index in range(3))
+    quantities = (
+        Quantity("hue", hue, (0, 360), unit="°", setting=pick.hue, wraps=True),
+        Quantity("saturation", saturation, (0, 100), unit="%", setting=pick.saturation),
+        Quantity("value", value, (0, 100), unit="%", setting=pick.value),
+    )
+    return [
+        ImageView(title, image, balanced.frame, pick=pick, quantities=quantities) for title, image in images.items()
+    ]
 
 
 WATER = Stage("water", ("balance",), water, _views, WaterParams)

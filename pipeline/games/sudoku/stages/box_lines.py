@@ -36,11 +36,16 @@ class LineWeights:
         return _stands_out(self.horizontal, box_rows) and _stands_out(self.vertical, box_columns)
 
 
+def between_boxes(inner_lines: int, period: int) -> Bools:
+    """Which of a grid's inner lines lie between boxes, if there is one after every `period` cells."""
+    is_box_line: Bools = np.arange(1, inner_lines + 1) % period == 0
+    return is_box_line
+
+
 def _by_kind(weights: Floats, period: int) -> tuple[Floats, Bools]:
-    """The known weights, and which of those lines lie between boxes if there is one after every `period` cells."""
+    """The known weights, and which of those lines lie between boxes."""
     known = ~np.isnan(weights)
-    is_box_line = np.arange(1, len(weights) + 1) % period == 0
-    return weights[known], is_box_line[known]
+    return weights[known], between_boxes(len(weights), period)[known]
 
 
 def _correlation(weights: Floats, period: int) -> float:

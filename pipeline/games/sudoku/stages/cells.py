@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.core.arrays import Bools, Image, Points, Rgb
 from pipeline.core.geometry import mesh_cells, mesh_from_lines
 from pipeline.core.parameters import slider
+from pipeline.core.quantities import Quantity
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import GalleryView, ImageView, Shape, View
 from pipeline.games.sudoku.stages.enhance import Enhanced
@@ -30,6 +31,7 @@ _UNSHAKE_COST = 0.1
 _FINDER_COST = 1.0
 _NARROW = 0.8  # An outer cell under this share of the next one in is cut off,
 _AT_THE_EDGE = 0.15  # if the picture ends within this many cells of it.
+_USUAL_INK = 0, 1.5  # The boldest symbols have more than the usual one's 1.
 _LEAST_SIGMA = 0.01  # OpenCV refuses a blur of 0, and this one changes nothing.
 
 _CLEANED = ("Cleaned",)  # the titles of views
@@ -151,10 +153,12 @@ def _views(output: Cells, _layout: Layout, _lines: Lines, warp: Warp, _source: S
     mesh = warp.frame.from_source(output.mesh)
     mesh_lines = Shape(np.vstack([mesh, mesh.swapaxes(0, 1)]))
     captions = tuple(f"{ink:.2f}" if inked else "" for ink, inked in zip(output.cleaned.ink, output.inked, strict=True))
+    ink = Quantity("ink", lambda: output.as_grid(output.cleaned.ink), _USUAL_INK, setting="cells.least_ink")
+    patches = output.as_grid(output.cleaned.patches)
     return [
         ImageView("Outlines", warp.gray, warp.frame, (mesh_lines,)),
-        GalleryView("Crops", output.as_grid(output.crops), ("",) * len(captions)),
-        GalleryView("Cleaned", output.as_grid(output.cleaned.patches), captions, "Under each crop: its ink."),
+        GalleryView("Crops", output.as_grid(output.crops), ("",) * len(captions), quantities=(ink,)),
+        GalleryView("Cleaned", patches, captions, "Under each crop: its ink.", quantities=(ink,)),
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -9,13 +10,15 @@ import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Gray, Mask, Point
 from pipeline.core.geometry import centre
+from pipeline.core.lazy_views import Deferred, LazyViews
 from pipeline.core.parameters import choice, slider
 from pipeline.core.sentences import count_of
 from pipeline.core.stage import Guess, Outcome, Stage
-from pipeline.core.views import ImageView, Profile, ProjectionView, View
+from pipeline.core.views import ImageView, Profile
 from pipeline.games.sudoku.rules.units import BOXES, SIZES, Box, box_name, boxes_of
 from pipeline.games.sudoku.stages.box_lines import LineWeights
 from pipeline.games.sudoku.stages.lines import Lines, projection
+from pipeline.games.sudoku.stages.projection_views import box_view, counting_view
 from pipeline.games.sudoku.stages.warp import END, SPAN, START, Warp
 from pipeline.vision.even_lines import EvenLines, fit_even_lines
 
@@ -168,11 +171,15 @@ def _failure(layout: Layout, size: int) -> str:
     return f"Found {found}; {size}x{size} needs {size + 1}. Lower the projections' threshold, or set the size."
 
 
-def _views(layout: Layout, _lines: Lines, warp: Warp) -> list[View]:
+def _views(layout: Layout, _lines: Lines, warp: Warp) -> LazyViews:
     picture = ImageView("Binarized", layout.binary, warp.frame)
-    return [
-        ProjectionView("Projections", picture, layout.rows, layout.columns, layout.threshold, "projections.threshold")
-    ]
+    counting = counting_view(picture, layout.rows, layout.columns, layout.threshold)
+    ys = layout.rows.peaks[1:-1]
+    xs = layout.columns.peaks[1:-1]
+    all_lines_found = len(ys) == len(xs) == len(layout.weights.horizontal)
+    if not (layout.box and all_lines_found):
+        return LazyViews([counting])
+    return LazyViews([counting, Deferred("Box lines", partial(box_view, warp, ys, xs, layout.weights, layout.box))])
 
 
 PROJECTIONS = Stage("projections", ("lines", "warp"), projections, _views, ProjectionsParams)

@@ -1,13 +1,15 @@
 """The threshold stage: which pixels may be a grid's lines."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Gray, Mask
+from pipeline.core.arrays import Gray, Ints, Mask
 from pipeline.core.geometry import Frame
 from pipeline.core.parameters import Idle, choice, slider
+from pipeline.core.quantities import Quantity, shares_of
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, View
 from pipeline.vision.contours import parted
@@ -22,6 +24,7 @@ LEARNED = "learned"
 _FINDER_SIZE = 448  # About the size at which the line finder was trained.
 _NARROWEST_NECK = 9  # pixels. Two boards that touch at a point are parted where their region is narrower.
 _SURER_FOR_CORES = 4  # A core is allowed this many times less doubt than a region.
+_USUAL_DIFFERENCES = -40, 80  # grey levels, between a pixel and the area around it
 _WITHOUT_PAD = np.array([[1, 0, -PAD], [0, 1, -PAD], [0, 0, 1]])  # from the finder's maps to its input
 
 _UNDER_THE_FINDER = Idle(
@@ -89,6 +92,7 @@ class Ink:
     frame: Frame
     cores: Mask | None = None  # the finder's regions, freed of show-through and of neighbours that touch
     box_lines: Gray | None = None  # the finder's certainty of a line between boxes
+    window: int = 0  # of the local mean, if that was used
 
 
 def threshold(blurred: Gray, source: Source, params: ThresholdParams) -> Outcome[Ink]:
@@ -108,7 +112,7 @@ def _by_local_mean(blurred: Gray, source: Source, method: str, params: Threshold
         dark_on_light, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, params.window, params.offset
     )
     closed = _close_gaps(raw, params.closing)
-    return Ink(method, raw, lines=closed, regions=closed, frame=source.frame)
+    return Ink(method, raw, lines=closed, regions=closed, frame=source.frame, window=params.window)
 
 
 def _by_finder(blurred: Gray, source: Source, size: int, params: ThresholdParams) -> Ink:
@@ -133,15 +137,27 @@ def _close_gaps(mask: Mask, width: int) -> Mask:
     return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((width, width), np.uint8))
 
 
-def _views(ink: Ink, _blurred: Gray, _source: Source) -> list[View]:
+def _difference_from_area(blurred: Gray, ink: Ink) -> Ints:
+    """What `adaptiveThreshold` compares with the offset: how much darker each pixel is than its area, or lighter."""
+    dark_on_light = blurred if ink.method == DARK else 255 - blurred
+    mean = cv2.blur(dark_on_light, (ink.window, ink.window), borderType=cv2.BORDER_REPLICATE)
+    difference: Ints = mean.astype(np.int16) - dark_on_light
+    return difference
+
+
+def _views(ink: Ink, blurred: Gray, _source: Source) -> list[View]:
     if ink.cores is None:
+        name = "darker by" if ink.method == DARK else "lighter by"
+        measure = partial(_difference_from_area, blurred, ink)
+        difference = Quantity(name, measure, _USUAL_DIFFERENCES, setting="threshold.offset")
         return [
-            ImageView("Ink, with gaps closed", ink.lines, ink.frame),
-            ImageView("Ink, before closing", ink.raw, ink.frame),
+            ImageView("Ink, with gaps closed", ink.lines, ink.frame, quantities=(difference,)),
+            ImageView("Ink, before closing", ink.raw, ink.frame, quantities=(difference,)),
         ]
+    certainty = Quantity("certainty", partial(shares_of, ink.raw), setting="threshold.certainty")
     return [
-        ImageView("Lines found", ink.lines, ink.frame),
-        ImageView("The finder's certainty", ink.raw, ink.frame),
+        ImageView("Lines found", ink.lines, ink.frame, quantities=(certainty,)),
+        ImageView("The finder's certainty", ink.raw, ink.frame, quantities=(certainty,)),
         ImageView("Boards found", ink.regions, ink.frame),
         ImageView("Boards parted", ink.cores, ink.frame),
     ]

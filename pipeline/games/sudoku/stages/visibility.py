@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.core.arrays import Bools, Floats, Points, Rgb
 from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_corners
 from pipeline.core.parameters import slider
+from pipeline.core.quantities import Quantity
 from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, ImageView, View
 from pipeline.core.visibility import Sides, Visibility
@@ -141,12 +142,14 @@ def _views(hidden: Hidden, cells: Cells, _source: Source) -> list[View]:
     captions = tuple(
         f"{share:.0%}" if partly else "" for share, partly in zip(hidden.shares, hidden.partly, strict=True)
     )
+    certainty = Quantity("certainty", lambda: hidden.cover_chances, setting="visibility.certainty")
+    share = Quantity("hidden", lambda: cells.as_grid(hidden.shares), setting="visibility.wholly")
+    covers_legend = "The model's certainty that something hides the page."
+    shares_legend = "Under each crop: how much of its middle is hidden."
     return [
         ImageView("Hidden cells", hidden.board, board_frame, shapes, legend=legend),
-        ImageView("Covers found", chances, chance_frame, legend="The model's certainty that something hides the page."),
-        GalleryView(
-            "Shares", cells.as_grid(cells.crops), captions, "Under each crop: how much of its middle is hidden."
-        ),
+        ImageView("Covers found", chances, chance_frame, legend=covers_legend, quantities=(certainty,)),
+        GalleryView("Shares", cells.as_grid(cells.crops), captions, shares_legend, quantities=(share,)),
     ]
 
 
