@@ -10,7 +10,9 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPen, QP
 from inspector.panels.painting.images import Mipmap
 from inspector.window.theme import SELECTION
 from pipeline.core.arrays import Points
+from pipeline.core.parameters import Span
 from pipeline.core.views import Shape, Tone
+from pipeline.render.contrast import FULL_RANGE
 from pipeline.render.labels import Box, LabelPlacer, boxes_along
 from pipeline.render.sheets import TONE_COLOURS, Sheet
 
@@ -54,11 +56,13 @@ class Drawing:
         shift = area.center() - self.bounds.center() * scale
         return QTransform(scale, 0, 0, scale, shift.x(), shift.y())
 
-    def paint(self, painter: QPainter, highlight: Points | None = None, detail: Detail = FULL) -> None:
+    def paint(
+        self, painter: QPainter, highlight: Points | None = None, detail: Detail = FULL, limits: Span = FULL_RANGE
+    ) -> None:
         """The painter's transform must lead from the sheet's pixels to the screen."""
         to_screen = painter.worldTransform()
         painter.save()
-        self.paint_image(painter)
+        self.paint_image(painter, limits)
         painter.setClipRect(self.bounds, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setWorldTransform(QTransform())  # Lines and text keep their size at any zoom.
@@ -70,11 +74,11 @@ class Drawing:
         self._paint_captions(painter, to_screen)
         painter.restore()
 
-    def paint_image(self, painter: QPainter) -> None:
-        """Only the pixels, with nothing over them."""
+    def paint_image(self, painter: QPainter, limits: Span) -> None:
+        """Only the pixels, with nothing over them. `limits` are the levels that are drawn black and white."""
         scale = _zoom_of(painter.worldTransform()) * painter.device().devicePixelRatioF()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < _SHARP_PIXELS)
-        painter.drawImage(self.bounds, self.mipmap.at(scale))
+        painter.drawImage(self.bounds, self.mipmap.at(scale, limits))
 
     def _paint_shapes(self, painter: QPainter, to_screen: QTransform, width: float) -> None:
         for shape, path in self._paths:

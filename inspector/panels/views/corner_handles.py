@@ -17,7 +17,7 @@ from pipeline.core.views import QuadHandle
 from pipeline.render.sheets import TONE_COLOURS
 
 _CORNER_SIZE = 18  # pixels
-_CORNER_ALPHA = 200  # The picture shows through a little.
+_CORNER_ALPHA = 120  # The picture and its labels show through.
 _USUAL_SHAPE = 9, 9  # of the grid that is drawn until a board has been read
 
 

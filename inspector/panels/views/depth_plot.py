@@ -22,6 +22,7 @@ class DepthPlot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(background=None, enableMenu=False, labels={"left": "depth", "bottom": "step"})
         self.setAccessibleName("Depth of the search")
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # A cached background would outlive a change of theme.
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setFixedHeight(_HEIGHT)

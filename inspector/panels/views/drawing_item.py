@@ -8,6 +8,8 @@ from PySide6.QtGui import QPainter
 
 from inspector.panels.painting.drawing import Drawing
 from pipeline.core.arrays import Points
+from pipeline.core.parameters import Span
+from pipeline.render.contrast import FULL_RANGE
 
 
 class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]
@@ -17,12 +19,17 @@ class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]
         super().__init__()
         self.drawing: Drawing | None = None
         self.highlight: Points | None = None
+        self.limits: Span = FULL_RANGE  # the levels that are drawn black and white
         self._cut_at: float | None = None
 
     def display(self, drawing: Drawing | None, highlight: Points | None = None) -> None:
         self.prepareGeometryChange()
         self.drawing = drawing
         self.highlight = highlight
+        self.update()
+
+    def set_limits(self, limits: Span) -> None:
+        self.limits = limits
         self.update()
 
     def cut_at(self, x: float) -> None:
@@ -40,4 +47,4 @@ class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]
             left_part = QRectF(self.drawing.bounds)
             left_part.setRight(self._cut_at)
             painter.setClipRect(left_part, Qt.ClipOperation.IntersectClip)
-        self.drawing.paint(painter, self.highlight)
+        self.drawing.paint(painter, self.highlight, limits=self.limits)

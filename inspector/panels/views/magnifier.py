@@ -55,7 +55,7 @@ class Magnifier(Overlay):
         painter.setClipPath(lens)
         painter.fillPath(lens, QColor(BACKDROP, BACKDROP, BACKDROP))
         painter.setWorldTransform(to_screen * QTransform(POWER, 0, 0, POWER, shift.x(), shift.y()))
-        drawing.paint_image(painter)
+        drawing.paint_image(painter, self._picture.limits)
         painter.restore()
 
         stroke(painter, lens, QColor("white"), _RING_WIDTH)

@@ -2,56 +2,68 @@
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QPointF
 
+from inspector.panels.views.axis import Axis
+from inspector.panels.views.pointed_view import place_in
+from inspector.panels.views.threshold_marks import ThresholdMarks
+from inspector.session.session import Session
 from pipeline.core.arrays import Floats
-from pipeline.core.parameters import Slider
-from pipeline.core.views import Profile
+from pipeline.core.views import Profile, ProjectionView
 from pipeline.render.sheets import TONE_COLOURS
 
-_VALUE_RANGE = 0, 1.08  # A profile reaches 1, and the dot on such a peak needs room too.
-_PADDING = 0.02
+_BINARIZED = -0.26, -0.08  # the heights at which its 0 and 1 are drawn, under the profile
+_VALUE_RANGE = -0.3, 1.14  # A profile reaches 1, and the dot on such a peak needs room too.
+_TICKS = [[(0, "0"), (0.5, "0.5"), (1, "1")]]
 _CURVE_WIDTH = 1.5  # pixels
-_PEAK_SIZE = 8
-_THRESHOLD_WIDTH = 3
+_PEAK_SIZE = 7
 _LABEL_POSITION = 0.04  # as a share of the threshold line's length
-_LABEL_BACKGROUND = (60, 60, 60, 220)
 
 
 class ProfilePlot:
-    """A profile with its peaks, and a threshold line to drag. An upright one runs downwards, beside the rows."""
+    """A profile with its peaks and its threshold, and under it the same binarized. An upright one runs downwards."""
 
-    def __init__(self, plot: pg.PlotItem, upright: bool) -> None:
-        self.plot = plot
+    def __init__(self, session: Session, upright: bool) -> None:
         self._upright = upright
-        plot.hideButtons()
-        plot.setMouseEnabled(False, False)
-        plot.hideAxis("left")  # An axis would push the plot out of line with the picture.
-        plot.hideAxis("bottom")
-        if upright:
-            plot.invertY()
-            plot.setXRange(*_VALUE_RANGE, padding=_PADDING)
-        else:
-            plot.setYRange(*_VALUE_RANGE, padding=_PADDING)
-        self._curve = plot.plot(pen=pg.mkPen(TONE_COLOURS["other"], width=_CURVE_WIDTH))
+        self._profile = Profile(np.empty(0), np.empty(0))
+        self._view: ProjectionView | None = None
+        self.box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=upright)
+        self.box.setRange(**{"xRange" if upright else "yRange": _VALUE_RANGE}, padding=0)
+        self.box.disableAutoRange()
+        self.axis = Axis("top" if upright else "left", self.box)
+        self.axis.setTicks(_TICKS)
+        self._curve = pg.PlotCurveItem(pen=pg.mkPen(TONE_COLOURS["other"], width=_CURVE_WIDTH))
+        self.binarized = pg.PlotCurveItem(pen=pg.mkPen(TONE_COLOURS["added"]))
         self._peaks = pg.ScatterPlotItem(size=_PEAK_SIZE, pen=None, brush=pg.mkBrush(TONE_COLOURS["chosen"]))
-        self.line = pg.InfiniteLine(
-            angle=90 if upright else 0,
-            movable=True,
-            pen=pg.mkPen(TONE_COLOURS["added"], width=_THRESHOLD_WIDTH),
-            label="{value:.2f}",
-            labelOpts={"position": _LABEL_POSITION, "color": "w", "fill": _LABEL_BACKGROUND},
-        )
-        plot.addItem(self._peaks)
-        plot.addItem(self.line)
+        for item in (self._curve, self.binarized, self._peaks):
+            self.box.addItem(item, ignoreBounds=True)
+        self.threshold = ThresholdMarks(self.box, session, upright, _LABEL_POSITION)
 
-    def display(self, profile: Profile, threshold: float, allowed: Slider) -> None:
+    def display(self, profile: Profile, view: ProjectionView) -> None:
+        self._profile = profile
+        self._view = view
         along = np.arange(len(profile.values))
-        peak_values = np.interp(profile.peaks, along, profile.values)
         self._set_data(self._curve, along, profile.values)
-        self._set_data(self._peaks, profile.peaks, peak_values)
-        self.line.setBounds((allowed.low, allowed.high))
-        if not self.line.moving:
-            self.line.setValue(threshold)
+        self._set_data(self._peaks, profile.peaks, np.interp(profile.peaks, along, profile.values))
+        self.threshold.display(view.setting)
+        self.binarized.setVisible(view.threshold is not None)
+        if view.threshold is not None:
+            low, high = _BINARIZED
+            self._set_data(self.binarized, along, np.where(profile.binarized(view.threshold), high, low))
+
+    def describe(self, scene_position: QPointF) -> str:
+        """As in "y 112    share of ink 0.93, at or over the threshold"."""
+        point = place_in(self.box, scene_position)
+        if point is None or self._view is None:
+            return ""
+        index = round(point.y() if self._upright else point.x())
+        if not 0 <= index < len(self._profile.values):
+            return ""
+        value = self._profile.values[index]
+        text = f"{'y' if self._upright else 'x'} {index}    {self._view.measure} {value:.2f}"
+        if self._view.threshold is None:
+            return text
+        return f"{text}, {'at or over' if value >= self._view.threshold else 'under'} the threshold"
 
     def _set_data(self, item: pg.GraphicsObject, along: Floats, values: Floats) -> None:
         if self._upright:

@@ -7,7 +7,9 @@ from PySide6.QtCore import QRectF
 
 from inspector.panels.painting.drawing import Drawing
 from inspector.panels.views.drawing_item import DrawingItem
-from pipeline.render.sheets import TONE_COLOURS
+from pipeline.core.arrays import Point
+from pipeline.core.parameters import Span
+from pipeline.render.sheets import TONE_COLOURS, Sheet
 
 
 class Wipe(pg.InfiniteLine):  # type: ignore[misc]
@@ -33,6 +35,16 @@ class Wipe(pg.InfiniteLine):  # type: ignore[misc]
     def uncover(self) -> None:
         self._cover.display(None)
         self.hide()
+
+    def set_limits(self, limits: Span) -> None:
+        self._cover.set_limits(limits)
+
+    def covering(self, point: Point) -> tuple[Sheet, Point] | None:
+        """The other sheet and the same place on it, if that is what shows at a point."""
+        x, y = point
+        if self._cover.drawing is None or x >= self.value():
+            return None
+        return self._cover.drawing.sheet, (x / self._cover.scale(), y / self._cover.scale())
 
     def _cut_cover(self, *_: Any) -> None:
         self._cover.cut_at(self.value() / self._cover.scale())

@@ -170,12 +170,12 @@ def test_dragging_the_plots_line_sets_the_threshold(qtbot, window):
     window.session.selection.show_stage("projections")
     canvas = window.pane.projections
     lay_out(canvas)
-    start, end = (canvas.mapFromScene(canvas.columns.plot.vb.mapViewToScene(QPointF(190, y))) for y in (0.35, 0.8))
+    start, end = (canvas.mapFromScene(canvas.columns.box.mapViewToScene(QPointF(190, y))) for y in (0.35, 0.8))
     drag(qtbot, canvas.viewport(), start, end)
     window.settle()
     assert window.session.shown.trace.value("projections.threshold") == pytest.approx(0.8, abs=0.02)
     peak = window.pane.view.columns.peaks[3]
-    in_plot = canvas.columns.plot.vb.mapViewToScene(QPointF(peak, 0)).x()
+    in_plot = canvas.columns.box.mapViewToScene(QPointF(peak, 0)).x()
     assert in_plot == pytest.approx(canvas.box.mapViewToScene(QPointF(peak, 0)).x(), abs=2)
 
 
@@ -221,7 +221,7 @@ def test_a_picture_keeps_its_colour_and_its_way_up_and_the_readout_names_the_pix
         place = on_canvas(canvas, point)
         assert tuple(pixels_of(canvas.viewport())[place.y(), place.x()]) == colour
     qtbot.mouseMove(canvas.viewport(), on_canvas(canvas, (300.1, 10.1)))
-    qtbot.waitUntil(lambda: window.status.readout.text() == "x 300, y 10    RGB 200, 0, 0")
+    qtbot.waitUntil(lambda: window.status.readout.text() == "x 300, y 10    red 200, green 0, blue 0")
 
 
 def test_thin_lines_survive_being_zoomed_out(open_window):
