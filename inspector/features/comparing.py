@@ -6,15 +6,16 @@ from inspector.state.runs import Shown
 from inspector.window.widgets import plain_label
 from inspector.window.workbench import Workbench
 from pipeline.core.arrays import Position
+from pipeline.core.parameters import AUTO, Corners, Parameter, Value, name_setting
 from pipeline.core.reading import Reading
 from pipeline.core.sentences import count_of, name_position
-from pipeline.tuning.compare import changed_cells, first_difference
+from pipeline.tuning.compare import SettingChange, changed_cells, changed_settings, first_difference
 
 _CELLS_NAMED = 4  # More would not fit on the line.
 
 
 class Comparing(QObject):
-    """Puts the pinned run behind the pane's wipe, rings the cells that differ, and says so above the panels."""
+    """Puts the pinned run behind the pane's wipe, rings the cells that differ, and lists the settings that do."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -55,7 +56,8 @@ class Comparing(QObject):
         self._board.ring(())
         if pinned and shown:
             difference = self._point_out_difference(pinned, shown)
-            self.summary.setText(f"Pinned run on the left of the wipe, this one on the right. {difference}")
+            sides = "Pinned run on the left of the wipe, this one on the right."
+            self.summary.setText(f"{sides} {difference}\n{_describe_settings(pinned, shown)}")
 
     def _point_out_difference(self, pinned: Shown, shown: Shown) -> str:
         """Rings the cells that changed, and returns a sentence or two."""
@@ -67,6 +69,35 @@ class Comparing(QObject):
         old_tokens = changed_cells(pinned.reading, shown.reading)
         self._board.ring(old_tokens)
         return f"They first differ at {stage}. {_describe_changes(old_tokens, shown.reading)}"
+
+
+def _describe_settings(pinned: Shown, shown: Shown) -> str:
+    """Those that the user changed come before those that were chosen automatically."""
+    game = shown.trace.game
+    if pinned.trace.game is not game:
+        return f"The game differs: {pinned.trace.game.name} → {game.name}."
+    users = {*pinned.snapshot.settings, *shown.snapshot.settings}
+    by_hand: list[str] = []
+    automatic: list[str] = []
+    for change in changed_settings(pinned.trace, shown.trace):
+        text = _describe_setting(change, game.parameters[change.key])
+        (by_hand if change.key in users else automatic).append(text)
+    sentence = f"Settings that differ: {'; '.join(by_hand) or 'none'}."
+    return f"{sentence} Chosen automatically: {'; '.join(automatic)}." if automatic else sentence
+
+
+def _describe_setting(change: SettingChange, parameter: Parameter) -> str:
+    if isinstance(parameter, Corners):
+        return f"{name_setting(change.key)}, moved"
+    return f"{name_setting(change.key)}, {_write(change.before)} → {_write(change.after)}"
+
+
+def _write(value: Value | None) -> str:
+    if isinstance(value, tuple):
+        return " to ".join(map(str, value))
+    if isinstance(value, float):
+        return f"{value:g}"
+    return AUTO if value is None else str(value) or "none"
 
 
 def _describe_changes(old_tokens: dict[Position, str], reading: Reading) -> str:

@@ -1,16 +1,38 @@
 """How two runs differ."""
 
 from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pipeline.core.arrays import Points, Position
 from pipeline.core.geometry import cell_at, centre
+from pipeline.core.parameters import Corners, Value
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace
 
 _SAME_PLACE = 2  # pixels between the corners of two outlines of one cell
+
+
+class SettingChange(NamedTuple):
+    """A setting's values in two runs. One is None if it is automatic, and its stage chose none."""
+
+    key: str
+    before: Value | None
+    after: Value | None
+
+
+def changed_settings(before: Trace, after: Trace) -> list[SettingChange]:
+    """Those that had other values in two runs of one game, whoever chose them."""
+    changes = []
+    for key, parameter in after.game.parameters.items():
+        change = SettingChange(key, before.value(key), after.value(key))
+        is_set = key in before.settings or key in after.settings
+        # Corners that were found move a little with any change, and a stage that was not reached chose nothing.
+        is_a_choice = not isinstance(parameter, Corners) and change.before is not None and change.after is not None
+        if change.before != change.after and (is_set or is_a_choice):
+            changes.append(change)
+    return changes
 
 
 def first_difference(one: Trace, other: Trace) -> str | None:
@@ -49,7 +71,7 @@ def _same(one: Any, other: Any) -> bool:
     if isinstance(one, Reading) and isinstance(other, Reading):
         return one.board == other.board
     if isinstance(one, np.ndarray):
-        return np.array_equal(one, other)
+        return np.array_equal(one, other, equal_nan=one.dtype.kind == "f")
     if is_dataclass(one) and type(one) is type(other):
         return all(_same(getattr(one, field.name), getattr(other, field.name)) for field in fields(one))
     if isinstance(one, tuple) and isinstance(other, tuple):
