@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout, QWidget
 
+from inspector.panels.board.busy_sign import BusySign
 from inspector.panels.board.result_panel import mood_of, verdict_of
 from inspector.panels.painting.cache import DrawingCache
 from inspector.panels.views.canvas import Canvas
@@ -100,7 +101,7 @@ class PlacingDialog(QDialog):
         self.rejected.connect(self._put_back)
         self.games.activated.connect(self._choose_game)
         self._session.ran.connect(self._refresh)
-        self._session.edited.connect(self._show_busy)
+        BusySign(self._session, self.banner)
         self._session.opened.connect(self.accept)  # What Cancel would put back belongs to the picture before.
         keys = QKeySequence.StandardKey
         QShortcut(keys.Undo, self, lambda: self._editor.document.undo())
@@ -126,10 +127,6 @@ class PlacingDialog(QDialog):
         placed = now.settings.get(self._setting)
         moved = now.with_setting(self._setting, None).with_setting(corners_setting(GAMES[name]), placed)
         self._editor.edit(replace(moved, game=name))
-
-    def _show_busy(self) -> None:
-        if not self._editor.dragging:  # In a drag, each run is over in a moment.
-            self.banner.say("busy", "Reading…")
 
     def _refresh(self) -> None:
         shown = self._session.shown
