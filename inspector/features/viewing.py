@@ -4,12 +4,14 @@ from functools import partial
 
 from PySide6.QtGui import QActionGroup, QKeySequence
 
+from inspector.panels.strip.strip import CELL, CONTRAST, HISTOGRAM, ICONS, PROFILE
 from inspector.session.selection import OVERVIEW
 from inspector.window.icons import icon
 from inspector.window.theme_choice import THEMES
 from inspector.window.workbench import Workbench
 
 _ZOOM_STEP = 1.5
+_STRIP_PAGES = {"Cell Tr&ace": CELL, "&Histogram": HISTOGRAM, "&Line Profile": PROFILE, "&Display Contrast": CONTRAST}
 
 
 def add_view_actions(bench: Workbench) -> None:
@@ -24,6 +26,9 @@ def add_view_actions(bench: Workbench) -> None:
     add("Zoom &In", partial(pane.zoom, _ZOOM_STEP), keys.ZoomIn, "Ctrl+=", when=lambda: pane.view, icon="plus")
     add("Zoom O&ut", partial(pane.zoom, 1 / _ZOOM_STEP), keys.ZoomOut, when=lambda: pane.view, icon="minus")
     add("&Fit", pane.fit, "Ctrl+0", when=lambda: pane.view, icon="fit-to-screen-outline")
+    bench.menus["View"].addSeparator()
+    for title, name in _STRIP_PAGES.items():
+        add(title, partial(pane.strip.choose, name), when=pane.canvas_on_screen, icon=ICONS[name])
     bench.menus["View"].addSeparator()
     _add_themes(bench)
     add("&Reset Layout", bench.reset_layout)

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from inspector.panels.painting.cache import DrawingCache
-from inspector.panels.stages.cell_trace import CellTrace
 from inspector.panels.stages.overview import Overview
 from inspector.panels.stages.view_tabs import ViewTabs
+from inspector.panels.strip.strip import Strip
 from inspector.panels.views.canvas import Canvas
 from inspector.panels.views.projection_canvas import ProjectionCanvas
 from inspector.panels.views.replay_panel import ReplayPanel
@@ -17,6 +17,7 @@ from inspector.state.runs import Shown
 from inspector.window.widgets import configured, plain_label
 from pipeline.core.lazy_views import LazyViews
 from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, TableView, View
+from pipeline.render.contrast import FULL_RANGE
 
 
 class StagePane(QWidget):
@@ -38,7 +39,9 @@ class StagePane(QWidget):
         self.projections = ProjectionCanvas(session, drawings)
         self.replay = ReplayPanel()
         self.table = TablePanel(session)
-        self.trace = CellTrace(session)
+        self.strip = Strip(session, (self.canvas, self.projections))
+        self.trace = self.strip.trace
+        self.summary = plain_label()  # what follows from the view
         self._message = plain_label("Open a picture, drop one here or paste one.")  # in place of a view
         self._legend = plain_label(small=True)
         self._pages: dict[str, QWidget] = {OVERVIEW: self.overview}
@@ -63,15 +66,18 @@ class StagePane(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(2, 0, 2, 0)
         layout.addLayout(top)
+        layout.addWidget(self.summary)
         layout.addWidget(self._stack, stretch=1)
         layout.addWidget(self._legend)
-        layout.addWidget(self.trace)
+        layout.addWidget(self.strip)
 
     def _connect(self) -> None:
         self.tabs.currentChanged.connect(self._choose_view)
         self.eyedropper.toggled.connect(self.canvas.set_picking)
-        self.canvas.pointed.connect(self.pointed)
-        self.projections.pointed.connect(self.pointed)
+        self.strip.pointed.connect(self.pointed)
+        for canvas in (self.canvas, self.projections):
+            canvas.pointed.connect(self.pointed)
+            canvas.limits_changed.connect(self._show_what_goes_with_the_view)
         for signal in (self._session.ran, self._selection.stage_changed, self._selection.cell_changed):
             signal.connect(self._refresh)
         self._session.view_builder.built.connect(self._refresh)
@@ -86,14 +92,14 @@ class StagePane(QWidget):
         self._refresh()
 
     def zoom(self, factor: float) -> None:
-        if canvas := self._canvas_on_screen():
+        if canvas := self.canvas_on_screen():
             canvas.zoom.magnify(factor)
 
     def fit(self) -> None:
-        if canvas := self._canvas_on_screen():
+        if canvas := self.canvas_on_screen():
             canvas.zoom.fit()
 
-    def _canvas_on_screen(self) -> Canvas | None:
+    def canvas_on_screen(self) -> Canvas | None:
         widget = self._stack.currentWidget()
         return widget if isinstance(widget, Canvas) else None
 
@@ -142,9 +148,16 @@ class StagePane(QWidget):
             self._stack.setCurrentWidget(self._message)
 
     def _show_what_goes_with_the_view(self) -> None:
+        canvas = self.canvas_on_screen()
         legend = self.view.legend if self.view else ""
-        self._legend.setText(legend)
-        self._legend.setVisible(bool(legend))
+        if canvas and canvas.item.limits != FULL_RANGE:
+            black, white = canvas.item.limits
+            legend = f"Contrast: {black} is drawn black, and {white} white. {legend}"
+        self._legend.setText(legend or " ")  # An empty line keeps its room, so that the picture stays where it is.
+        self._legend.setVisible(self.view is not None)
+        self.summary.setText(self.view.summary if isinstance(self.view, ProjectionView) else "")
+        self.summary.setVisible(isinstance(self.view, ProjectionView))
         self.eyedropper.setVisible(isinstance(self.view, ImageView) and self.view.pick is not None)
         cell_in_overview = self._selection.stage == OVERVIEW and self._selection.cell is not None
-        self.trace.setVisible(self._canvas_on_screen() is not None or cell_in_overview)
+        self.strip.setVisible(canvas is not None or cell_in_overview)
+        self.strip.display(canvas)

@@ -10,7 +10,7 @@ from pipeline.core.arrays import Image
 from pipeline.render.cell_patches import trace_cell
 
 # In pixels.
-_SIDE = 64
+_SIDE = 72
 _MARGIN = 2  # round a patch
 
 
@@ -22,7 +22,6 @@ class CellTrace(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="The selected cell at every stage")
-        self.setFixedHeight(_SIDE + 2 * _MARGIN + self.fontMetrics().height())
         self._session = session
         self.patches: dict[str, Image] = {}  # by stage
         session.ran.connect(self._refresh)

@@ -1,0 +1,1 @@
+"""The strip under the large view: the selected cell at every stage, or the numbers behind the picture."""
