@@ -9,8 +9,8 @@ from inspector.state.runs import Request, Shown, compute
 from pipeline.core.long_search import watched_by
 
 
-class _UnwantedError(Exception):
-    """Ends a run that is in a long search when its result is no longer wanted."""
+class _UnwantedError(BaseException):
+    """Ends a run that is in a long search when its result is no longer wanted. No guard round a stage catches it."""
 
 
 class Runner(QObject):

@@ -100,7 +100,7 @@ def _attempts(findings: Findings) -> list[Entry]:
         heading = f"{name_attempt(attempt, findings)}: {as_typed(attempt.guesses) or 'no guesses'}"
         lines = [attempt.origin, f"{attempt.ms:.0f} ms. {attempt.message}", attempt.fate]
         entries.append(Entry(heading, "\n".join(filter(None, lines)), attempt=attempt))
-    return [*entries, Entry("", findings.ending)] if entries else []
+    return [*entries, Entry("", findings.ending)] if findings.ending else entries
 
 
 def name_attempt(attempt: Attempt, findings: Findings) -> str:

@@ -35,10 +35,14 @@ class Step:
         """A stage that has no output has decided nothing."""
         return () if self.outcome.output is None else self.stage.contests
 
+    def own_views(self) -> LazyViews:
+        views = () if self.outcome.crashed else self.stage.views(self.outcome.output, *self.inputs)
+        return views if isinstance(views, LazyViews) else LazyViews(views)
+
     def views(self) -> LazyViews:
-        views = self.stage.views(self.outcome.output, *self.inputs)
-        own = views if isinstance(views, LazyViews) else LazyViews(views)
-        return own.followed_by(Deferred(contest.title, partial(contest.table, self)) for contest in self.contests)
+        """Its own, and then the tables of its contests."""
+        tables = [Deferred(contest.title, partial(contest.table, self)) for contest in self.contests]
+        return self.own_views().followed_by(tables)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +73,8 @@ class Trace:
 
     @property
     def status(self) -> Status:
+        if self.steps[-1].outcome.crashed:
+            return "error"
         return self.reading.status if self.reading else "not_found"
 
     @property

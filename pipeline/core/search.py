@@ -72,6 +72,9 @@ def search(
             break
         trace = run(game, image, {**turn.guessed, **pinned}, turn.parent, corrections)
         number = log.add(trace, turn.guessed, turn.origin, turn.parent)
+        if trace.status == "error" and not found:
+            log.settle(number, "Its error is reported, so that no later attempt hides it.", trace_index=0)
+            return Findings((trace,), attempts=tuple(log.attempts))
         if trace.reading:
             new = _Found(number, trace, trace.reading.board.corners, assess(trace.reading))
             if new.trust.settled and not game.several:

@@ -38,6 +38,7 @@ class Outcome(Generic[T]):
     failure: str = ""  # what was missing and which control to try; `output` is then the evidence
     sightings: Sequence[Quad] = ()  # whole boards that it saw in the source, whether or not they can be read
     bad_setting: bool = field(default=False, kw_only=True)  # The failure is a setting's fault, not the picture's.
+    crashed: bool = field(default=False, kw_only=True)  # The failure is an error in a user's game.
 
 
 @dataclass(frozen=True)
