@@ -9,7 +9,9 @@ from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.text.solve import solve
+from pipeline.inspection import inspect
 from pipeline.reader import read
+from pipeline.registry import build_on
 
 __all__ = [
     "Board",
@@ -20,6 +22,8 @@ __all__ = [
     "Outcome",
     "Reading",
     "Stage",
+    "build_on",
+    "inspect",
     "place_corrections",
     "read",
     "slider",

@@ -12,6 +12,7 @@ import numpy as np
 from pipeline.core.arrays import Image
 from pipeline.core.board import Board
 from pipeline.core.findings import Findings
+from pipeline.core.game import Game
 from pipeline.core.geometry import as_quad, scaling, transform
 from pipeline.core.parameters import AUTO
 from pipeline.core.reading import Status
@@ -19,7 +20,8 @@ from pipeline.core.settings import validate
 from pipeline.files.errors import InputError
 from pipeline.files.pictures import Picture, as_picture, load_picture
 from pipeline.presets import Preset, load_preset
-from pipeline.registry import examine, games_named
+from pipeline.registry import check_game, examine, games_named
+from pipeline.user_games import handed_in
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Result:
 def read(
     picture: str | os.PathLike[str] | Image,
     *,
-    game: str = AUTO,
+    game: str | Game = AUTO,
     preset: str | os.PathLike[str] | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Result:
@@ -47,11 +49,26 @@ def read(
 
     A picture that can't be read gives the status "error". A wrong game, preset or setting raises ValueError.
     """
-    return read_with_findings(picture, combine(game, preset, settings or {}))[0]
+    result, _ = read_as_asked(picture, game, preset, settings or {})
+    return result
+
+
+def read_as_asked(
+    picture: str | os.PathLike[str] | Image,
+    game: str | Game,
+    preset: str | os.PathLike[str] | None,
+    settings: Mapping[str, Any],
+) -> tuple[Result, Findings | None]:
+    """From the arguments of `read`."""
+    if isinstance(game, Game):
+        with handed_in(game):
+            return read_as_asked(picture, game.name, preset, settings)
+    return read_with_findings(picture, combine(game, preset, settings))
 
 
 def combine(game: str, preset: str | os.PathLike[str] | None, settings: Mapping[str, Any]) -> Preset:
     """A preset, overruled by a game and by single settings."""
+    check_game(game)
     base = load_preset(Path(preset)) if preset else Preset()
     if game == AUTO:
         game = base.game

@@ -1,41 +1,91 @@
 """The games, and choosing among them."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from pipeline.core.arrays import Rgb
 from pipeline.core.attempts import Attempt
+from pipeline.core.building import with_stage
 from pipeline.core.corrections import Correction
 from pipeline.core.findings import Findings
 from pipeline.core.game import Game
+from pipeline.core.guarding import failing_game
 from pipeline.core.parameters import AUTO, SettingError, Settings, Value
 from pipeline.core.runner import Trace, run
 from pipeline.core.search import search
 from pipeline.core.settings import allows, own_settings, validate
+from pipeline.core.stage import Stage
 from pipeline.core.trust import assess
 from pipeline.games.beacon.game import BEACON
 from pipeline.games.minesweeper.game import MINESWEEPER
 from pipeline.games.sudoku.game import SUDOKU
+from pipeline.user_games import UserGames
 
 # In the order that they are tried. Minesweeper is last because it works at full size, which is slow on a photo.
 GAMES: dict[str, Game] = {game.name: game for game in (SUDOKU, BEACON, MINESWEEPER)}
+USER_GAMES = UserGames(reserved=(AUTO, *GAMES))
+
+
+def known_games() -> dict[str, Game]:
+    """The built-in games, and then the user's, by name."""
+    return GAMES | USER_GAMES.installed | USER_GAMES.at_hand()
+
+
+def _game_named(name: str) -> Game | None:
+    return USER_GAMES.at_hand().get(name) or GAMES.get(name) or USER_GAMES.installed.get(name)
 
 
 def games_named(name: str) -> list[Game]:
-    """One game, or all of them for "auto"."""
+    """One game, or all the built-in ones for "auto". A user's game need not refuse other games' pictures."""
     if name == AUTO:
         return list(GAMES.values())
-    if name not in GAMES:
-        raise SettingError(f"There is no game {name!r}. Try {', '.join([AUTO, *GAMES])}.")
-    return [GAMES[name]]
+    return [_game_named(name) or _not_loaded(name)]
+
+
+@cache
+def _not_loaded(name: str) -> Game:
+    """Saved work may name a user's game, but never loads it."""
+    return failing_game(name, f"The game {name!r} is not loaded. Use File > Load Game, or choose another game.")
+
+
+def check_game(name: str) -> None:
+    if name != AUTO and _game_named(name) is None:
+        raise SettingError(f"There is no game {name!r}. Try {', '.join([AUTO, *known_games()])}.")
+
+
+def build_on(base: str | Game, name: str, stage: Stage, *, after: str | None = None) -> Game:
+    """A new game: `base` with this stage in place of the one that has its name, or else put in `after` another.
+
+    The later stages then get its output in place of that other's. `after="image"` puts it before them all.
+    """
+    if isinstance(base, str):
+        if base not in GAMES:
+            raise ValueError(f"There is no built-in game {base!r}. Try {', '.join(GAMES)}.")
+        base = GAMES[base]
+    return with_stage(base, name, stage, after)
 
 
 def stored_settings(game: str, settings: Mapping[str, Any]) -> Settings:
     """Check the settings of a file. It may also hold some of other games than the one that it names."""
-    games_named(game)
+    check_game(game)
     values: dict[str, Value] = {}
     for key, raw in settings.items():
         values |= validate(_meant_for(key, game), {key: raw})
+    return values
+
+
+def settings_of_work(game: str, settings: Mapping[str, Any]) -> Settings:
+    """Check the settings of saved work. A user's game may not be loaded, so a number that may be its own is kept."""
+    if not isinstance(game, str):
+        raise SettingError(f"A game has a name, not {game!r}.")
+    values: dict[str, Value] = {}
+    for key, raw in settings.items():
+        is_built_in = game in (AUTO, *GAMES) and any(key in other.parameters for other in GAMES.values())
+        if isinstance(raw, int | float) and not is_built_in:
+            values[key] = raw
+        else:
+            values |= validate(_meant_for(key, game), {key: raw})
     return values
 
 
@@ -50,8 +100,11 @@ def tuning_of(game: str, settings: Settings) -> Settings:
 
 
 def _meant_for(key: str, game: str) -> list[Game]:
-    """A setting is for the chosen game if that declares it, and otherwise for any."""
-    return [GAMES[game]] if game in GAMES and key in GAMES[game].parameters else games_named(AUTO)
+    """A setting is for the chosen game if that declares it, or else for the built-in ones, or else for any."""
+    for games in (games_named(game), games_named(AUTO)):
+        if any(key in each.parameters for each in games):
+            return games
+    return list(known_games().values())
 
 
 def examine(

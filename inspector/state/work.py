@@ -9,7 +9,7 @@ from inspector.state.store import Saved, data_folder
 from pipeline.core.arrays import Point
 from pipeline.core.corrections import Correction
 from pipeline.files.versioned import Format
-from pipeline.registry import stored_settings
+from pipeline.registry import settings_of_work
 
 _WORK = Format("gridlens-work", 1)
 
@@ -23,7 +23,7 @@ def saved_work(key: str, former_key: str = "") -> Saved[Snapshot]:
 
 def _decode_snapshot(content: dict[str, Any]) -> Snapshot:
     corrections = tuple(_decode_correction(stored) for stored in content["corrections"])
-    settings = stored_settings(content["game"], content["settings"])
+    settings = settings_of_work(content["game"], content["settings"])
     focus = _decode_point(content["focus"]) if content["focus"] else None
     return Snapshot(content["game"], settings, corrections, focus)
 

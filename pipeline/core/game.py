@@ -19,6 +19,7 @@ class Game:
     several: bool = False  # whether a picture may hold more than one board
     turn: str = ""  # the setting that turns the board clockwise, in degrees, if there is one
     teaching: Teaching | None = field(default=None, kw_only=True, compare=False)  # if it can learn from labels
+    built_on: str = field(default="", kw_only=True)  # the built-in game that it varies, whose examples it shares
     explain_repair: ExplainRepair | None = field(default=None, kw_only=True)
 
     @cached_property

@@ -152,7 +152,7 @@ def _labelled_cells(label: Label, candidate: _Candidate, crops: Crops, name: str
         if [row, column] in label.get("ignore", []):
             continue
         example = Example(
-            game=candidate.game.name,
+            game=candidate.game.built_on or candidate.game.name,
             token=candidate.tokens[row][column],
             crop=np.ascontiguousarray(crops.patches[row, column]),
             source=f"{name}, {name_position((row, column))}",
