@@ -6,16 +6,22 @@ from pathlib import Path
 
 from pipeline.core.parameters import AUTO, SettingError
 from pipeline.files.atomic import refuse_to_overwrite
-from pipeline.files.errors import InputError
+from pipeline.files.errors import InputError, blaming
+from pipeline.files.game_files import read_game_file
 from pipeline.files.labels import TRUTH
 from pipeline.presets import Preset
 from pipeline.reader import combine
-from pipeline.registry import GAMES
+from pipeline.registry import GAMES, USER_GAMES
 from pipeline.tuning.trials import Trial
 
 
-def add_reading_options(parser: argparse.ArgumentParser, games: Iterable[str] = GAMES) -> None:
-    parser.add_argument("--game", choices=[AUTO, *games], default=AUTO)
+def add_reading_options(parser: argparse.ArgumentParser, games: Iterable[str] | None = None) -> None:
+    """With `games`, the command takes no others."""
+    if games is None:
+        names = ", ".join([AUTO, *GAMES])
+        parser.add_argument("--game", default=AUTO, help=f"{names}, an installed game, or a FILE.py to run")
+    else:
+        parser.add_argument("--game", choices=[AUTO, *games], default=AUTO)
     parser.add_argument("--preset", type=Path, metavar="FILE", help="settings saved by the window or by `tune`")
     parser.add_argument("--set", action="append", default=[], metavar="STAGE.NAME=VALUE", help="change one setting")
 
@@ -28,7 +34,19 @@ def chosen_preset(options: argparse.Namespace) -> Preset:
         if not equals:
             raise SettingError(f"--set needs STAGE.NAME=VALUE, not {assignment!r}.")
         typed[key.strip()] = value.strip()
-    return combine(options.game, options.preset, typed)
+    return combine(_name_of_game(options.game), options.preset, typed)
+
+
+def _name_of_game(typed: str) -> str:
+    """A game's file is loaded here."""
+    if Path(typed).suffix.lower() != ".py":
+        return typed
+    with blaming(f"The game {typed}"):
+        file = read_game_file(Path(typed))
+    loaded = USER_GAMES.load(file)
+    if loaded.error:
+        raise InputError(loaded.error)
+    return loaded.name
 
 
 def check_output(options: argparse.Namespace, trials: Sequence[Trial], what: str) -> None:

@@ -42,7 +42,7 @@ class FolderScan(QObject):
         rows = self.results.rows_to_read()
         paths = [self.results.entries[row].path for row in rows]
         preset = self.preset
-        thumbnail = Preview(stage="source", view=0, side=thumbnail_side)
+        thumbnail = Preview(stage=None, view=0, side=thumbnail_side)
 
         def trial_for(path: Path) -> Trial:
             return Trial(

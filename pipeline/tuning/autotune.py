@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from pipeline.core.parameters import Range, Settings, Slider, Value
 from pipeline.core.sentences import count_of
-from pipeline.registry import GAMES
+from pipeline.registry import games_named
 from pipeline.tuning.budget import Budget, EndedError, Ending
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import BEST_SCORE, Trial, Tried
@@ -132,8 +132,9 @@ def readings_for(pictures: int) -> int:
 def _sliders_of(games: set[str]) -> dict[str, Slider | Range]:
     """What may be tuned: neither what is chosen for each picture, nor what decides which cells are doubtful."""
     sliders: dict[str, Slider | Range] = {}
-    for game in sorted(games):
-        for key, parameter in GAMES[game].parameters.items():
+    for name in sorted(games):
+        (game,) = games_named(name)
+        for key, parameter in game.parameters.items():
             if isinstance(parameter, Slider) and (parameter.automatic or not parameter.tuned):
                 continue
             if isinstance(parameter, Slider | Range):

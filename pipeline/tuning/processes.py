@@ -6,11 +6,15 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 import cv2
+
+from pipeline.registry import USER_GAMES
+from pipeline.user_games import LoadedFile
 
 T = TypeVar("T")
 Mapper = Callable[[Callable[[Any], T], Iterable[Any]], Iterator[T]]  # like `map`
@@ -24,11 +28,23 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+class _Pool(ProcessPoolExecutor):
+    """Sends the games' files with each job, since one may be loaded or saved after the workers have started."""
+
+    def submit(self, function: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
+        return super().submit(_with_games, USER_GAMES.files, partial(function, *arguments, **named))
+
+
+def _with_games(files: tuple[LoadedFile, ...], job: Callable[[], T]) -> T:
+    USER_GAMES.follow(files)
+    return job()
+
+
 def process_pool(workers: int, background: bool = False) -> ProcessPoolExecutor:
     if sys.platform == "win32":
         workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     # Forking a process that has threads can deadlock it.
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (background,))
+    return _Pool(workers, multiprocessing.get_context("spawn"), _start_worker, (background,))
 
 
 def abandon(pool: ProcessPoolExecutor) -> None:

@@ -21,7 +21,7 @@ from pipeline.files.pictures import Picture, load_picture
 from pipeline.reader import Result, result_of
 from pipeline.registry import examine, games_named
 from pipeline.render.raster import rasterize
-from pipeline.render.sheets import flatten
+from pipeline.render.sheets import Sheet, flatten
 from pipeline.tuning.evaluation import Judgement, judge
 from pipeline.tuning.suspects import Suspect, suspects_in
 
@@ -36,7 +36,7 @@ _STEEPNESS = 4  # Most cells are right even in a poor reading, so their share is
 class Preview(NamedTuple):
     """Which picture of a trial to send back."""
 
-    stage: str
+    stage: str | None  # None for the picture itself
     view: int
     side: int  # pixels
 
@@ -149,6 +149,8 @@ def _nearness_to_sure(reading: Reading | None) -> float:
 def _preview(trial: Trial, trace: Trace) -> Rgb | None:
     if trial.preview is None:
         return None
+    if trial.preview.stage is None:
+        return rasterize(Sheet(trace.image), trial.preview.side)
     if trial.held is not None:
         settings = {**trial.held, **own_settings(trace.game, trial.settings)}
         trace = run(trace.game, trace.image, settings, trace, trace.corrections, until=trial.preview.stage)
