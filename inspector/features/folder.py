@@ -54,6 +54,7 @@ class Folder(QObject):
         self.scan.recorded.connect(self.bar.strip.refresh_row)
         self.scan.progressed.connect(self._show_progress)
         self._session.edited.connect(self._follow_edit)
+        self._session.game_changed.connect(self._read_again)
         self._quiet.timeout.connect(self._read_with_new_settings)
         self._session.opened.connect(self._follow_picture)
         self._bench.labels.changed.connect(self._follow_label)
@@ -137,6 +138,10 @@ class Folder(QObject):
 
     def _read_with_new_settings(self) -> None:
         if self.path and not self._session.editor.dragging and self.settings.preset != self.scan.preset:
+            self._read_again()
+
+    def _read_again(self) -> None:
+        if self.path:
             self.scan.change_preset(self.settings.preset)
             self._read_on()
 

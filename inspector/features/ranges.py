@@ -61,6 +61,7 @@ class Ranges(QObject):
         self.background.yielded.connect(self._mark)
         for signal in (bench.session.ran, bench.session.selection.stage_changed, bench.labels.changed):
             signal.connect(self._start_over)
+        bench.session.game_changed.connect(self._forget)
         bench.closing.connect(self._quiet.stop)
         bench.closing.connect(self.background.close)
 
@@ -72,6 +73,10 @@ class Ranges(QObject):
         """Without those that are greyed out."""
         prefix = f"{self._session.selection.stage}."
         return {key: each for key, each in self._sliders().items() if key.startswith(prefix) and each.strip.isEnabled()}
+
+    def _forget(self) -> None:
+        self._surveys = {}
+        self._start_over()
 
     def _start_over(self) -> None:
         """Clear the strips that no longer hold, and wait for quiet again."""

@@ -32,6 +32,7 @@ class Session(QObject):
 
     opened = Signal()
     edited = Signal()  # The next run will differ.
+    game_changed = Signal()  # A user's game has new code.
     ran = Signal()  # `shown` is new.
     relabelled = Signal()  # `label_check` is new, for the same run.
     noticed = Signal(str)  # a message that stays
@@ -95,6 +96,10 @@ class Session(QObject):
         shown = self.shown
         if shown and shown.subject is self.subject and shown.snapshot == self.editor.now and not shown.subject.live:
             self._rerun(shown.findings, attempt)
+
+    def take_up_changed_game(self) -> None:
+        self.game_changed.emit()
+        self._announce_and_rerun()
 
     def conceal(self, concealed: bool) -> None:
         if concealed != self.concealed:

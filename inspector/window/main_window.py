@@ -10,6 +10,7 @@ from inspector.features.failed_saves import FailedSaves
 from inspector.features.folder import Folder
 from inspector.features.folder_errors import FolderErrors
 from inspector.features.game_choice import GameChoice
+from inspector.features.game_files import GameFiles
 from inspector.features.help import Help
 from inspector.features.learning import Learning
 from inspector.features.live import Live
@@ -67,6 +68,7 @@ class Window(Workbench):
         self.folder_errors = FolderErrors(self, self.folder)
         self.other_versions = OtherVersions(self)
         self.failed_saves = FailedSaves(self)
+        self.game_files = GameFiles(self, self.game_choice)
         self.confirming = Confirming(self)
         self.saving = Saving(self)
         self.printing = Printing(self)
