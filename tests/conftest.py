@@ -23,5 +23,6 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("GRIDLENS_DATA", str(tmp_path / "data"))
+    monkeypatch.setattr("pipeline.registry.USER_GAMES._loaded", {})
     yield
     gc.collect()

@@ -20,6 +20,12 @@ def test_the_librarys_example_runs(monkeypatch, capsys):
     assert sorted(re.findall(r"\d", capsys.readouterr().out)) == list("123456789")
 
 
+def test_the_librarys_look_inside_runs(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    exec(re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)[1], {})
+    assert " ok Kept" in capsys.readouterr().out
+
+
 def test_the_examples_of_stored_files_load(tmp_path):
     preset, truth = re.findall(r"```json\n(.*?)```", (ROOT / "docs/formats-and-limits.md").read_text(), re.S)
     (tmp_path / "preset.json").write_text(preset)

@@ -1,15 +1,11 @@
-import re
-from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import Qt
 
 import pipeline
 from pipeline.files.assets import SAMPLES
 from pipeline.registry import GAMES
 from tests.inspector.mouse import LEFT, click_cell, on_canvas, pixels_of
-
-DOCS = Path(__file__).parents[3] / "docs"
+from tests.own_games import FIVE_LAMPS, LIGHTS_SOURCE, defined_by
 
 
 def test_every_stage_of_the_other_games_is_shown_and_the_window_says_which_game(open_window):
@@ -63,12 +59,9 @@ def test_range_sliders_and_the_eyedropper(qtbot, open_window):
 
 
 def test_the_example_game_of_the_manual_runs_in_the_window(qtbot, open_window, monkeypatch):
-    example = {}
-    exec(re.search(r"```python\n(.*?)```", (DOCS / "adding-a-game.md").read_text(), re.S)[1], example)
-    monkeypatch.setitem(GAMES, "lights", example["LIGHTS"])
-    image = np.dstack([np.kron(np.eye(5), np.full((40, 40), 200)).astype(np.uint8)] * 3)
-    assert pipeline.read(image).message == "5 lamps are on."
-    window = open_window(image)
+    monkeypatch.setitem(GAMES, "lights", defined_by(LIGHTS_SOURCE)["LIGHTS"])
+    assert pipeline.read(FIVE_LAMPS).message == "5 lamps are on."
+    window = open_window(FIVE_LAMPS)
     click_cell(qtbot, window.result.board, (0, 1))
     qtbot.keyClick(window.result.board, Qt.Key.Key_X)
     window.settle()
