@@ -9,7 +9,7 @@ from pathlib import Path
 from pipeline.core.parameters import AUTO, File, SettingError, Settings
 from pipeline.files.errors import InputError
 from pipeline.files.versioned import Format
-from pipeline.registry import GAMES, stored_settings
+from pipeline.registry import GAMES, games_named, stored_settings
 
 PRESET = Format("gridlens-preset", 1)
 
@@ -39,6 +39,12 @@ def load_preset(path: Path) -> Preset:
 def save_preset(path: Path, preset: Preset) -> None:
     settings = with_files(preset.settings, partial(_named_from, path.absolute().parent))
     PRESET.save(path, {"game": preset.game, "settings": dict(sorted(settings.items()))})
+
+
+def without_strays(preset: Preset) -> Preset:
+    """Without the settings that are left over from a user's other game, or an earlier one. It would not load."""
+    known = {key for game in (*games_named(preset.game), *GAMES.values()) for key in game.parameters}
+    return Preset(preset.game, {key: value for key, value in preset.settings.items() if key in known})
 
 
 def with_files(settings: Settings, rename: Callable[[Path], Path]) -> Settings:

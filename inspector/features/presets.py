@@ -10,7 +10,7 @@ from inspector.window.workbench import Workbench
 from pipeline.core.parameters import name_setting
 from pipeline.core.sentences import join_words
 from pipeline.files.errors import InputError
-from pipeline.presets import Preset, load_preset, save_preset
+from pipeline.presets import Preset, load_preset, save_preset, without_strays
 
 _KINDS = "Presets (*.json)"
 
@@ -48,7 +48,7 @@ class Presets:
 
     def _write_the_pictures(self, path: Path) -> None:
         now = self._editor.now
-        save_preset(path, Preset(now.game, now.settings))
+        save_preset(path, without_strays(Preset(now.game, now.settings)))
         if now.overrides:
             pinned = join_words([name_setting(key) for key in sorted(now.overrides)])
             self._bench.notice.say(f"The preset also pins {pinned}, which may not suit other pictures.")
@@ -56,7 +56,7 @@ class Presets:
     def _write_the_folders(self, path: Path) -> None:
         """Just what the folder is read with, so that the preset gets the score that is on screen."""
         settings = self._folder.settings
-        save_preset(path, settings.preset)
+        save_preset(path, without_strays(settings.preset))
         if left_out := settings.left_out_of(self._editor.now):
             own = join_words([name_setting(key) for key in left_out])
             self._bench.notice.say(f"The preset holds the folder's settings, without this picture's own: {own}.")

@@ -5,6 +5,7 @@ import sys
 import pytest
 from PIL import Image
 
+from pipeline.presets import Preset, load_preset
 from pipeline.registry import USER_GAMES
 from tests.own_games import FAULT, FAULTY_SOURCE, FIVE_LAMPS, LIGHTS_SOURCE
 
@@ -59,7 +60,7 @@ def test_a_game_is_loaded_and_follows_its_file_also_in_the_folders_process(qtbot
     assert (window.game_choice.currentText(), window.session.editor.now.settings) == ("Game: lamps", {})
 
 
-def test_saved_work_loads_no_code_and_is_whole_once_its_game_is_loaded(open_window, lights):
+def test_saved_work_loads_no_code_and_is_whole_once_its_game_is_loaded(open_window, lights, answer_dialogs):
     window = open_window()
     load(window)
     window.session.loader.open_image(FIVE_LAMPS, "lamps")
@@ -74,3 +75,8 @@ def test_saved_work_loads_no_code_and_is_whole_once_its_game_is_loaded(open_wind
     assert "'lights' is not loaded" in later.session.shown.trace.message and not USER_GAMES.files
     load(later)
     assert (later.session.editor.now, later.session.reading.message) == (work, "6 lamps are on.")
+
+    later.session.editor.set("lit.since_renamed", 1)
+    answer_dialogs(lights.with_suffix(".json"))
+    later.menus.actions["Save Preset"].trigger()
+    assert load_preset(lights.with_suffix(".json")) == Preset("lights", {"lit.level": 100})
