@@ -26,6 +26,8 @@ def changed_settings(before: Trace, after: Trace) -> list[SettingChange]:
     """Those that had other values in two runs of one game, whoever chose them."""
     changes = []
     for key, parameter in after.game.parameters.items():
+        if key not in before.game.parameters:  # A user's game has gained it since.
+            continue
         change = SettingChange(key, before.value(key), after.value(key))
         is_set = key in before.settings or key in after.settings
         # Corners that were found move a little with any change, and a stage that was not reached chose nothing.
@@ -37,7 +39,7 @@ def changed_settings(before: Trace, after: Trace) -> list[SettingChange]:
 
 def first_difference(one: Trace, other: Trace) -> str | None:
     """The first stage whose output differs."""
-    if one.game is not other.game:
+    if one.game.name != other.game.name:  # A user's game is a new object each time that it is loaded.
         return one.steps[0].stage.name
     for step, other_step in zip(one.steps, other.steps, strict=False):
         same_failure = step.outcome.failure == other_step.outcome.failure
@@ -69,11 +71,19 @@ def _same(one: Any, other: Any) -> bool:
     if one is other:
         return True
     if isinstance(one, Reading) and isinstance(other, Reading):
-        return one.board == other.board
-    if isinstance(one, np.ndarray):
+        return one.board == other.board or _same(one.board, other.board)
+    if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
         return np.array_equal(one, other, equal_nan=one.dtype.kind == "f")
-    if is_dataclass(one) and type(one) is type(other):
-        return all(_same(getattr(one, field.name), getattr(other, field.name)) for field in fields(one))
-    if isinstance(one, tuple) and isinstance(other, tuple):
+    if isinstance(one, np.ndarray) or isinstance(other, np.ndarray):
+        return False
+    if is_dataclass(one) and is_dataclass(other):  # Their classes may be of two loadings of one file.
+        return _same(_by_field(one), _by_field(other))
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_same(value, other[key]) for key, value in one.items())
+    if isinstance(one, tuple | list) and isinstance(other, tuple | list):
         return len(one) == len(other) and all(map(_same, one, other))
     return bool(one == other)
+
+
+def _by_field(record: Any) -> dict[str, Any]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}

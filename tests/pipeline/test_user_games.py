@@ -13,8 +13,11 @@ from PIL import Image
 import pipeline
 from inspector.cli import main
 from pipeline import Game, ImageView, Stage, build_on
+from pipeline.core.guarding import guarded
+from pipeline.core.runner import run
 from pipeline.presets import Preset, save_preset
 from pipeline.registry import USER_GAMES
+from pipeline.tuning.compare import changed_settings, first_difference
 from tests.boards import PUZZLE, plain
 from tests.folders import write_cases
 from tests.own_games import ENTRY_POINT, FAULT, FAULTY_SOURCE, FIVE_LAMPS, LIGHTS_SOURCE, MARKED_SOURCE, defined_by
@@ -107,6 +110,17 @@ def test_a_faulty_view_spoils_no_reading(views):
     lit, count = LIGHTS.stages
     seen = pipeline.inspect(FIVE_LAMPS, game=Game("lights", (replace(lit, views=views), count)))
     assert (seen.result.status, seen.stages["lit"].images) == ("ok", {})
+
+
+def test_runs_of_two_loadings_of_a_file_differ_only_where_their_code_does():
+    def run_of(source):
+        game = defined_by(source + OWN_BOARD)["LIGHTS"]
+        planes = Stage("planes", ("image",), lambda image: {"all": list(cv2.split(image))}, lambda *_: [])
+        return run(guarded(replace(game, stages=(planes, *game.stages))), FIVE_LAMPS)
+
+    assert first_difference(run_of(LIGHTS_SOURCE), run_of(LIGHTS_SOURCE)) is None
+    assert first_difference(run_of(LIGHTS_SOURCE), run_of(FAULTY_SOURCE)) == "count"
+    assert changed_settings(run_of(LIGHTS_SOURCE), run_of(LIGHTS_SOURCE.replace("level", "floor"))) == []
 
 
 def test_no_preset_runs_a_file(folder, capsys):
