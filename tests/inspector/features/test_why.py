@@ -61,7 +61,8 @@ def test_a_repair_has_the_same_account_everywhere(qtbot, open_window, picture, a
 
     def misreading(*arguments):
         chances = as_classified(*arguments)
-        chances[one] = 0.3 * chances[one] + 0.7 * chances[other]
+        chances[one] = 1e-9
+        chances[one, [int(PUZZLE.givens[0][one]), int(PUZZLE.givens[0][other])]] = 0.3, 0.7
         return chances
 
     monkeypatch.setattr(read, "cell_chances", misreading)
