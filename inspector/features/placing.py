@@ -18,7 +18,7 @@ from inspector.window.workbench import Workbench
 from pipeline.core.game import Game
 from pipeline.core.parameters import AUTO, Corners
 from pipeline.core.views import ImageView, QuadHandle, unplaced_corners
-from pipeline.registry import GAMES
+from pipeline.registry import known_games
 
 PLACE_BOARD = "Place Board"
 _SHARE_OF_THE_WINDOW = 0.94
@@ -110,7 +110,7 @@ class PlacingDialog(QDialog):
     def begin(self) -> None:
         self._before = self._editor.now
         self.games.clear()
-        for name, game in GAMES.items():
+        for name, game in known_games().items():
             if corners_setting(game):
                 self.games.addItem(name.capitalize(), name)
         self.open()
@@ -125,7 +125,7 @@ class PlacingDialog(QDialog):
         name = self.games.itemData(index)
         now = self._editor.now
         placed = now.settings.get(self._setting)
-        moved = now.with_setting(self._setting, None).with_setting(corners_setting(GAMES[name]), placed)
+        moved = now.with_setting(self._setting, None).with_setting(corners_setting(known_games()[name]), placed)
         self._editor.edit(replace(moved, game=name))
 
     def _refresh(self) -> None:
