@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 # In pixels, at the window's usual size.
 _COLUMN_WIDTHS = [165, 765, 410]
 _SIDE_HEIGHTS = [372, 248]
+_LEAST_PANE_HEIGHT = 320  # Its tallest page asks for more, and with a folder below would outgrow a small screen.
 
 
 class InspectPage(QSplitter):
@@ -13,6 +14,7 @@ class InspectPage(QSplitter):
 
     def __init__(self, stages: QWidget, pane: QWidget, result: QWidget, tabs: QWidget) -> None:
         super().__init__(childrenCollapsible=False)
+        pane.setMinimumHeight(_LEAST_PANE_HEIGHT)
         self._pane = pane
         self._result = result
         self._states_when_lent: dict[QSplitter, QByteArray] = {}

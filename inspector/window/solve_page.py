@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from inspector.panels.board.keypad import CorrectionKeypad
 from inspector.panels.painting.cache import DrawingCache
@@ -16,7 +16,7 @@ from inspector.window.widgets import action_button, configured, plain_label
 from pipeline.core.views import ImageView
 
 # In pixels.
-_SIDE_WIDTH = 220
+_SIDE_WIDTH = 232
 _KEY_SIDE = 38
 _GAP = 10
 # The picture and the board share the rest of the width like this.
@@ -44,11 +44,10 @@ class SolvePage(QWidget):
 
     def _lay_out(self, tools: Sequence[Sequence[QAction]]) -> None:
         side = QWidget()
-        side.setFixedWidth(_SIDE_WIDTH)
         column = QVBoxLayout(side)
         column.setContentsMargins(0, _GAP // 2, _GAP // 2, _GAP)
         column.setSpacing(_GAP // 2)
-        column.addWidget(plain_label("To correct a cell, click it and a key.", small=True))
+        column.addWidget(plain_label("Click a cell and a key to correct it.", small=True))
         column.addWidget(self.keypad)
         for group in tools:
             column.addSpacing(_GAP)
@@ -59,7 +58,7 @@ class SolvePage(QWidget):
         self._row.setContentsMargins(0, 0, 0, 0)
         self._row.setSpacing(_GAP)
         self._row.addWidget(self.canvas, stretch=_PICTURE_STRETCH)
-        self._row.addWidget(side, alignment=Qt.AlignmentFlag.AlignTop)
+        self._row.addWidget(_scrolled(side))
 
     def borrow(self, pane: QWidget, result: QWidget) -> None:
         self._pane = pane
@@ -93,3 +92,14 @@ class SolvePage(QWidget):
         if self._bare is None or self._bare.image is not shown.subject.image:
             self._bare = ImageView("Picture", shown.subject.image)
         return self._bare
+
+
+def _scrolled(side: QWidget) -> QScrollArea:
+    """The keypad of a large board, or a folder below, would otherwise make the window outgrow a small screen."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setFixedWidth(_SIDE_WIDTH)
+    area.setWidget(side)
+    return area

@@ -92,7 +92,9 @@ class _Crops(QAbstractListModel):
         if role == Qt.ItemDataRole.DecorationRole:
             crop = QPixmap()
             crop.loadFromData(suspect.jpeg)
-            return QIcon(crop)
+            icon = QIcon(crop)
+            icon.addPixmap(crop, QIcon.Mode.Selected)  # Qt would tint it.
+            return icon
         if role == Qt.ItemDataRole.ToolTipRole:
             return as_tip(in_full)
         if role == Qt.ItemDataRole.AccessibleTextRole:
