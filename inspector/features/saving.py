@@ -44,7 +44,7 @@ class Saving:
             toolbar="save",
             short="Save",
         )
-        menus.add("File", "Save This Vie&w…", self._save_view, "Ctrl+Shift+S", when=lambda: self._bench.pane.view)
+        menus.add("File", "Save This Vie&w…", self._save_view, "Ctrl+Shift+S", when=lambda: self._bench.viewer.view)
         menus.add("File", "Export Re&port…", self._save_report, when=self._can_report)
         self._exports = menus["File"].addMenu("E&xport")
         self._exports.aboutToShow.connect(self.list_exports)
@@ -110,7 +110,7 @@ class Saving:
 
     def _save_view(self) -> None:
         shown = self._session.shown
-        view = self._bench.pane.view
+        view = self._bench.viewer.view
         if shown is None or view is None:
             return
 

@@ -78,4 +78,6 @@ class SolveOrInspect(QObject):
         else:
             bench.inspect_page.take_back()
         bench.result.overrides_bar.setVisible(not solving)
+        bench.viewer = self.page if solving else bench.pane
         bench.pages.make_home(page)
+        bench.menus.refresh()

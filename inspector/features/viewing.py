@@ -18,14 +18,15 @@ def add_view_actions(bench: Workbench) -> None:
     add = partial(bench.menus.add, "View")
     keys = QKeySequence.StandardKey
     pane = bench.pane
+    add_zoom = partial(add, when=lambda: bench.viewer.view)  # Which viewer is meant is known only when it is used.
     add("&Overview", partial(bench.session.selection.show_stage, OVERVIEW), "Ctrl+Home", icon="view-grid-outline")
     add("&Next Stage", partial(bench.stages.step, 1), "Ctrl+Down")
     add("&Previous Stage", partial(bench.stages.step, -1), "Ctrl+Up")
     add("Go to the &Board", bench.result.board.setFocus, "F6")
     bench.menus["View"].addSeparator()
-    add("Zoom &In", partial(pane.zoom, _ZOOM_STEP), keys.ZoomIn, "Ctrl+=", when=lambda: pane.view, icon="plus")
-    add("Zoom O&ut", partial(pane.zoom, 1 / _ZOOM_STEP), keys.ZoomOut, when=lambda: pane.view, icon="minus")
-    add("&Fit", pane.fit, "Ctrl+0", when=lambda: pane.view, icon="fit-to-screen-outline")
+    add_zoom("Zoom &In", lambda: bench.viewer.zoom(_ZOOM_STEP), keys.ZoomIn, "Ctrl+=", icon="plus")
+    add_zoom("Zoom O&ut", lambda: bench.viewer.zoom(1 / _ZOOM_STEP), keys.ZoomOut, icon="minus")
+    add_zoom("&Fit", lambda: bench.viewer.fit(), "Ctrl+0", icon="fit-to-screen-outline")
     bench.menus["View"].addSeparator()
     for title, name in _STRIP_PAGES.items():
         add(title, partial(pane.strip.choose, name), when=pane.canvas_on_screen, icon=ICONS[name])

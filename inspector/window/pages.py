@@ -1,12 +1,23 @@
 """The pages that can fill the window."""
 
-from typing import Any
+from typing import Any, Protocol
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from inspector.session.editor import Editor
 from inspector.state.document import Document
 from inspector.state.store import Saved
+from pipeline.core.views import View
+
+
+class Viewer(Protocol):
+    """The part of a home page that shows a view large."""
+
+    view: View | None
+
+    def zoom(self, factor: float) -> None: ...
+
+    def fit(self) -> None: ...
 
 
 class Pages(QStackedWidget):

@@ -13,7 +13,7 @@ from inspector.session.selection import LIVE
 from inspector.session.session import Session
 from inspector.state.runs import Shown
 from inspector.window.widgets import action_button, configured, plain_label
-from pipeline.core.views import ImageView
+from pipeline.core.views import ImageView, View
 
 # In pixels.
 _SIDE_WIDTH = 232
@@ -34,6 +34,7 @@ class SolvePage(QWidget):
         super().__init__()
         self._session = session
         self._pane: QWidget | None = None
+        self.view: View | None = None  # the one on screen
         self._bare: ImageView | None = None  # the picture without an answer, kept so that it is drawn only once
         self.canvas = configured(Canvas(session, drawings), accessibleName="Picture with its answer")
         self.keypad = CorrectionKeypad(session, _KEY_SIDE)
@@ -67,6 +68,12 @@ class SolvePage(QWidget):
         result.show()
         self._choose_picture()
 
+    def zoom(self, factor: float) -> None:
+        self.canvas.zoom.magnify(factor)
+
+    def fit(self) -> None:
+        self.canvas.zoom.fit()
+
     def showEvent(self, _event: QShowEvent) -> None:
         self._refresh()
 
@@ -81,8 +88,9 @@ class SolvePage(QWidget):
             return
         self._choose_picture()
         shown = self._session.shown
-        if shown and self.canvas.isVisible():
-            self.canvas.display(self._picture_of(shown))
+        self.view = self._picture_of(shown) if shown and self.canvas.isVisible() else None
+        if self.view:
+            self.canvas.display(self.view)
 
     def _picture_of(self, shown: Shown) -> ImageView:
         """The last stage's first view, which is where games draw their answer."""

@@ -20,7 +20,7 @@ from inspector.window.file_dialogs import FileDialogs
 from inspector.window.inspect_page import InspectPage
 from inspector.window.menus import Menus
 from inspector.window.notice import Notice
-from inspector.window.pages import Pages
+from inspector.window.pages import Pages, Viewer
 from inspector.window.status_line import StatusLine
 from inspector.window.theme_choice import ThemeChoice
 
@@ -57,6 +57,7 @@ class Workbench(QMainWindow):
         drawings = self.drawings = DrawingCache(self.session)
         self.stages = StageList(self.session, drawings)
         self.pane = StagePane(self.session, drawings)
+        self.viewer: Viewer = self.pane  # of the home page
         self.result = ResultPanel(self.session)
         self.settings = SettingsPanel(self.session)
         self.details = CellDetails(self.session, self.result.board)

@@ -27,6 +27,7 @@ class SweepPlot(pg.PlotWidget):  # type: ignore[misc]
         self.setAccessibleName("The folder's score at each value")
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # A cached background would outlive a change of theme.
         self.showGrid(y=True, alpha=0.15)
         self.right = self.plot(symbol="o", symbolSize=_SYMBOL_SIZE, symbolPen=None, antialias=True)
         self.silent = self.plot(symbol="x", symbolSize=_SYMBOL_SIZE, symbolPen=None, antialias=True)

@@ -55,6 +55,7 @@ def test_a_misread_cell_is_found_from_the_folder_and_a_sweep_scores_every_value(
     qtbot.mouseClick(crops.viewport(), LEFT, pos=crops.visualRect(second).center())
     window.settle()
     assert (window.session.subject.name, window.session.selection.cell) == ("4.png", fives[1])
+    assert window.height() == 700  # which fits a screen of 1366x768
     board = window.result.board
     assert window.result.message.text().startswith(f"It differs from its label in {len(fives)} cells.")
     assert (window.result.banner.mood, board.state.labelled) == ("check", dict.fromkeys(fives, "."))

@@ -31,6 +31,11 @@ def test_the_answer_is_shown_printed_copied_and_corrected_without_the_stages(qtb
     assert board.isVisible() and not (window.stages.isVisible() or window.pane.isVisible())
     assert page.canvas.item.drawing.sheet.image is window.session.shown.views["solve"][0].image
 
+    whole = page.canvas.box.viewRect().width()
+    window.menus.actions["Zoom In"].trigger()
+    assert page.canvas.box.viewRect().width() < whole
+    window.menus.actions["Fit"].trigger()
+
     print_to(window, tmp_path / "out.pdf")
     assert pipeline.read(tmp_path / "out.pdf", game="sudoku").boards[0].cells == PUZZLE.solution
     page.tools["Copy Picture"].click()
