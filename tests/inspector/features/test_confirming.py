@@ -2,6 +2,7 @@ import json
 
 from PIL import Image
 
+from inspector.state.snapshot import Snapshot
 from models.training.generator.puzzles import make_puzzle
 from pipeline.core.board import label_lines
 from pipeline.files.labels import read_cases
@@ -10,6 +11,7 @@ from tests.inspector.questions import answer, asked
 from tests.pipeline.games.sudoku.test_reading import page_of
 
 SMALL, OTHER = (make_puzzle(seed, (2, 3)) for seed in (3, 4))
+SHORT_SEARCH = Snapshot("sudoku", {"threshold.method": "dark", "enhance.unshake": "no", "warp.turn": 0})
 
 
 def test_a_label_is_written_replaced_removed_and_each_is_undone(open_window, tmp_path):
@@ -17,7 +19,7 @@ def test_a_label_is_written_replaced_removed_and_each_is_undone(open_window, tmp
     Image.fromarray(page_of((SMALL.sheet(), (40, 40), 70), (OTHER.sheet(), (700, 300), 60))).save(
         picture, compress_level=1
     )
-    window = open_window(picture)
+    window = open_window(picture, SHORT_SEARCH)
 
     def use(name):
         window.menus.actions[name].trigger()
@@ -38,8 +40,6 @@ def test_a_label_is_written_replaced_removed_and_each_is_undone(open_window, tmp
 
     row, column = SMALL.blanks[0]
     clashing = next(token for token in SMALL.givens[row] if token != ".")
-    editor = window.session.editor
-    editor.edit(editor.now.with_settings({"threshold.method": "dark", "enhance.unshake": "no"}))  # a short search
     window.session.correct((row, column), token=clashing)
     window.settle()
     use("Confirm")
@@ -71,7 +71,7 @@ def test_a_label_is_written_replaced_removed_and_each_is_undone(open_window, tmp
 
 def test_no_board_is_confirmed_only_when_asked_and_a_damaged_file_is_left_alone(open_window, tmp_path):
     Image.new("L", (60, 60)).save(tmp_path / "blank.png")
-    window = open_window(tmp_path / "blank.png")
+    window = open_window(tmp_path / "blank.png", SHORT_SEARCH)
     window.menus.actions["Confirm"].trigger()
     assert not (tmp_path / "truth.jsonl").exists()
     assert "No board was found" in answer(window, "Confirm Anyway")

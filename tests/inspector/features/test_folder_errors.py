@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 
+from inspector.state.snapshot import Snapshot
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
 from pipeline.core.board import label_lines
@@ -38,7 +39,7 @@ def test_a_misread_cell_is_found_from_the_folder_and_a_sweep_scores_every_value(
 ):
     monkeypatch.setattr("inspector.jobs.background.process_pool", lambda *_, **__: InThisProcess(1))
     fives = [tuple(position) for position in np.argwhere(np.array(PUZZLES["4.png"].givens) == "5").tolist()]
-    window = open_window(folder)
+    window = open_window(folder, Snapshot("sudoku", {"threshold.method": "dark"}))  # a short search
     bar = window.folder.bar
     qtbot.waitUntil(lambda: not window.folder.scan.background.busy)
     for outcome, hidden in (("Misread (1)", [True, False]), ("Right (1)", [False, True])):
@@ -67,8 +68,6 @@ def test_a_misread_cell_is_found_from_the_folder_and_a_sweep_scores_every_value(
     window.menus.actions["Undo"].trigger()
 
     monkeypatch.setattr("inspector.features.sweep._VALUES", 2)
-    window.session.editor.edit(window.session.editor.now.with_settings({"threshold.method": "dark"}))
-    window.settle()
     window.sweep.sweep("warp.turn")
     window.sweep.tabs.setCurrentIndex(1)
     sweep = window.sweep.of_folder

@@ -31,7 +31,7 @@ def test_a_picture_keeps_its_own_settings_and_the_saved_preset_is_what_the_folde
     use("Save Preset")
     qtbot.waitUntil(lambda: bool(window.folder.scan.preset.settings))
     assert load_preset(preset) == window.folder.scan.preset == Preset(settings=tuned)
-    assert "own: cells.median" in window.notice.label.text()
+    assert "own: Median in Cells" in window.notice.label.text()
     use("Next Picture")
     assert editor.now.settings == tuned
 

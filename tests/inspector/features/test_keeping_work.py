@@ -7,7 +7,13 @@ import pytest
 from inspector.state.work import saved_work
 from tests.inspector.questions import answer
 
-BLANK = np.zeros((40, 40, 3), np.uint8)  # It is quick to read, and has settings like any other.
+BLANK = np.zeros((40, 40, 3), np.uint8)
+
+
+@pytest.fixture(autouse=True)
+def no_runs(monkeypatch):
+    """Saving does not depend on what is read."""
+    monkeypatch.setattr("inspector.session.runner.Runner.run", lambda *_: None)
 
 
 @pytest.fixture
