@@ -60,7 +60,7 @@ def plain_scene(sheet: Sheet, style: Style | None = None, shot: Shot | None = No
     style = style or Style()
     page, at = blank_page(sheet.size, style, margin=2)
     mesh = draw_board(page, at, sheet, style, rng)
-    return _photographed(Scene(page, (sheet,), (mesh,), style), shot or Shot(), rng)
+    return photographed(Scene(page, (sheet,), (mesh,), style), shot or Shot(), rng)
 
 
 def random_scene(rng: np.random.Generator, fonts: tuple[Family, ...], hands: Hands, long_side: int) -> Scene:
@@ -93,7 +93,7 @@ def random_scene(rng: np.random.Generator, fonts: tuple[Family, ...], hands: Han
     if has_covered_edge:
         cover_an_edge(page, mesh_corners(meshes[0]), cells * style.cell, rng)
     shot = random_shot(rng, (long_side, short_side), fill, cells, is_screenshot)
-    return _photographed(Scene(page, sheets, tuple(meshes), style), shot, rng)
+    return photographed(Scene(page, sheets, tuple(meshes), style), shot, rng)
 
 
 def close_up(rng: np.random.Generator, fonts: tuple[Family, ...], hands: Hands) -> Scene:
@@ -113,7 +113,7 @@ def close_up(rng: np.random.Generator, fonts: tuple[Family, ...], hands: Hands) 
     is_badly_shaken = not is_screenshot and pitch > _LEAST_SHAKEN_PITCH and rng.random() < 0.07
     if is_badly_shaken:
         shot = replace(shot, shake=pitch * rng.uniform(0.12, 0.27), blur=0.5)
-    return _photographed(Scene(page, (sheet,), (mesh,), style), shot, rng)
+    return photographed(Scene(page, (sheet,), (mesh,), style), shot, rng)
 
 
 def _is_screenshot(style: Style, rng: np.random.Generator) -> bool:
@@ -145,7 +145,7 @@ def _with_boxes(sheet: Sheet) -> Sheet:
     return replace(sheet, variant=replace(sheet.variant, regions=None))
 
 
-def _photographed(flat: Scene, shot: Shot, rng: np.random.Generator) -> Scene:
+def photographed(flat: Scene, shot: Shot, rng: np.random.Generator) -> Scene:
     """The picture that a camera, aimed at the first board, takes of a flat page."""
     pose = pose_for(mesh_corners(flat.meshes[0]), shot, rng)
     backdrop = texture(rng, shot.size)

@@ -13,7 +13,6 @@ from models.training.generator.variants import Cage, cage_numbers, diagonal_cell
 from pipeline.core.arrays import Bools, Gray, Ints, Points, Rgb, positions_where
 
 _HATCH_OPACITY = 0.5  # Symbols must stand out from it.
-_SUM_CLEARANCE = 0.03  # of a cell, between a sum and the outline that breaks for it
 _STEPS = ((-1, 0), (1, 0), (0, -1), (0, 1))  # to a cell's neighbours, in rows and columns
 
 
@@ -110,15 +109,19 @@ def _draw_cages(board: Rgb, cages: tuple[Cage, ...], size: int, style: Style) ->
     outlines = _mask_of(segments, size, style)
 
     height = look.sum_height * style.cell
-    clearance = _SUM_CLEARANCE * style.cell
+    ink = style.ink if look.sum_ink is None else look.sum_ink
+    clearance = look.sum_clearance * style.cell
     for cage in cages:
         row, column = min(cage.cells)
         left = (column + look.sum_inset) * style.cell
         top = (row + look.sum_inset) * style.cell
-        digits = glyph(style.font, str(cage.sum))
-        width = (digits.shape[1] - 2 * SIDE_ROOM) * height / DIGIT_HEIGHT
-        stamp(board, digits, (left + width / 2, top + height / 2), height, style.ink)
-        fill(outlines, left - clearance, top - clearance, left + width + clearance, top + height + clearance, (0,))
+        digits = glyph(look.sum_font or style.font, f"{cage.sum}{look.sum_sign}")
+        width = look.sum_squeeze * (digits.shape[1] - 2 * SIDE_ROOM) * height / DIGIT_HEIGHT
+        room = (left - clearance, top - clearance, left + width + clearance, top + height + clearance)
+        if look.sum_label is not None:
+            fill(board, *room, look.sum_label)
+        stamp(board, digits, (left + width / 2, top + height / 2), height, ink, squeeze=look.sum_squeeze)
+        fill(outlines, *room, (0,))
     ink_in(board, outlines, look.ink)
 
 

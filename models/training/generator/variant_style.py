@@ -46,6 +46,12 @@ class VariantStyle:
     sum_height: float = 0.19
     sum_inset: float = 0.09  # from the cell's sides to the sum
     push: float = 0  # how far the symbols of a killer move right and down, away from the sums
+    sum_font: str | None = None  # these two: if they are not those of the givens
+    sum_ink: Colour | None = None
+    sum_label: Colour | None = None  # the colour of a patch behind each sum
+    sum_sign: str = ""  # after each sum, as in KenKen
+    sum_squeeze: float = 1  # scales its width
+    sum_clearance: float = 0.03  # between a sum and the outline that breaks for it
 
 
 def random_variant_style(paper: Colour, ink: Colour, rng: np.random.Generator) -> VariantStyle:

@@ -80,18 +80,18 @@ def window_cells(size: int, box: Box) -> Bools:
 
 
 def _random_regions(size: int, rng: np.random.Generator) -> tuple[str, ...]:
-    numbers = _random_patches(size, count=size, rng=rng)
+    numbers = random_patches(size, count=size, rng=rng)
     return tuple("".join(string.ascii_uppercase[number] for number in row) for row in numbers.tolist())
 
 
 def _random_cages(size: int, rng: np.random.Generator) -> tuple[Cage, ...]:
     count = round(size * size / _CELLS_PER_CAGE)
-    numbers = _random_patches(size, count, rng)
+    numbers = random_patches(size, count, rng)
     sums = rng.triangular(1, 10, _LARGEST_SUM + 1, count).astype(int).tolist()
     return tuple(Cage(total, positions_where(numbers == index)) for index, total in enumerate(sums))
 
 
-def _random_patches(size: int, count: int, rng: np.random.Generator) -> Ints:
+def random_patches(size: int, count: int, rng: np.random.Generator) -> Ints:
     """Number the cells by connected patches, which grow from random seeds until the board is full."""
     numbers = np.full((size, size), -1)
     numbers.flat[rng.choice(size * size, count, replace=False)] = np.arange(count)
