@@ -14,9 +14,11 @@ from models.training.generator.minefields import play
 from models.training.generator.paint import WHITE, fill
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.style import Style
+from models.training.generator.variant_puzzles import make_variant
 from pipeline.core.arrays import Rgb
 from pipeline.files.pictures import encode_picture
 from pipeline.games.minesweeper.looks.classic import classic_cell
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.live.recorder import Recorder
 from resources.icon import icon
 from resources.lettering import SEMI_BOLD, write
@@ -29,6 +31,19 @@ PHOTO = Shot((1280, 1040), fill=0.66, angle=-5, tilt=0.16, shift=(-0.06, 0.03), 
 # What the samples show.
 PUZZLE = make_puzzle(seed=11, given=0.37)
 LARGE = make_puzzle(seed=5, box=(4, 4), alphabet="from-0", given=0.5)
+KILLER = make_variant(seed=3, rules=Rules.of_box((3, 3)), given=0, killer=True)
+REGIONS = (
+    "AAAABBBCC",
+    "AABBBBCCC",
+    "AAABEECCF",
+    "DDDBECCFF",
+    "DDDEEEFFF",
+    "DDDHHEFIF",
+    "GGGHHEFII",
+    "GGGHHEIII",
+    "GGGHHHIII",
+)
+JIGSAW = make_variant(seed=3, rules=Rules.of_regions("".join(REGIONS)), given=0.33)
 MINEFIELD = play(np.random.default_rng(5), (16, 16), mines=40, clicks=5).rows
 TILES = (
     ". o B .",
@@ -108,6 +123,8 @@ def main() -> None:
         "samples/newspaper.jpg": newspaper_photo(PUZZLE.sheet(), NEWSPRINT, PHOTO, seed=1),
         "samples/started-by-hand.jpg": started_by_hand(),
         "samples/sixteen-curved.jpg": sixteen_curved(),
+        "samples/killer.jpg": newspaper_photo(KILLER.sheet(), NEWSPRINT, replace(PHOTO, angle=3), seed=5),
+        "samples/jigsaw.jpg": newspaper_photo(JIGSAW.sheet(), NEWSPRINT, replace(PHOTO, angle=-3), seed=6),
         "samples/speckled.jpg": speckled(),
         "samples/minesweeper.png": minesweeper(),
         "samples/beacon-patrol.jpg": beacon_patrol(),
