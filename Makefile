@@ -18,7 +18,7 @@ TRAINING_FONTS := $(addprefix fonts-,liberation2 texgyre dejavu-core roboto-unhi
 	leckerli-one lobstertwo monofur nanum-extra ocr-a ocr-b opendyslexic osifont pc routed-gothic sil-andika staypuft \
 	tlwg-purisa-ttf vollkorn)
 
-.PHONY: run test lint setup bench samples docs model train-symbols train-finder train-covers train-mines train-beacon
+.PHONY: run test lint setup bench samples docs model train-symbols train-finder train-covers train-cages train-mines train-beacon
 
 run: setup
 	$(BIN)/python main.py
@@ -55,7 +55,7 @@ samples: setup
 	$(BIN)/python -m resources.draw
 
 # The models are independent: `make -j2 model` trains them side by side.
-model: train-symbols train-finder train-covers train-mines train-beacon
+model: train-symbols train-finder train-covers train-cages train-mines train-beacon
 
 train-symbols: $(WORK)/cells-generated.npz $(WORK)/cells-real.npz $(WORK)/cells-pasted.npz
 	$(TRAIN).train_symbols $(WORK) $(if $(START),--start $(START)) $(if $(STEPS),--steps $(STEPS))
@@ -72,6 +72,10 @@ $(WORK)/boards-real.npz: models/training/cover_samples.py | .venv-train/installe
 train-beacon: setup
 	$(BIN)/python -m models.training.beacon.fit
 	$(BIN)/python -m models.training.beacon.calibration
+
+train-cages: | .venv-train/installed
+	mkdir -p $(WORK)
+	$(TRAIN).train_cages $(WORK)
 
 train-mines: | .venv-train/installed
 	mkdir -p $(WORK)
