@@ -1,7 +1,7 @@
 """A person's corrections. Each is tied to a place in the picture, so it follows its cell through a turn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from pipeline.core.arrays import Point, Points, Position
 from pipeline.core.geometry import cell_at
@@ -16,6 +16,10 @@ class Correction:
     token: str | None = None
     given: bool | None = None
     game: str = ""  # that it was made in, if that is known
+    _: KW_ONLY
+    # With the name of a kind of marking, it speaks of that marking at its place, and not of the cell.
+    marking: str = ""
+    value: int = 0  # a clue's number; for a divider, 1 if it is closed
 
 
 def place_corrections(
@@ -29,7 +33,7 @@ def place_corrections(
         position = cell_at(outlines, correction.place)
         same_size = sorted(correction.shape) == sorted(outlines.shape[:2])  # The board may have been turned.
         token_fits = correction.token is None or correction.token.upper() in known_tokens
-        if position is not None and same_size and token_fits:
+        if position is not None and same_size and token_fits and not correction.marking:
             placed[position] = correction
         else:
             set_aside.append(correction)

@@ -10,6 +10,7 @@ from pipeline.core.board import Board
 from pipeline.core.concerns import Concern
 from pipeline.core.corrections import Correction
 from pipeline.core.faces import Badge, Face
+from pipeline.core.markings import Markings
 from pipeline.core.ruling import Ruling
 from pipeline.core.teaching import Example
 
@@ -119,6 +120,7 @@ class Reading(metaclass=_TakesPlainArguments):
     ranking: Ranking = field(default_factory=Ranking)
     looks: Looks = field(default_factory=Looks)
     forms: Forms = field(default_factory=Forms)
+    markings: Markings = field(default_factory=Markings)
 
     def __post_init__(self) -> None:
         """A user's game gives a bare status. Its board lists a concern exactly when that is not "ok"."""

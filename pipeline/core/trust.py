@@ -179,7 +179,8 @@ def _cells_of(board: Board, kind: Kind) -> list[Position]:
 
 
 def _mean_confidence(reading: Reading) -> float:
-    """Of the cells that were seen."""
+    """Of the cells that were seen, and of the clues."""
     unseen = set(reading.board.unseen)
     seen = [cell.confidence for position, cell in reading.cells.items() if position not in unseen]
+    seen += [clue.confidence for clue in reading.markings.clues]
     return float(np.mean(seen)) if seen else 0.0
