@@ -34,7 +34,7 @@ class SudokuBoard(Board):
     @property
     def rules(self) -> Rules:
         cages = [vars(cage) for cage in self.cages or ()]
-        return decode_rules({"box": self.box, "variants": self.variants, "regions": self.regions, "cages": cages})
+        return decode_rules({**vars(self), "cages": cages})
 
     def __str__(self) -> str:
         read = as_grid(self.cells, self.box)

@@ -20,7 +20,7 @@ class PlacedCage:
 
 def region_letters(rules: Rules) -> tuple[str, ...] | None:
     """A jigsaw's rows, with a letter for each cell's region."""
-    if rules.box:
+    if not rules.units_of_kind("region"):
         return None
     letters = [string.ascii_uppercase[region] for region in rules.region_of]
     return tuple(" ".join(letters[start : start + rules.size]) for start in range(0, len(letters), rules.size))
@@ -47,6 +47,8 @@ def decode_rules(fields: Mapping[str, Any]) -> Rules:
     """Raises RulesError if they make no Sudoku."""
     if fields.get("regions"):
         rules = Rules.of_regions([letter for row in label_rows(fields["regions"]) for letter in row])
+    elif fields["box"] is None and "cells" in fields:
+        rules = Rules.of_unknown_regions(len(fields["cells"]))
     else:
         rules = Rules.of_box(tuple(fields["box"]))
     variants = fields.get("variants") or ()

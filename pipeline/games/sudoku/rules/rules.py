@@ -18,7 +18,7 @@ UnitKind = Literal["row", "column", "box", "region", "diagonal", "window"]
 Variant = Literal["diagonal", "jigsaw", "killer", "windoku"]
 
 _ORDER_OF_KINDS: tuple[UnitKind, ...] = ("row", "column", "box", "region", "diagonal", "window")
-_VARIANT_OF_KIND: dict[UnitKind, Variant] = {"region": "jigsaw", "diagonal": "diagonal", "window": "windoku"}
+_VARIANT_OF_KIND: dict[UnitKind, Variant] = {"diagonal": "diagonal", "window": "windoku"}
 
 
 class RulesError(ValueError):
@@ -76,6 +76,11 @@ class Rules:
                 raise RulesError(f"{unit.name.capitalize()} has {count_of(len(unit.cells), 'cell')}, and not {size}.")
         return Rules(size, (*_lines(size), *units))
 
+    @staticmethod
+    def of_unknown_regions(size: int) -> "Rules":
+        """What still holds of a jigsaw whose regions could not be read: its rows and columns."""
+        return Rules(size, _lines(size))
+
     def with_diagonals(self) -> "Rules":
         size = self.size
         falling = tuple(row * size + row for row in range(size))
@@ -127,14 +132,16 @@ class Rules:
         names = {_VARIANT_OF_KIND[unit.kind] for unit in self.units if unit.kind in _VARIANT_OF_KIND}
         if self.cages:
             names.add("killer")
+        if self.box is None:
+            names.add("jigsaw")
         return tuple(sorted(names))
 
     @cached_property
     def region_of(self) -> tuple[int, ...]:
-        """The number of each cell's box or region, from 0, in the order in which they begin."""
+        """The number of each cell's box or region, from 0, in the order in which they begin; 0 if it is unknown."""
         regions = self.units_of_kind("box", "region")
         number_of = {cell: number for number, region in enumerate(regions) for cell in region.cells}
-        return tuple(number_of[cell] for cell in range(self.size * self.size))
+        return tuple(number_of.get(cell, 0) for cell in range(self.size * self.size))
 
     @cached_property
     def box(self) -> Box | None:

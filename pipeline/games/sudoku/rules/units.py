@@ -41,6 +41,7 @@ def box_name(box: Box) -> str:
 SIZES = tuple(size for size in range(SMALLEST, LARGEST + 1) if boxes_of(size))
 BOXES = {box_name(box): box for size in SIZES for box in boxes_of(size)}
 JIGSAW_SIZES = tuple(range(SMALLEST, 13))  # Regions need no factors, so 5, 7 and 11 are among them.
+GRID_SIZES = tuple(sorted({*SIZES, *JIGSAW_SIZES}))  # of any board in a picture
 
 
 def filled_cells(grid: Sequence[int]) -> list[int]:
