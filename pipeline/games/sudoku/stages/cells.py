@@ -15,6 +15,7 @@ from pipeline.games.sudoku.stages.enhance import Enhanced
 from pipeline.games.sudoku.stages.lines import Lines
 from pipeline.games.sudoku.stages.projections import Layout
 from pipeline.games.sudoku.stages.threshold import LEARNED
+from pipeline.games.sudoku.stages.variants.diagonals import has_diagonal_lines, without_diagonal_lines
 from pipeline.games.sudoku.stages.warp import Warp
 from pipeline.vision.crops import MARGIN, Cleaned, clean, cut
 from pipeline.vision.framing import side_views
@@ -70,6 +71,7 @@ class Cells:
     inked: Bools  # whether it has enough ink to be shown to the classifier
     line_may_be_lost: bool = False  # A line strays about as far as it can be followed.
     shaken: bool = False  # Its symbols are streaked, so that one can pass for another.
+    diagonal_lines: bool = False  # A line is printed along each diagonal.
 
     @property
     def size(self) -> int:
@@ -139,7 +141,11 @@ def cut_cells(source: Source, mesh: Points, params: CellsParams) -> Cells:
     if params.median > 1 or params.smoothing:
         crops = _denoised(crops, params)
     cleaned = clean(crops, params.evenness)
-    return Cells(mesh, crops, cleaned, inked=cleaned.ink >= params.least_ink)
+    size = len(mesh) - 1
+    diagonal_lines = has_diagonal_lines(crops, size)
+    if diagonal_lines:
+        cleaned = clean(without_diagonal_lines(crops, cleaned, size), params.evenness)
+    return Cells(mesh, crops, cleaned, inked=cleaned.ink >= params.least_ink, diagonal_lines=diagonal_lines)
 
 
 def _denoised(crops: Rgb, params: CellsParams) -> Rgb:
