@@ -75,7 +75,8 @@ def with_frame(evidence: Evidence, frame: Rgb, sight: Sight, edits: Edits) -> Ev
 def decided(evidence: Evidence, edits: Edits) -> Evidence:
     corrections, params = placed(edits, mesh_cells(evidence.cells.mesh)), evidence.trace.params("solve")
     return replace(
-        evidence, reading=reading_of(evidence.symbols, evidence.cells, evidence.board.rules, corrections, params)
+        evidence,
+        reading=reading_of(evidence.symbols, evidence.cells, evidence.trace.output("rules"), corrections, params),
     )
 
 

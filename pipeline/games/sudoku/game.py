@@ -16,6 +16,7 @@ from pipeline.games.sudoku.stages.projections import PROJECTIONS
 from pipeline.games.sudoku.stages.read import READ
 from pipeline.games.sudoku.stages.solve import SOLVE
 from pipeline.games.sudoku.stages.threshold import THRESHOLD
+from pipeline.games.sudoku.stages.variants.stage import RULES
 from pipeline.games.sudoku.stages.visibility import VISIBILITY
 from pipeline.games.sudoku.stages.warp import WARP
 from pipeline.games.sudoku.teaching import TEACHING
@@ -35,9 +36,10 @@ SUDOKU = Game(
         CELLS,
         VISIBILITY,
         replace(READ, contests=(POSE, ALPHABET, PRINT_OR_HAND)),
+        RULES,
         SOLVE,
     ),
-    overrides=("projections.size", "projections.box", "warp.turn"),
+    overrides=("projections.size", "projections.box", "rules.variant", "warp.turn"),
     several=True,
     turn="warp.turn",
     teaching=TEACHING,

@@ -69,6 +69,7 @@ def test_a_cell_is_traced_from_the_photo_to_the_models_input(window):
         "cells",
         "visibility",
         "read",
+        "rules",
         "input",
     ]
     assert np.corrcoef(patches["source"][..., 1].ravel(), patches["warp"].ravel())[0, 1] > 0.95

@@ -43,7 +43,7 @@ def test_a_failure_keeps_the_earlier_stages_and_its_own_views():
 
 def test_automatic_choices_are_visible():
     trace = run(SUDOKU, plain())
-    assert [trace.value(key) for key in SUDOKU.overrides] == [9, "3x3", 0]
+    assert [trace.value(key) for key in SUDOKU.overrides] == [9, "3x3", "classic", 0]
 
 
 @pytest.mark.parametrize(

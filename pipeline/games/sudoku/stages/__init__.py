@@ -10,5 +10,6 @@ projections   box_lines
 cells
 visibility
 read          chances, pose, entries, taught, examples
+rules         all of variants/
 solve         objections, assembly, concerns, solve_views
 """

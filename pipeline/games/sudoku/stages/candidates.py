@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.core.arrays import Points
 from pipeline.core.geometry import UNIT_SQUARE, Frame, area, homography
-from pipeline.games.sudoku.rules.units import SIZES
+from pipeline.games.sudoku.rules.units import GRID_SIZES
 from pipeline.games.sudoku.stages.threshold import LEARNED, Ink
 from pipeline.vision.contours import is_among, large_contours
 from pipeline.vision.even_lines import fit_even_lines
@@ -104,7 +104,7 @@ def _grid_score(ink: Ink, frame: Frame) -> float:
     # Lines are thickened a little, so that one that wavers still adds up.
     columns = cv2.dilate(thumbnail, np.ones((1, 2), np.uint8)).mean(axis=0, dtype=np.float32) / 255
     rows = cv2.dilate(thumbnail, np.ones((2, 1), np.uint8)).mean(axis=1, dtype=np.float32) / 255
-    score = fit_even_lines(columns, rows, SIZES, _THUMBNAIL_START, _THUMBNAIL_END)[0].score
+    score = fit_even_lines(columns, rows, GRID_SIZES, _THUMBNAIL_START, _THUMBNAIL_END)[0].score
     if ink.method == LEARNED:  # That the finder drew lines there at all is evidence, however they wave.
         drawn_share = float(thumbnail.mean()) / 255
         score += min(_MOST_FINDER_CREDIT, drawn_share) * (1 - score)

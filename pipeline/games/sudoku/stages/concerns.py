@@ -26,7 +26,9 @@ SHAKEN = Concern("no_answer", (), "The picture is shaken, so one symbol can pass
 NOT_UPRIGHT = Concern("pose", (), "The symbols do not look upright. Check the turn.")
 
 
-def about_the_rules(board: SudokuBoard, decision: Decision, at_fault: Sequence[Position]) -> list[Concern]:
+def about_the_rules(
+    board: SudokuBoard, decision: Decision, at_fault: Sequence[Position], all_rules_seen: bool = True
+) -> list[Concern]:
     """What the solver makes of the givens. `at_fault` are a person's corrections that spoil them."""
     if at_fault:
         return [
@@ -42,6 +44,8 @@ def about_the_rules(board: SudokuBoard, decision: Decision, at_fault: Sequence[P
         return [Concern("broken_rule", (), _why_no_solution(board))]
     if board.unseen and board.verdict != "unique":
         return [Concern("unsure_answer", (), "What can be seen does not settle the solution.")]
+    if not all_rules_seen and board.verdict != "unique":
+        return [Concern("no_answer", (), "What could be read does not settle the solution.")]
     if board.verdict == "gave_up":
         return [Concern("no_answer", (), "The solver gave up: the search is too large.")]
     if board.verdict == "several":

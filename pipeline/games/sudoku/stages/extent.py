@@ -12,7 +12,7 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Mask, Points
 from pipeline.core.geometry import mesh_from_lines, transform
-from pipeline.games.sudoku.rules.units import SIZES, Box, boxes_of
+from pipeline.games.sudoku.rules.units import JIGSAW_SIZES, SIZES, Box, boxes_of
 from pipeline.games.sudoku.stages.box_lines import LineWeights
 from pipeline.vision.cell_lattice import CellLattice
 from pipeline.vision.framing import side_views
@@ -76,6 +76,9 @@ def likeliest_extent(lattice: CellLattice, lines: Mask, box_lines: Gray, in_view
     down = _Direction(_weights(mesh, near_box_lines), top, bottom)
     across = _Direction(_weights(mesh.swapaxes(0, 1), near_box_lines), left, right)
 
+    goes_on = "goes on" in (top, bottom, left, right)
+    if columns == rows and rows in JIGSAW_SIZES and not boxes_of(rows) and not goes_on:
+        return Extent(rows, 0, 0)  # Only a jigsaw has this size.
     sizes = [size for size in SIZES if size >= max(columns, rows) and columns * rows >= _LEAST_IN_VIEW * size**2]
     fits = [fit for size in sizes for box in boxes_of(size) for fit in _fits(size, box, across, down)]
     return max(fits)[1] if fits else None

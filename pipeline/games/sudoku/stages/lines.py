@@ -14,7 +14,7 @@ from pipeline.core.arrays import Floats, Gray, Points
 from pipeline.core.parameters import Idle, slider
 from pipeline.core.stage import Stage
 from pipeline.core.views import ImageView, Shape, View
-from pipeline.games.sudoku.rules.units import SIZES
+from pipeline.games.sudoku.rules.units import GRID_SIZES
 from pipeline.games.sudoku.stages.threshold import LEARNED, LIGHT, Ink
 from pipeline.games.sudoku.stages.warp import END, SIDE, SPAN, START, Warp
 from pipeline.vision.even_lines import fit_even_lines
@@ -123,7 +123,7 @@ def lines(warp: Warp, ink: Ink, params: LinesParams) -> Lines:
         box_lines = maps.box_lines[PAD:-PAD, PAD:-PAD]
         horizontal = _strokes(drawing, box_lines, params.length)
         vertical = _strokes(cv2.transpose(drawing), cv2.transpose(box_lines), params.length)
-        curves = find_curves(drawing > _HALF_INK, SIZES, START, END)
+        curves = find_curves(drawing > _HALF_INK, GRID_SIZES, START, END)
     else:
         dark_on_light = 255 - warp.gray if ink.method == LIGHT else warp.gray
         horizontal = _dark_strokes(dark_on_light, params)
@@ -164,7 +164,7 @@ def _ideal_grid(horizontal: Gray, vertical: Gray, least_score: float) -> tuple[F
     bounds = np.linspace(START, END, _STRIPS + 1).astype(int).tolist()
     rows = np.stack([projection(horizontal, start, end) for start, end in pairwise(bounds)])
     columns = np.stack([projection(vertical, start, end) for start, end in pairwise(bounds)])
-    best = fit_even_lines(columns, rows, SIZES, START, END)[0]
+    best = fit_even_lines(columns, rows, GRID_SIZES, START, END)[0]
     if best.score < least_score:
         return np.empty(0), np.empty(0)
     return best.xs, best.ys

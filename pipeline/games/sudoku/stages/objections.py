@@ -11,8 +11,8 @@ from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.clashes import clashes
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.stages.cells import Cells
-from pipeline.games.sudoku.stages.projections import Layout
 from pipeline.games.sudoku.stages.read import Symbols
+from pipeline.games.sudoku.stages.variants.printed import PrintedRules
 
 _MOST_UNSEEN = 0.6  # With more of its cells unseen, too little is left to tell that it is a Sudoku.
 _CELLS_PER_SYMBOL = 12  # A grid with more cells than this for each symbol is as good as empty,
@@ -26,17 +26,17 @@ def refusal(size: int, objection: str) -> str:
     return f"The {size}x{size} grid is no Sudoku: {objection}, or drag its corners to read it anyway."
 
 
-def objection_to_symbols(symbols: Symbols, cells: Cells, layout: Layout, most_clashes: float) -> str:
+def objection_to_symbols(symbols: Symbols, cells: Cells, printed: PrintedRules, most_clashes: float) -> str:
     """What speaks against a grid before it is solved."""
-    objection = _first_objection(symbols, cells, layout, most_clashes)
+    objection = _first_objection(symbols, cells, printed, most_clashes)
     if objection and not symbols.upright:  # Then that is the likelier cause.
         return "its symbols are not upright. Check the turn"
     return objection
 
 
-def objection_to_board(board: SudokuBoard, layout: Layout) -> str:
+def objection_to_board(board: SudokuBoard, printed: PrintedRules) -> str:
     """What speaks against a grid once the solver has had its turn."""
-    if board.verdict == "unique" or layout.boxed or len(board.cells) >= _USUAL_SIZE:
+    if board.verdict == "unique" or printed.boxed or printed.cages or len(board.cells) >= _USUAL_SIZE:
         return ""
     return "it has neither box lines nor one solution. Check the size"
 
@@ -47,22 +47,25 @@ def clash_share(values: Ints, rules: Rules) -> float:
     return len(clashes(values.tolist(), rules)) / max(symbol_count, 1)
 
 
-def _first_objection(symbols: Symbols, cells: Cells, layout: Layout, most_clashes: float) -> str:
+def _first_objection(symbols: Symbols, cells: Cells, printed: PrintedRules, most_clashes: float) -> str:
     visibility = symbols.visibility
     if visibility.unseen.mean() > _MOST_UNSEEN:
         where = "lies outside the picture" if visibility.outside.sum() > visibility.covered.sum() else "seems covered"
         return f"too much of it {where}. Show the whole board"
 
+    if printed.cages:  # They show what it is, and it needs no symbol.
+        return ""
+
     values = symbols.chances.argmax(axis=1)
     symbol_count = int(np.count_nonzero(values))
-    if symbol_count < _fewest_symbols(cells.size, layout.boxed) * (1 - visibility.unseen.mean()):
+    if symbol_count < _fewest_symbols(cells.size, printed.boxed) * (1 - visibility.unseen.mean()):
         return f"it holds {count_of(symbol_count, 'symbol')}. Lower the cells' least ink"
 
     if symbols.legible < _LEAST_LEGIBLE:
         return f"only {symbols.legible:.0%} of its symbols are legible. Check the size"
 
-    clashing = clash_share(values, Rules.of_box(layout.box))
-    allowed = most_clashes if layout.boxed else most_clashes * _CLASHES_UNBOXED
+    clashing = clash_share(values, printed.rules)
+    allowed = most_clashes if printed.boxed else most_clashes * _CLASHES_UNBOXED
     if clashing > allowed:
         return f"{clashing:.0%} of its symbols clash. Check the size and the box shape"
     return ""

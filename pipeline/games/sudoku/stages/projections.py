@@ -15,7 +15,7 @@ from pipeline.core.parameters import choice, slider
 from pipeline.core.sentences import count_of
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import ImageView, Profile
-from pipeline.games.sudoku.rules.units import BOXES, SIZES, Box, box_name, boxes_of
+from pipeline.games.sudoku.rules.units import BOXES, GRID_SIZES, Box, box_name, boxes_of
 from pipeline.games.sudoku.stages.box_lines import LineWeights
 from pipeline.games.sudoku.stages.lines import Lines, projection
 from pipeline.games.sudoku.stages.projection_views import box_view, counting_view
@@ -42,7 +42,7 @@ _AGAINST_THE_LINES_COST = 1.5  # for another box shape than the one that they sh
 @dataclass(frozen=True)
 class ProjectionsParams:
     threshold: float = slider(0.35, 0.05, 1.0, help="The share of a row or column that must be ink to be a line.")
-    size: int | None = choice(None, SIZES, help="Cells in a row. Lines that are missing are assumed.")
+    size: int | None = choice(None, GRID_SIZES, help="Cells in a row. Lines that are missing are assumed.")
     box: str | None = choice(None, tuple(BOXES), help="A box's rows and columns. It sets the size too.")
 
 
@@ -54,7 +54,7 @@ class Layout:
     rows: Profile
     columns: Profile
     threshold: float
-    box: Box
+    box: Box | None  # None for a size that only a jigsaw has
     boxed: bool  # whether the lines themselves show those boxes
     weights: LineWeights
 
@@ -79,15 +79,16 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
         horizontal=_weigh_lines(lines.horizontal.weight, warp.known, row_peaks.places),
         vertical=_weigh_lines(lines.vertical.weight, warp.known.T, column_peaks.places),
     )
-    likeliest_box, *other_boxes = sorted(boxes_of(best.size), key=weights.match, reverse=True)
-    box = BOXES[params.box] if params.box else likeliest_box
+    boxes = sorted(boxes_of(best.size), key=weights.match, reverse=True)
+    box = BOXES[params.box] if params.box else next(iter(boxes), None)
+    boxed = box is not None and weights.show(box)
 
     # Missing lines are assumed only if the size was set, or the outline's cells showed it.
     size_is_set = bool(params.box or params.size or warp.size)
     ys = row_peaks.places if size_is_set else row_peaks.places[row_peaks.found]
     xs = column_peaks.places if size_is_set else column_peaks.places[column_peaks.found]
     binary = np.maximum(horizontal, vertical.T)
-    layout = Layout(binary, Profile(rows, ys), Profile(columns, xs), params.threshold, box, weights.show(box), weights)
+    layout = Layout(binary, Profile(rows, ys), Profile(columns, xs), params.threshold, box, boxed, weights)
 
     here = centre(warp.frame.to_source(np.array([[START, START], [END, END]])))
     guesses = _size_guesses(other_fits, here)
@@ -96,7 +97,9 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
         if layout.boxed and lines_lost <= _MOST_LINES_LOST:
             guesses.append(Guess({"projections.size": best.size}, _LOST_LINES_COST, here))
         return Outcome(layout, guesses=guesses, failure=_failure(layout, best.size))
-    guesses += _box_guesses(other_boxes, layout.boxed, here)
+    if box is None:
+        return Outcome(layout, {"size": best.size}, guesses)
+    guesses += _box_guesses(boxes[1:], layout.boxed, here)
     return Outcome(layout, {"size": best.size, "box": box_name(box)}, guesses)
 
 
@@ -118,7 +121,7 @@ def _possible_sizes(lines: Lines, warp: Warp, params: ProjectionsParams) -> Sequ
         return [warp.size]
     if lines.curves:
         return [lines.curves.size]
-    return SIZES
+    return GRID_SIZES
 
 
 def fit_sizes(columns: Floats, rows: Floats, sizes: Sequence[int], threshold: float) -> list[EvenLines]:

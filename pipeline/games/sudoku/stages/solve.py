@@ -17,7 +17,6 @@ from pipeline.core.trust import conclude
 from pipeline.core.views import View
 from pipeline.core.visibility import Sides
 from pipeline.games.sudoku.board import SudokuBoard
-from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.solving.corrected import corrections_at_fault
 from pipeline.games.sudoku.solving.decide import decide
 from pipeline.games.sudoku.solving.player import LIKELY
@@ -27,10 +26,10 @@ from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.concerns import NOT_UPRIGHT, SHAKEN, about_the_layout, about_the_rules
 from pipeline.games.sudoku.stages.objections import objection_to_board, objection_to_symbols, refusal
 from pipeline.games.sudoku.stages.outline import Outlines
-from pipeline.games.sudoku.stages.projections import Layout
 from pipeline.games.sudoku.stages.read import Symbols
 from pipeline.games.sudoku.stages.solve_views import reading_views, refusal_views
 from pipeline.games.sudoku.stages.symbol_traits import shape_likeness
+from pipeline.games.sudoku.stages.variants.printed import PrintedRules
 from pipeline.vision.source import Source
 
 _LEGIBLE = 0.85  # A partly hidden symbol that is less sure than this is unseen.
@@ -72,7 +71,7 @@ class _LayoutEvidence(NamedTuple):
 def solve(
     symbols: Symbols,
     cells: Cells,
-    layout: Layout,
+    printed: PrintedRules,
     outlines: Outlines,
     _source: Source,
     corrections: Sequence[Correction],
@@ -81,14 +80,14 @@ def solve(
     """Find the most probable reading that has exactly one solution, and solve it with dancing links."""
     # A person who placed its corners or corrected a cell has said that it is a Sudoku.
     vouched_for = outlines.by_hand or _has_a_correction(cells, corrections)
-    objection = objection_to_symbols(symbols, cells, layout, params.most_clashes)
+    objection = objection_to_symbols(symbols, cells, printed, params.most_clashes)
     if objection and not vouched_for:
         return Outcome(None, failure=refusal(cells.size, objection))
 
-    evidence = None if vouched_for else _LayoutEvidence(layout.boxed, _unchecked_sides(symbols, outlines))
-    reading = reading_of(symbols, cells, Rules.of_box(layout.box), corrections, params, evidence)
+    evidence = None if vouched_for else _LayoutEvidence(printed.boxed, _unchecked_sides(symbols, outlines))
+    reading = reading_of(symbols, cells, printed, corrections, params, evidence)
     assert isinstance(reading.board, SudokuBoard)
-    objection = objection_to_board(reading.board, layout)
+    objection = objection_to_board(reading.board, printed)
     if objection and not vouched_for:
         return Outcome(None, failure=refusal(cells.size, objection))
     return Outcome(reading)
@@ -109,36 +108,38 @@ def _has_a_correction(cells: Cells, corrections: Sequence[Correction]) -> bool:
 def reading_of(
     symbols: Symbols,
     cells: Cells,
-    rules: Rules,
+    printed: PrintedRules,
     corrections: Sequence[Correction],
     params: SolveParams,
     evidence: _LayoutEvidence | None = None,
     budget: Budget = FOR_PICTURE,
 ) -> Reading:
     """The reading of a grid that is taken to be a Sudoku. Without `evidence`, its layout is not in question."""
+    rules = printed.rules
     placed, set_aside = place_corrections(corrections, cells.outlines, symbols.tokens)
     typed = [position for position, correction in placed.items() if correction.token is not None]
     visibility = symbols.visibility.knowing(typed)
     chances = _corrected_chances(symbols, placed)
     entry = _corrected_entry(symbols, placed)
 
-    printed = tuple(np.where(entry > LIKELY, 0, chances.argmax(axis=1)).tolist())
-    spoiling = corrections_at_fault(printed, [row * cells.size + column for row, column in typed], rules)
+    givens = tuple(np.where(entry > LIKELY, 0, chances.argmax(axis=1)).tolist())
+    spoiling = corrections_at_fault(givens, [row * cells.size + column for row, column in typed], rules)
     plausible = _NO_REPAIRS if spoiling else params.plausible / 100
     whole = not visibility.unseen.any()
     decision = decide(chances, entry, rules, plausible, whole, budget, lambda: shape_likeness(cells.cleaned.patches))
     illegible = symbols.glimpsed.unseen & (cells.as_grid(decision.confidence) < _LEGIBLE)
     if illegible.any():  # The rules could not settle them either.
-        return reading_of(symbols.without(illegible), cells, rules, corrections, params, evidence)
+        return reading_of(symbols.without(illegible), cells, printed, corrections, params, evidence)
     board = board_of(decision, chances, symbols.alphabet, cells, rules, visibility.unseen, params.doubt)
 
     concerns = [
         *visibility.concerns(),
-        *about_the_rules(board, decision, [divmod(cell, cells.size) for cell in spoiling]),
+        *printed.concerns,
+        *about_the_rules(board, decision, [divmod(cell, cells.size) for cell in spoiling], printed.complete),
     ]
     if evidence:
         concerns += about_the_layout(board, evidence.boxed, cells.line_may_be_lost, evidence.unchecked_sides)
-    if evidence and cells.shaken:
+    if evidence and cells.shaken and not printed.has_sharp_sums:  # A cage's dashes can pass for a streak.
         concerns.append(SHAKEN)
     if not symbols.upright:
         concerns.append(NOT_UPRIGHT)
@@ -151,7 +152,8 @@ def reading_of(
         answer="Solved.",
         looks=looks_of(board, decision, symbols.tokens),
         forms=forms_of(board),
-        set_aside=set_aside,
+        markings=printed.markings,
+        set_aside=tuple(correction for correction in set_aside if correction not in printed.used),
     )
 
 
@@ -184,7 +186,7 @@ def _views(
     reading: Reading | None,
     _symbols: Symbols,
     cells: Cells,
-    _layout: Layout,
+    _printed: PrintedRules,
     _outlines: Outlines,
     source: Source,
     _corrections: Sequence[Correction],
@@ -194,4 +196,4 @@ def _views(
     return reading_views(reading, source)
 
 
-SOLVE = Stage("solve", ("read", "cells", "projections", "outline", "source", "corrections"), solve, _views, SolveParams)
+SOLVE = Stage("solve", ("read", "cells", "rules", "outline", "source", "corrections"), solve, _views, SolveParams)

@@ -18,6 +18,7 @@ from pipeline.games.sudoku.stages.cells import CellsParams, cut_cells
 from pipeline.games.sudoku.stages.read import Symbols
 from pipeline.games.sudoku.stages.solve import SolveParams, reading_of
 from pipeline.games.sudoku.stages.solve_views import reading_views
+from pipeline.games.sudoku.stages.variants.printed import PrintedRules
 from pipeline.games.sudoku.text.drawing import draw_board
 from pipeline.games.sudoku.text.parse import Puzzle
 from pipeline.vision.source import SOURCE, Source
@@ -34,7 +35,7 @@ def typed_game(puzzle: Puzzle) -> tuple[Game, Rgb]:
     def solve(source: Source, corrections: Sequence[Correction]) -> Reading:
         """Solve the puzzle as it was typed."""
         cells = cut_cells(source, mesh, CellsParams())
-        return reading_of(symbols, cells, puzzle.rules, corrections, SolveParams(), budget=FOR_TEXT)
+        return reading_of(symbols, cells, PrintedRules(puzzle.rules), corrections, SolveParams(), budget=FOR_TEXT)
 
     def views(reading: Reading, source: Source, _corrections: object) -> list[View]:
         return reading_views(reading, source)

@@ -10,9 +10,11 @@ from pipeline.core.corrections import Correction
 from pipeline.core.runner import run
 from pipeline.core.visibility import Visibility
 from pipeline.games.sudoku.game import SUDOKU
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.stages.read import Symbols
 from pipeline.games.sudoku.stages.solve import SolveParams, solve
 from pipeline.games.sudoku.stages.solve_views import reading_views
+from pipeline.games.sudoku.stages.variants.printed import PrintedRules
 from pipeline.vision.source import source
 from tests.boards import PUZZLE, plain
 from tests.pipeline.games.sudoku.stages.made_up import PITCH, cells_of
@@ -21,13 +23,13 @@ from tests.pipeline.games.sudoku.stages.made_up import PITCH, cells_of
 @pytest.fixture(scope="module")
 def solved():
     """A function that runs the solve stage on made-up symbols."""
-    trace = run(SUDOKU, plain(), until="projections")
+    trace = run(SUDOKU, plain(), until="outline")
 
     def solved(symbols, cells=None, box=(3, 3), boxed=True, by_hand=False, corrections=()):
-        layout = replace(trace.output("projections"), box=box, boxed=boxed)
+        printed = PrintedRules(Rules.of_box(box), boxed)
         outlines = replace(trace.output("outline"), by_hand=by_hand)
         cells = cells or cells_of(len(symbols.alphabet))
-        return solve(symbols, cells, layout, outlines, trace.output("source"), corrections, SolveParams())
+        return solve(symbols, cells, printed, outlines, trace.output("source"), corrections, SolveParams())
 
     return solved
 

@@ -1,0 +1,71 @@
+"""What a person has said of a board's borders and sums."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pipeline.core.arrays import Bools, Floats, Points
+from pipeline.core.corrections import Correction
+from pipeline.core.geometry import cell_at, mesh_cells
+from pipeline.games.sudoku.stages.variants.borders import BY_HAND, segments
+
+# The names of a Sudoku's markings. They are stored in users' work.
+REGION_BORDER = "region border"
+CAGE_BORDER = "cage border"
+SUM = "sum"
+
+LARGEST_SUM = 99
+_NEAR_ITS_MIDDLE = 0.3  # of a border's length. A correction that lies further from it is of another board.
+
+
+@dataclass(frozen=True)
+class Said:
+    """The corrections that have a place on one board, by the index of their border or cell."""
+
+    region_borders: dict[int, Correction] = field(default_factory=dict)
+    cage_borders: dict[int, Correction] = field(default_factory=dict)
+    sums: dict[int, Correction] = field(default_factory=dict)
+
+    @property
+    def of_regions(self) -> tuple[Correction, ...]:
+        return tuple(self.region_borders.values())
+
+    @property
+    def of_cages(self) -> tuple[Correction, ...]:
+        return (*self.cage_borders.values(), *self.sums.values())
+
+
+def place_on_board(corrections: Sequence[Correction], mesh: Points) -> Said:
+    size = len(mesh) - 1
+    said = Said()
+    borders_named = {REGION_BORDER: said.region_borders, CAGE_BORDER: said.cage_borders}
+    for correction in corrections:
+        if correction.shape != (size, size):
+            continue
+        if correction.marking in borders_named:
+            border = _border_at(correction, mesh)
+            if border is not None:
+                borders_named[correction.marking][border] = correction
+        elif correction.marking == SUM and 0 < correction.value <= LARGEST_SUM:
+            position = cell_at(mesh_cells(mesh), correction.place)
+            if position is not None:
+                row, column = position
+                said.sums[row * size + column] = correction
+    return said
+
+
+def _border_at(correction: Correction, mesh: Points) -> int | None:
+    ends = segments(mesh)
+    distances = np.linalg.norm(ends.mean(axis=1) - correction.place, axis=1)
+    nearest = int(distances.argmin())
+    length = np.linalg.norm(ends[nearest, 1] - ends[nearest, 0])
+    return nearest if distances[nearest] < _NEAR_ITS_MIDDLE * length else None
+
+
+def as_corrected(odds: Floats, unseen: Bools, borders: Mapping[int, Correction]) -> Floats:
+    """An unseen border says nothing, and one that a person has switched is certain."""
+    odds = np.where(unseen, 0, odds)
+    for border, correction in borders.items():
+        odds[border] = BY_HAND if correction.value else -BY_HAND
+    return odds
