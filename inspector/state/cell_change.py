@@ -35,4 +35,6 @@ class CellChange:
         return replace(snapshot, corrections=tuple(corrections))
 
     def _concerns(self, correction: Correction, reading: Reading) -> bool:
+        if correction.marking:
+            return False
         return correction not in reading.set_aside and cell_at(reading.outlines, correction.place) == self.position

@@ -11,7 +11,7 @@ from pipeline.core.corrections import Correction
 from pipeline.files.versioned import Format
 from pipeline.registry import settings_of_work
 
-_WORK = Format("gridlens-work", 1)
+_WORK = Format("gridlens-work", 2)
 
 
 def saved_work(key: str, former_key: str = "") -> Saved[Snapshot]:
@@ -39,6 +39,8 @@ def _decode_correction(stored: dict[str, Any]) -> Correction:
         token=str(token) if token else token,
         given=stored["given"],
         game=str(stored["game"]),
+        marking=str(stored.get("marking", "")),  # Version 1 has only corrections of cells.
+        value=int(stored.get("value", 0)),
     )
 
 

@@ -4,6 +4,7 @@ import errno
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -56,8 +57,23 @@ def test_a_game_with_rules_opens_whole_and_each_game_keeps_its_name():
     assert [path_for(game).stem[:12] for game in (classic, play)] == ["281fb073eb3f", "4d64bf04bac8"]
 
 
+def test_work_of_version_1_is_saved_as_version_2_with_the_markings_added():
+    saved = work_holding((STORED / "work-1.json").read_text())
+    old, _ = saved.load()
+    markings = (
+        Correction((52, 40), (9, 9), game="sudoku", marking="cage border", value=1),
+        Correction((31.5, 40), (9, 9), game="sudoku", marking="sum", value=17),
+    )
+    new = replace(old, corrections=old.corrections + markings)
+    assert saved.save(new) == ""
+    written = json.loads(saved.path.read_text())
+    del written["writer"]
+    assert written == json.loads((STORED / "work-2.json").read_text())
+    assert work_holding((STORED / "work-2.json").read_text()).load() == (new, "")
+
+
 def test_a_newer_version_is_refused_and_left_untouched(tmp_path):
-    saved = work_holding(text := '{"format": "gridlens-work", "version": 2}')
+    saved = work_holding(text := '{"format": "gridlens-work", "version": 3}')
     assert "newer Gridlens" in saved.load()[1]
     assert "not saved" in saved.save(CHANGED)
     assert saved.path.read_text() == text
