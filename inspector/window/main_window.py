@@ -17,6 +17,7 @@ from inspector.features.live import Live
 from inspector.features.live_controls import LiveControls
 from inspector.features.long_search import LongSearch
 from inspector.features.look_alikes import LookAlikes
+from inspector.features.markings import MarkingEditing
 from inspector.features.opening import Opening
 from inspector.features.other_versions import OtherVersions
 from inspector.features.placing import Placing
@@ -61,6 +62,7 @@ class Window(Workbench):
         self.placing = Placing(self)
         self.rescue = Rescue(self)
         self.look_alikes = LookAlikes(self)
+        self.marking_editing = MarkingEditing(self)
         self.game_choice = GameChoice(self)
         self.typing_in = TypingIn(self)
         self.opening = Opening(self, self.open_path, self.typing_in.paste, self.typing_in.holds_puzzle, TEXT_SUFFIXES)

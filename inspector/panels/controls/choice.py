@@ -9,6 +9,7 @@ from inspector.window.widgets import as_tip, ignore_wheel
 from pipeline.core.parameters import AUTO, Choice, Value, title_of
 
 _AUTO_INDEX = 0
+_WIDEST = 11  # characters. Far longer options show whole only in the open list, so that they crowd out no neighbour.
 
 
 class ChoiceBox(QComboBox):
@@ -24,8 +25,15 @@ class ChoiceBox(QComboBox):
             self.addItem(AUTO, None)
         for option in parameter.options:
             self.addItem(f"{option}{parameter.unit}", option)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._fit_to_the_options()
         self.activated.connect(lambda index: editor.set(key, self.itemData(index)))
+
+    def _fit_to_the_options(self) -> None:
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        if any(len(self.itemText(index)) > 2 * _WIDEST for index in range(self.count())):
+            self.view().setMinimumWidth(self.sizeHint().width())
+            self.setMinimumContentsLength(_WIDEST)
+            self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
     def display(self, value: Value | None, pinned: bool) -> None:
         if not self._parameter.automatic:
