@@ -1,5 +1,8 @@
 """The middle of the window."""
 
+from collections.abc import Callable
+from functools import cached_property
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
@@ -28,6 +31,7 @@ class StagePane(QWidget):
     def __init__(self, session: Session, drawings: DrawingCache) -> None:
         super().__init__()
         self._session = session
+        self._drawings = drawings
         self._selection = session.selection
         self.view: View | None = None  # the one on screen
         self.pinned: Shown | None = None  # a run to compare with
@@ -36,21 +40,19 @@ class StagePane(QWidget):
         configured(self.eyedropper, checkable=True, toolTip="Then click the colour to keep.")
         self.overview = Overview(session, drawings)
         self.canvas = Canvas(session, drawings)
-        self.projections = ProjectionCanvas(session, drawings)
-        self.replay = ReplayPanel()
         self.table = TablePanel(session)
-        self.strip = Strip(session, (self.canvas, self.projections))
+        self.strip = Strip(session)
         self.trace = self.strip.trace
         self.summary = plain_label()  # what follows from the view
         self._message = plain_label("Open a picture, drop one here or paste one.")  # in place of a view
         self._legend = plain_label(small=True)
         self._pages: dict[str, QWidget] = {OVERVIEW: self.overview}
-        self._renderers: dict[type, Canvas | ReplayPanel | TablePanel] = {
-            ImageView: self.canvas,
-            GalleryView: self.canvas,
-            ProjectionView: self.projections,
-            ReplayView: self.replay,
-            TableView: self.table,
+        self._renderers: dict[type, Callable[[], Canvas | ReplayPanel | TablePanel]] = {
+            ImageView: lambda: self.canvas,
+            GalleryView: lambda: self.canvas,
+            ProjectionView: lambda: self.projections,
+            ReplayView: lambda: self.replay,
+            TableView: lambda: self.table,
         }
         self._lay_out()
         self._connect()
@@ -58,7 +60,7 @@ class StagePane(QWidget):
     def _lay_out(self) -> None:
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
-        for widget in (self._message, self.overview, self.canvas, self.projections, self.replay, self.table):
+        for widget in (self._message, self.overview, self.canvas, self.table):
             self._stack.addWidget(widget)
         top = QHBoxLayout()
         top.addWidget(self.tabs, stretch=1)
@@ -75,13 +77,29 @@ class StagePane(QWidget):
         self.tabs.currentChanged.connect(self._choose_view)
         self.eyedropper.toggled.connect(self.canvas.set_picking)
         self.strip.pointed.connect(self.pointed)
-        for canvas in (self.canvas, self.projections):
-            canvas.pointed.connect(self.pointed)
-            canvas.limits_changed.connect(self._show_what_goes_with_the_view)
+        self._connect_canvas(self.canvas)
         for signal in (self._session.ran, self._selection.stage_changed, self._selection.cell_changed):
             signal.connect(self._refresh)
         self._session.view_builder.built.connect(self._refresh)
         self._session.runner.previewed.connect(self._preview)
+
+    def _connect_canvas(self, canvas: Canvas) -> None:
+        canvas.pointed.connect(self.pointed)
+        canvas.limits_changed.connect(self._show_what_goes_with_the_view)
+
+    @cached_property
+    def projections(self) -> ProjectionCanvas:
+        """Plots are slow to make, so this and the replay wait until they are first shown."""
+        canvas = ProjectionCanvas(self._session, self._drawings)
+        self._stack.addWidget(canvas)
+        self._connect_canvas(canvas)
+        return canvas
+
+    @cached_property
+    def replay(self) -> ReplayPanel:
+        panel = ReplayPanel()
+        self._stack.addWidget(panel)
+        return panel
 
     def add_page(self, name: str, page: QWidget) -> None:
         self._pages[name] = page
@@ -130,7 +148,7 @@ class StagePane(QWidget):
 
     def _show_view(self, view: View, pinned: View | None) -> None:
         self.view = view
-        renderer = self._renderers[type(view)]
+        renderer = self._renderers[type(view)]()
         self._stack.setCurrentWidget(renderer)
         renderer.display(view)
         renderer.compare_with(pinned)

@@ -1,7 +1,5 @@
 """The values along a line that the user draws."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from inspector.panels.strip.page import Page, QuantityChoice
@@ -20,7 +18,7 @@ _LABEL_POSITION = 0.04  # as a share of the threshold line's length
 class ProfilePage(Page):
     """The line belongs to a place in the source, so it crosses the same things in every stage."""
 
-    def __init__(self, session: Session, canvases: Iterable[Canvas]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__("Line profile")
         self.plot.add_upright_axis()
         self.quantity = QuantityChoice(self)
@@ -30,11 +28,13 @@ class ProfilePage(Page):
         self._in_source: Points | None = None
         self._in_gallery: Points | None = None  # which lies nowhere in the source
         self.plot.pointed.connect(self._unmark)
-        for canvas in canvases:
-            canvas.line.drawn.connect(self._take_line)
+        self._listened_to: set[Canvas] = set()
         session.opened.connect(self._forget_line)
 
     def draw(self, canvas: Canvas, sheet: Sheet) -> None:
+        if canvas not in self._listened_to:
+            self._listened_to.add(canvas)
+            canvas.line.drawn.connect(self._take_line)
         self._sheet = sheet
         ends = self._ends_on(sheet)
         canvas.line.display(ends)

@@ -1,6 +1,6 @@
 """The strip, and the buttons that choose its page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -34,17 +34,16 @@ class Strip(QWidget):
 
     pointed = Signal(str)  # what is under the pointer, in words
 
-    def __init__(self, session: Session, canvases: Sequence[Canvas]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setFixedHeight(_HEIGHT)
-        self._canvases = canvases
         self._canvas: Canvas | None = None  # the one on screen
         self._chosen = CELL
         self.trace = CellTrace(session)
         self.pages: dict[str, Page] = {}
         self._makers: dict[str, Callable[[], Page]] = {
             HISTOGRAM: partial(HistogramPage, session),
-            PROFILE: partial(ProfilePage, session, canvases),
+            PROFILE: partial(ProfilePage, session),
             CONTRAST: ContrastPage,
         }
         self.buttons = {name: self._make_button(name) for name in ICONS}
@@ -81,11 +80,10 @@ class Strip(QWidget):
 
     def display(self, canvas: Canvas | None) -> None:
         """Without a canvas there are no numbers, but there may be a cell."""
+        if self._canvas and (canvas is not self._canvas or self._chosen != PROFILE):
+            self._canvas.line.hide()
         self._canvas = canvas
         self._chooser.setVisible(canvas is not None)
-        for each in self._canvases:
-            if each is not canvas or self._chosen != PROFILE:
-                each.line.hide()
         if canvas is None or self._chosen == CELL:
             self._stack.setCurrentWidget(self.trace)
             return
