@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pipeline.core.arrays import Position
 from pipeline.core.attempts import Attempt
-from pipeline.core.contests import Cause, Contest
+from pipeline.core.contests import Cause, Contest, overruled_in
 from pipeline.core.findings import Findings
 from pipeline.core.game import Game
 from pipeline.core.reading import Reading
@@ -16,6 +16,7 @@ from pipeline.core.settings import as_typed
 from pipeline.core.views import TableView
 
 _REPAIRS = "Repairs"
+_LIKE_REPAIRS_LISTED = 3  # A screenshot can have hundreds of cells with one look, all repaired together.
 _UNEXPLAINED = Cause("The game's rules favour it.")
 
 
@@ -73,25 +74,35 @@ def _concerns(trace: Trace, reading: Reading | None) -> list[Entry]:
 
 
 def _repairs(game: Game, reading: Reading) -> list[Entry]:
-    entries = []
+    alike: dict[tuple[str, str], list[Position]] = {}  # by the token, and the one that it overruled
     for position in reading.board.repaired:
-        if reading.cells[position].scores:  # A user's game may give none.
-            cause = game.explain_repair(reading, position) if game.explain_repair else _UNEXPLAINED
-            entries.append(Entry(_name_repair(reading, position), cause.sentence, (position, *cause.cells)))
+        cell = reading.cells[position]
+        if overruled := overruled_in(cell):
+            alike.setdefault((cell.token, overruled), []).append(position)
+    entries = []
+    for (token, overruled), positions in alike.items():
+        entries += [_repair(game, reading, position) for position in positions[:_LIKE_REPAIRS_LISTED]]
+        if rest := positions[_LIKE_REPAIRS_LISTED:]:
+            heading = f"{count_of(len(rest), 'more cell')}: {_spelt(token)} in place of {_spelt(overruled)}"
+            entries.append(Entry(heading, cells=tuple(rest)))
     return entries
 
 
-def _name_repair(reading: Reading, position: Position) -> str:
-    """As in "Row 1, col 2: 8 (30%) in place of 3 (70%)", with the classifier's scores."""
+def _repair(game: Game, reading: Reading, position: Position) -> Entry:
+    """Its heading is like "Row 1, col 2: 8 (30.0%) in place of 3 (70.0%)", with the classifier's scores."""
     cell = reading.cells[position]
     scores = dict(cell.scores)
 
     def scored(token: str) -> str:
-        name = "empty" if token == "." else token
-        return f"{name} ({scores[token]:.1%})" if token in scores else name
+        return f"{_spelt(token)} ({scores[token]:.1%})" if token in scores else _spelt(token)
 
-    first_read, _ = cell.scores[0]
-    return f"{name_position(position).capitalize()}: {scored(cell.token)} in place of {scored(first_read)}"
+    heading = f"{name_position(position).capitalize()}: {scored(cell.token)} in place of {scored(overruled_in(cell))}"
+    cause = game.explain_repair(reading, position) if game.explain_repair else _UNEXPLAINED
+    return Entry(heading, cause.sentence, (position, *cause.cells))
+
+
+def _spelt(token: str) -> str:
+    return "empty" if token == "." else token
 
 
 def _attempts(findings: Findings) -> list[Entry]:

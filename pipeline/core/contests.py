@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pipeline.core.arrays import Position
-from pipeline.core.reading import Reading
+from pipeline.core.reading import Cell, Reading
 from pipeline.core.views import TableView
 
 if TYPE_CHECKING:
@@ -30,3 +30,8 @@ class Cause:
 
 
 ExplainRepair = Callable[[Reading, Position], Cause]
+
+
+def overruled_in(cell: Cell) -> str:
+    """The token that a repaired cell was first read as. Empty if it has no scores, as in some users' games."""
+    return next((token for token, _ in cell.scores if token != cell.token), "")

@@ -1,6 +1,7 @@
 """Minesweeper's line of stages."""
 
 from pipeline.core.game import Game
+from pipeline.games.minesweeper.repairs import explain_repair
 from pipeline.games.minesweeper.stages.cells import CELLS
 from pipeline.games.minesweeper.stages.edges import EDGES
 from pipeline.games.minesweeper.stages.groups import GROUPS
@@ -14,4 +15,5 @@ MINESWEEPER = Game(
     "minesweeper",
     (SOURCE, EDGES, LATTICE, CELLS, GROUPS, MATCH, NAME, SOLVE),
     overrides=("name.edges",),
+    explain_repair=explain_repair,
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pipeline.core.arrays import Position
 from pipeline.core.board import Rows
-from pipeline.core.contests import Cause
+from pipeline.core.contests import Cause, overruled_in
 from pipeline.core.reading import Reading
 from pipeline.core.sentences import count_of, name_position, name_positions
 from pipeline.games.sudoku.board import SudokuBoard
@@ -21,7 +21,7 @@ def explain_repair(reading: Reading, position: Position) -> Cause:
     rules = board.rules
     row, column = position
     cell = row * rules.size + column
-    token, _ = reading.cells[position].scores[0]
+    token = overruled_in(reading.cells[position])
     givens = _grid(board.givens, reading)
     as_read = with_value(givens, cell, reading.tokens.index(token))
 
