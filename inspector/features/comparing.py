@@ -74,7 +74,7 @@ class Comparing(QObject):
 def _describe_settings(pinned: Shown, shown: Shown) -> str:
     """Those that the user changed come before those that were chosen automatically."""
     game = shown.trace.game
-    if pinned.trace.game is not game:
+    if pinned.trace.game.name != game.name:
         return f"The game differs: {pinned.trace.game.name} → {game.name}."
     users = {*pinned.snapshot.settings, *shown.snapshot.settings}
     by_hand: list[str] = []
