@@ -25,7 +25,7 @@ class InspectedStage:
 
     @cached_property
     def images(self) -> dict[str, Image]:
-        """By the titles of the window's tabs, without the lines that it draws over them."""
+        """By the titles of the window's tabs, without the lines drawn over them; and the numbers behind them."""
         images = {}
         for view in self._step.own_views():
             match view:
@@ -35,6 +35,8 @@ class InspectedStage:
                     images[view.title] = view.picture.image
                 case GalleryView():
                     images[view.title] = view.patches
+            if isinstance(view, ImageView | GalleryView):
+                images |= {f"{view.title}: {quantity.name}": quantity.values for quantity in view.quantities}
         return images
 
 

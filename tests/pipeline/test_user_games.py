@@ -59,6 +59,7 @@ def test_inspect_gives_the_stages_and_the_attempts():
     assert [(attempt.status, attempt.kept) for attempt in seen.attempts[:2]] == [("not_found", False), ("ok", True)]
     assert seen.stages["warp"].settings["warp.turn"] == 90
     assert seen.stages["cells"].images["Crops"].shape[:2] == (9, 9)
+    assert any(name.startswith("Cleaned: ") for name in seen.stages["cells"].images)
     assert all(stage.images and stage.ms > 0 for stage in seen.stages.values())
     assert pipeline.inspect("nowhere.png").stages == {}
 
