@@ -3,7 +3,7 @@
 from pipeline.core.contests import Contest
 from pipeline.core.runner import Step
 from pipeline.core.views import TableRow, TableView
-from pipeline.games.sudoku.rules.units import SIZES, box_name, boxes_of
+from pipeline.games.sudoku.rules.units import GRID_SIZES, box_name, boxes_of
 from pipeline.games.sudoku.stages.projections import Layout, fit_sizes
 
 
@@ -11,7 +11,7 @@ def _size_table(step: Step, title: str) -> TableView:
     """Every size is scored, also where the stage was told the size and scored no other."""
     layout: Layout = step.outcome.output
     rows = []
-    for fit in fit_sizes(layout.columns.values, layout.rows.values, SIZES, layout.threshold):
+    for fit in fit_sizes(layout.columns.values, layout.rows.values, GRID_SIZES, layout.threshold):
         texts = (f"{fit.size}x{fit.size}", f"{fit.score:.2f}")
         rows.append(TableRow(texts, fit.size == layout.weights.size, {"projections.size": fit.size}))
     legend = f"The score is 1 if every inner line is there and nothing lies between them. {_size_decided_by(step)}"
@@ -36,7 +36,7 @@ def _box_table(step: Step, title: str) -> TableView:
     for box in sorted(boxes_of(weights.size), key=weights.match, reverse=True):
         texts = (box_name(box), f"{weights.match(box):.2f}", "yes" if weights.show(box) else "no")
         rows.append(TableRow(texts, box == layout.box, {"projections.box": box_name(box)}))
-    legend = "The score, from -2 to 2, is how well the heavy lines match the boxes."
+    legend = "The score, from -2 to 2, is how well the heavy lines match the boxes. A jigsaw's regions overrule it."
     if step.params.box:
         legend += " Here a setting or a guess fixed the shape."
     return TableView(title, ("Rows x columns", "Score", "Its lines stand out"), tuple(rows), legend)

@@ -12,7 +12,9 @@ from pipeline.games.sudoku.rules.cages import fillings
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Grid, with_value
 from pipeline.games.sudoku.solving.blame import blame
-from pipeline.games.sudoku.solving.solver import FOR_PICTURE, solve_grid
+from pipeline.games.sudoku.solving.solver import Budget, solve_grid
+
+_QUICKLY = Budget(steps=1500)  # The window shows the answer only once it has the account.
 
 
 def explain_repair(reading: Reading, position: Position) -> Cause:
@@ -69,7 +71,7 @@ def _of_an_entry(reading: Reading, cell: int, token: str, rules: Rules) -> Cause
 
 def _by_the_solver(as_read: Grid, cell: int, rules: Rules) -> Cause:
     rule = "A puzzle has exactly one solution."
-    solved = solve_grid(as_read, rules, FOR_PICTURE)
+    solved = solve_grid(as_read, rules, _QUICKLY)
     if solved.verdict == "none":
         against = _positions((other for other in blame(as_read, rules) if other != cell), rules)
         if not against:  # Cages can rule a symbol out with no given's help.

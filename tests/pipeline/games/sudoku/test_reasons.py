@@ -49,6 +49,13 @@ def test_a_pinned_size_is_shown_beside_the_better_one():
     assert {row.texts[0] for row in table_of(trace, "projections", "Box shape").rows} == {"2x3", "3x2"}
 
 
+def test_a_size_that_only_a_jigsaw_has_is_listed_and_has_no_box():
+    trace = run(SUDOKU, plain(), {"projections.size": 7}, plain_run(), until="projections")
+    assert [row.texts[0] for row in table_of(trace, "projections", "Size").rows if row.chosen] == ["7x7"]
+    boxes = table_of(trace, "projections", "Box shape")
+    assert boxes.rows == () and rasterize(flatten(boxes)).size
+
+
 @pytest.mark.parametrize(("turn", "mirror"), [(0, "no"), (90, "no"), (90, "yes"), (270, "yes")])
 def test_the_best_pose_is_the_same_from_whichever_it_is_seen(turn, mirror):
     sideways = np.rot90(plain()).copy()
