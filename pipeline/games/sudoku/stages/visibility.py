@@ -23,9 +23,9 @@ _SYMBOL_ZONE = np.array([0.2, 1, 1, 0.2])  # How much each of the PARTS across a
 _CLEARLY_BLANK = 0.97  # A partly hidden cell is empty only if the classifier is this sure,
 _BLANK_ALLOWANCE = 0.4  # and less than this share of `wholly` is hidden: a small symbol fits under little.
 _SYMBOL_IS_THERE = 0.8
-# Bold ink that is no symbol is itself a sign of a cover. It counts as one where the model has this share of the
-_SUSPICION = 0.5  # certainty that it needs alone,
-_SUSPECTED_SHARE = 0.25  # in this much of the cell's middle.
+# Bold ink that is no symbol is itself a sign of a cover. It counts as one where the model has, over the cell's middle,
+# this share of the certainty that it needs alone. Dense pencil marks reach two thirds of that.
+_SUSPICION = 0.23
 _BOLD = 0.5  # of a symbol's ink. Smudges and what shows through have less.
 _AT_THE_EDGE = 0.9  # cells. With more of the picture beyond a side, another row there would have been found.
 
@@ -81,8 +81,7 @@ class Hidden:
     @property
     def suspected(self) -> Bools:
         """Where the model leans toward a cover, without being sure."""
-        leans = self.cover_chances > _SUSPICION * self.params.certainty
-        return _of_each_middle(leans.astype(float)) > _SUSPECTED_SHARE
+        return _of_each_middle(self.cover_chances) > _SUSPICION * self.params.certainty
 
     def unseen(self, blank_chances: Floats) -> Bools:
         """A partly hidden cell is seen if the classifier finds a symbol in it, or is sure that there is none."""
