@@ -24,6 +24,8 @@ _ROUNDS = 3  # More change nothing.
 _LEAST_DOUBT = 1e-5  # The classifier is never taken to be surer than this,
 _MOST_LOG_ODDS = 6  # and the traits add at most this, so they can't overrule it where it is that sure.
 
+_ONLY_ENTRY = 0.1  # the chance that a cell which a cover touches holds a board's only entry
+
 
 class _Fit(NamedTuple):
     """What one kind of symbol is like on a board, trait by trait."""
@@ -57,6 +59,13 @@ def entry_chances(handwritten: Floats, symbols: Ints, cleaned: Cleaned) -> Float
     if _are_enough(kinds.by_hand) and _are_enough(kinds.printed):
         return chances
     return np.maximum(chances, typed_entry_chances(np.where(kinds.printed, symbols, 0), cleaned))
+
+
+def beside_covers(chances: Floats, filled: Bools, touched: Bools) -> Floats:
+    """A cover's edge makes print look irregular. On a board with no other entry, such a symbol is print too."""
+    if (chances[filled & ~touched] > 0.5).any():
+        return chances
+    return np.where(touched, np.minimum(chances, _ONLY_ENTRY), chances)
 
 
 def _are_enough(cells: Bools) -> bool:

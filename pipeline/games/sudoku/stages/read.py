@@ -24,7 +24,7 @@ from pipeline.games.sudoku.stages.chances import (
     likeliest_alphabet,
     likeliest_symbols,
 )
-from pipeline.games.sudoku.stages.entries import entry_chances
+from pipeline.games.sudoku.stages.entries import beside_covers, entry_chances
 from pipeline.games.sudoku.stages.pose import vote_on_pose
 from pipeline.games.sudoku.stages.taught import Classifier, classifier_for
 from pipeline.games.sudoku.stages.visibility import Hidden
@@ -92,10 +92,11 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
     pose = vote_on_pose(scores, cells, warp.turn_is_set)
     chances, visibility = _as_seen(cell_chances(scores, alphabet, cells), hidden, scored.disputed)
     seen_symbols = np.where(visibility.unseen.ravel(), 0, likeliest_symbols(scores))
+    entry = entry_chances(scores.handwritten, seen_symbols, cells.cleaned)
     symbols = Symbols(
         alphabet,
         chances,
-        entry=entry_chances(scores.handwritten, seen_symbols, cells.cleaned),
+        entry=beside_covers(entry, seen_symbols > 0, hidden.touched),
         legible=legible_share(scores, alphabet),
         upright=pose.upright,
         visibility=visibility,

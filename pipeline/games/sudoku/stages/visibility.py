@@ -26,6 +26,7 @@ _SYMBOL_IS_THERE = 0.8
 # Bold ink that is no symbol is itself a sign of a cover. It counts as one where the model has, over the cell's middle,
 # this share of the certainty that it needs alone. Dense pencil marks reach two thirds of that.
 _SUSPICION = 0.23
+_TOUCHED = 0.02  # of a cell's middle
 _BOLD = 0.5  # of a symbol's ink. Smudges and what shows through have less.
 _AT_THE_EDGE = 0.9  # cells. With more of the picture beyond a side, another row there would have been found.
 
@@ -79,6 +80,11 @@ class Hidden:
         return self.shares > self.params.wholly
 
     @property
+    def touched(self) -> Bools:
+        """Where a cover or the picture's edge shows in a cell's crop."""
+        return self.partly | (self.covered > _TOUCHED)
+
+    @property
     def suspected(self) -> Bools:
         """Where the model leans toward a cover, without being sure."""
         return _of_each_middle(self.cover_chances) > _SUSPICION * self.params.certainty
@@ -87,7 +93,7 @@ class Hidden:
         """A partly hidden cell is seen if the classifier finds a symbol in it, or is sure that there is none."""
         has_symbol = 1 - blank_chances >= _SYMBOL_IS_THERE
         is_blank = (blank_chances >= _CLEARLY_BLANK) & (self.shares <= _BLANK_ALLOWANCE * self.params.wholly)
-        holds_a_thing = self.suspected & self.bold & ~has_symbol
+        holds_a_thing = (self.suspected | self.touched) & self.bold & ~has_symbol  # A faint symbol is lost beside it.
         unseen: Bools = self.wholly | (self.partly & ~has_symbol & ~is_blank) | holds_a_thing
         return unseen
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pipeline.games.sudoku.stages.entries import entry_chances
+from pipeline.games.sudoku.stages.entries import beside_covers, entry_chances
 from pipeline.vision.crops import PAPER
 from tests.pipeline.games.sudoku.stages.made_up import cells_of
 
@@ -109,3 +109,10 @@ def test_print_in_the_sun_is_not_a_reversed_symbol_on_a_page_in_shadow():
     cleaned.paper_colour[10:] -= 180
     cleaned.ink_colour[:10] = 60
     assert entry_chances(TYPED, FILLED.astype(int), cleaned)[:10].max() < 0.01
+
+
+def test_a_symbol_beside_a_cover_is_print_unless_the_board_has_entries():
+    filled = np.ones(3, bool)
+    touched = np.array([True, False, False])
+    assert beside_covers(np.array([0.9, 0, 0]), filled, touched)[0] < 0.5
+    assert beside_covers(np.array([0.9, 0.9, 0]), filled, touched)[0] == 0.9
