@@ -13,7 +13,7 @@ from pipeline.core.game import Game
 from pipeline.core.guarding import failing_game
 from pipeline.core.parameters import AUTO, SettingError, Settings, Value
 from pipeline.core.runner import Trace, run
-from pipeline.core.search import search
+from pipeline.core.search import MOST_RUNS, search
 from pipeline.core.settings import allows, own_settings, validate
 from pipeline.core.stage import Stage
 from pipeline.core.trust import assess
@@ -113,6 +113,7 @@ def examine(
     settings: Settings,
     previous: Trace | None = None,
     corrections: Sequence[Correction] = (),
+    most_runs: int = MOST_RUNS,
 ) -> Findings:
     """The findings of the first game that is convinced by its board; failing that, of one with any board.
 
@@ -127,7 +128,7 @@ def examine(
     tried = []
     for game in sorted(games, key=pointers_to, reverse=True):
         own_corrections = _corrections_for(game, corrections)
-        findings = search(game, image, own_settings(game, settings), previous, own_corrections)
+        findings = search(game, image, own_settings(game, settings), previous, own_corrections, most_runs)
         reading = findings.main.reading
         tried.append(findings)
         if reading and (own_corrections or assess(reading).convincing):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pipeline.core.contests import ExplainRepair
+from pipeline.core.following import Following
 from pipeline.core.parameters import Parameter
 from pipeline.core.stage import Stage
 from pipeline.core.teaching import Teaching
@@ -21,6 +22,7 @@ class Game:
     teaching: Teaching | None = field(default=None, kw_only=True, compare=False)  # if it can learn from labels
     built_on: str = field(default="", kw_only=True)  # the built-in game that it varies, whose examples it shares
     explain_repair: ExplainRepair | None = field(default=None, kw_only=True)
+    following: Following | None = field(default=None, kw_only=True, compare=False)  # if a video's frames can add up
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

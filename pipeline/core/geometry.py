@@ -119,6 +119,23 @@ def mesh_cells(mesh: Points) -> Points:
     return np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], axis=2)
 
 
+def mesh_of(outlines: Points) -> Points:
+    """The mesh of cells whose quads are (rows, columns, 4, 2). Where two disagree, a node is the later one's."""
+    rows, columns = outlines.shape[:2]
+    mesh = np.empty((rows + 1, columns + 1, 2))
+    mesh[1:, 1:] = outlines[:, :, 2]
+    mesh[1:, :-1] = outlines[:, :, 3]
+    mesh[:-1, 1:] = outlines[:, :, 1]
+    mesh[:-1, :-1] = outlines[:, :, 0]
+    return mesh
+
+
+def cell_side(mesh: Points) -> float:
+    """That of a square with the area of the mesh's average cell."""
+    cells = (mesh.shape[0] - 1) * (mesh.shape[1] - 1)
+    return float(np.sqrt(area(mesh_corners(mesh)) / cells))
+
+
 def mesh_from_lines(xs: Floats, ys: Floats) -> Points:
     """The mesh where straight lines cross."""
     return np.stack(np.meshgrid(xs, ys), axis=-1).astype(np.float64)

@@ -94,6 +94,13 @@ class Trace:
     def params(self, name: str) -> Any:
         return next(step.params for step in self.steps if step.stage.name == name)
 
+    def redo(self, name: str, params: Any, **other_inputs: Any) -> Any:
+        """The output that a stage of this run would give with these parameters, and with some inputs replaced."""
+        step = self.step(name)
+        assert step
+        inputs = dict(zip(step.stage.inputs, step.inputs, strict=True)) | other_inputs
+        return _compute(step.stage, tuple(inputs[name] for name in step.stage.inputs), params).outcome.output
+
     def value(self, key: str) -> Value | None:
         """The value that a setting had in this run, also if it was automatic."""
         stage, _, name = key.partition(".")
