@@ -1,6 +1,7 @@
 """What is reported of a Minesweeper board."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from pipeline.core.arrays import Position
 from pipeline.core.board import Board
@@ -20,3 +21,7 @@ class MinesweeperBoard(Board):
 
     def has_answer(self) -> bool:
         return bool(self.safe)
+
+    def without_answer(self) -> Self:
+        no_chances = tuple((None,) * len(row) for row in self.chances)
+        return replace(self, safe=(), mines=(), chances=no_chances)
