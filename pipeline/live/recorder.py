@@ -8,8 +8,10 @@ import cv2
 from pipeline.core.arrays import Rgb
 from pipeline.files.atomic import replacing
 from pipeline.files.errors import InputError
+from pipeline.live.video import for_opencv
 
 _CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+_RATE_DIGITS = 2  # With more, a high rate needs a finer clock than MPEG-4 has, and nothing is written.
 _LEAST_SHARE_COUNTED = 0.9  # Some containers' count of frames is only an estimate, from their duration.
 
 
@@ -20,7 +22,7 @@ class Recorder:
         if path.suffix.lower() not in _CODECS:
             raise InputError(f"A video's name must end in one of {', '.join(_CODECS)}.")
         self.path = path
-        self._rate = rate
+        self._rate = round(rate, _RATE_DIGITS)
         self._writer: cv2.VideoWriter | None = None  # until the first frame
         self._size = (0, 0)
         self._frames = 0
@@ -46,10 +48,10 @@ class Recorder:
         self._temporary = self._replacement.enter_context(replacing(self.path))
         self._temporary.touch()  # so that a refusal comes with its reason
         codec = cv2.VideoWriter.fourcc(*_CODECS[self.path.suffix.lower()])
-        return cv2.VideoWriter(str(self._temporary), codec, self._rate, self._size)
+        return cv2.VideoWriter(for_opencv(self._temporary), codec, self._rate, self._size)
 
     def _check_file(self) -> None:
         """OpenCV reports no failed write, so the frames are counted before the file replaces anything."""
-        counted = cv2.VideoCapture(str(self._temporary)).get(cv2.CAP_PROP_FRAME_COUNT)
+        counted = cv2.VideoCapture(for_opencv(self._temporary)).get(cv2.CAP_PROP_FRAME_COUNT)
         if counted < _LEAST_SHARE_COUNTED * self._frames:
             raise InputError("The video could not be written. The disk may be full.")

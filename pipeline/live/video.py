@@ -1,113 +1,132 @@
-"""Frames from a video file or a camera."""
+"""Frames from a video file."""
 
-import time
-from collections.abc import Iterator
+import os
+from functools import cached_property
 from pathlib import Path
-from typing import Self
 
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Image, Rgb
-from pipeline.files.errors import InputError, explain
+from pipeline.core.arrays import Floats, Rgb
+from pipeline.core.sentences import count_of
+from pipeline.files.errors import InputError
 from pipeline.files.pictures import MEGAPIXEL
-from pipeline.live.cameras import open_camera
+from pipeline.live.containers import is_cut_short
+from pipeline.live.sources import FrameSource, believable_rate, silence_opencv
 
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm")
-_USUAL_RATE = 30.0  # frames a second; it stands in for a stated rate outside these two
-_LOWEST_RATE = 1
-_HIGHEST_RATE = 240
 _MOST_FRAME_PIXELS = 36_000_000  # 8K
-_GRACE_SECONDS = 1.5  # A camera may fail a read or two as it wakes.
-_RETRY_SECONDS = 0.03  # about one frame
-_HEAD_BYTES = 16
-# Each with its offset in the file. Only plain video containers are opened: a playlist could name a network address.
-_SIGNATURES = {
-    b"ftyp": 4,  # MP4 and MOV
-    b"moov": 4,  # This and the next two begin older MOV files.
-    b"mdat": 4,
-    b"wide": 4,
-    b"RIFF": 0,  # AVI
-    b"\x1aE\xdf\xa3": 0,  # MKV and WebM
-}
+_MOST_BAD_IN_A_ROW = 300  # A read fails alike at a damaged frame and at the end, where trying again costs nothing.
+_NEAR = 30  # frames. To decode so many is about as quick as to jump.
+_SAME_TIME_MS = 0.5
+_UNDECODED = -1  # the format in which OpenCV hands over packets
 
 
-class Video:
-    """A file, by its path, or a camera, by its number."""
+def for_opencv(path: Path) -> str:
+    """OpenCV crashes on a name that is not UTF-8, unless it is given as bytes, which its type hints leave out."""
+    return os.fsencode(path.resolve())  # type: ignore[return-value]
 
-    def __init__(self, target: Path | int) -> None:
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-        self.is_camera = isinstance(target, int)
-        if isinstance(target, int):
-            self._capture = open_camera(target)
-            self.length = 0  # in frames; 0 if it is not known
-        else:
-            self._capture = _open_file(target)
-            self.length = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)
-        rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self.rate = rate if _LOWEST_RATE <= rate <= _HIGHEST_RATE else _USUAL_RATE
-        self._last_bgr: Image | None = None
 
-    def __enter__(self) -> Self:
-        return self
+class Video(FrameSource):
+    """A frame that can't be decoded is left out, but keeps its number."""
 
-    def __exit__(self, *_: object) -> None:
-        self._capture.release()
+    def __init__(self, path: Path) -> None:
+        silence_opencv()
+        self._path = path
+        self._is_cut_short = is_cut_short(path)
+        self._capture = self._open()
+        super().__init__(believable_rate(self._capture.get(cv2.CAP_PROP_FPS)))
+        self.length = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)
+        self._bad_frames: set[int] = set()
+        self._has_given_a_frame = False
 
-    def __iter__(self) -> Iterator[Rgb]:
-        while (frame := self.read()) is not None:
-            yield frame
+    @property
+    def seconds(self) -> float:
+        return self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
 
-    def seek(self, index: int) -> None:
-        self._capture.set(cv2.CAP_PROP_POS_FRAMES, index)
+    @property
+    def warning(self) -> str:
+        sentences = []
+        if self._is_cut_short:
+            sentences.append("The file is cut short, so the end of the video is missing.")
+        if self._bad_frames:
+            frames = count_of(len(self._bad_frames), "frame")
+            sentences.append(f"{frames} could not be decoded, starting at frame {min(self._bad_frames)}.")
+        return " ".join(sentences)
+
+    def count_frames(self) -> None:
+        """Make `length` exact, by going through the file without decoding it. Its header may have no count."""
+        self.length = len(self._times_ms) or self.length
 
     def read(self) -> Rgb | None:
-        """The next frame, or None at a file's end."""
-        succeeded, bgr = self._capture.read()
-        if not succeeded:
-            if self.is_camera:
-                bgr = self._wait_for_new_frame()
-            elif self._last_bgr is None:
-                raise InputError("The video holds no frame that can be decoded.")
-            else:
-                return None
-        self._last_bgr = bgr
-        return cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
-
-    def _wait_for_new_frame(self) -> Image:
-        """The same frame again will not do: after it is unplugged, a camera may go on "succeeding" with its last."""
-        deadline = time.monotonic() + _GRACE_SECONDS
-        while time.monotonic() < deadline:
+        for bad_so_far in range(_MOST_BAD_IN_A_ROW):
             succeeded, bgr = self._capture.read()
-            if succeeded and not self._is_repeat(bgr):
-                return bgr
-            time.sleep(_RETRY_SECONDS)
-        if self._last_bgr is None:
-            raise InputError("The camera gives no picture. Another program may be using it.")
-        raise InputError("The camera has stopped. It may have been unplugged.")
+            if succeeded:
+                first_tried = self.index + 1
+                self.index = first_tried + bad_so_far
+                self._bad_frames.update(range(first_tried, self.index))
+                self._has_given_a_frame = True
+                return cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+        if not self._has_given_a_frame:
+            raise InputError("The video holds no frame that can be decoded.")
+        self._capture.release()
+        return None
 
-    def _is_repeat(self, bgr: Image) -> bool:
-        return self._last_bgr is not None and np.array_equal(bgr, self._last_bgr)
+    def seek(self, index: int) -> None:
+        """Make this the frame that is read next."""
+        before = index - 1
+        is_just_ahead = 0 <= before - self.index <= _NEAR and self._capture.isOpened()
+        if not is_just_ahead:
+            self._jump_to_or_before(before)
+        while self.index < before:
+            self._capture.grab()
+            self.index += 1
 
+    def close(self) -> None:
+        self._capture.release()
 
-def _open_file(path: Path) -> cv2.VideoCapture:
-    _check_signature(path)
-    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-    if not capture.isOpened():
-        raise InputError("The video is damaged, or its codec is unknown.")
-    pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
-    if pixels > _MOST_FRAME_PIXELS:
-        raise InputError(f"The video's frames are over the limit of {_MOST_FRAME_PIXELS // MEGAPIXEL} MP.")
-    return capture
+    def _jump_to_or_before(self, index: int) -> None:
+        """OpenCV takes the rate to be constant, and may land anywhere. The frame's own time says where it did."""
+        aim = index
+        shortfall = _NEAR
+        while aim > 0 and self._capture.isOpened():
+            self._capture.set(cv2.CAP_PROP_POS_FRAMES, aim)
+            landed = self._grab_and_identify()
+            if landed is None:
+                break
+            if landed <= index:
+                self.index = landed
+                return
+            aim -= shortfall
+            shortfall *= 2
+        self._capture.release()
+        self._capture = self._open()
+        self.index = -1
 
+    def _grab_and_identify(self) -> int | None:
+        """The next frame's number, if there is a frame and its time is that of no other."""
+        if not self._capture.grab():
+            return None
+        at_that_time = np.flatnonzero(np.abs(self._times_ms - 1000 * self.seconds) < _SAME_TIME_MS)
+        return int(at_that_time[0]) if len(at_that_time) == 1 else None
 
-def _check_signature(path: Path) -> None:
-    try:
-        with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES)
-    except OSError as error:
-        raise InputError(explain(error)) from None
-    if not head:
-        raise InputError("The file is empty.")
-    if not any(head.startswith(signature, offset) for signature, offset in _SIGNATURES.items()):
-        raise InputError("It is not an MP4, MOV, AVI, MKV or WebM video.")
+    @cached_property
+    def _times_ms(self) -> Floats:
+        """When each frame is shown. Those before the start are there only for decoding others."""
+        packets = cv2.VideoCapture(for_opencv(self._path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, _UNDECODED])
+        times = []
+        while packets.grab():
+            times.append(packets.get(cv2.CAP_PROP_POS_MSEC))
+        packets.release()
+        return np.sort([time for time in times if time >= 0])
+
+    def _open(self) -> cv2.VideoCapture:
+        capture = cv2.VideoCapture(for_opencv(self._path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+        if not capture.isOpened():
+            if self._is_cut_short:
+                raise InputError("The video is damaged: its file is cut short, and what is left can't be played.")
+            raise InputError("The video is damaged, or its codec is unknown.")
+        pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+        if pixels > _MOST_FRAME_PIXELS:
+            raise InputError(f"The video's frames are over the limit of {_MOST_FRAME_PIXELS // MEGAPIXEL} MP.")
+        return capture
