@@ -1,154 +1,219 @@
-"""Live video: finding a board, keeping hold of it, and saying what is in the way."""
+"""The tracker: every board in view, each with one reading. It knows no game, and `trust` judges what it may show."""
 
-from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import Any
 
-import cv2
 import numpy as np
 
-from pipeline.core.arrays import Gray, Position, Rgb
+from pipeline.core.arrays import Floats, Rgb
 from pipeline.core.corrections import Correction
-from pipeline.core.geometry import area, mesh_corners
+from pipeline.core.game import Game
+from pipeline.core.geometry import homography, mesh_corners, mesh_of
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
-from pipeline.core.search import search
-from pipeline.core.trust import assess
-from pipeline.games.sudoku.game import SUDOKU
-from pipeline.live.follower import Sight
-from pipeline.live.tracked import Edits, Evidence, TrackedBoard, decided, first_evidence, with_frame
+from pipeline.live.frames import VideoFrame
+from pipeline.live.hints import FOR_A_CAMERA, Wording, hint_for
+from pipeline.live.places import corrections_of, fixed_outlines, on_mesh, to_fixed_places
+from pipeline.live.recognition import Register
+from pipeline.live.rivalry import have_same_cells, is_another_puzzle, is_better, overlap
+from pipeline.live.scout import Report, Scout, Urgency
+from pipeline.live.tracks import RerunTrack, Track, track_of
+from pipeline.render.overlay import draw_overlay
 
-_RUNS = 4  # of the search, for each frame that is searched: the next frame is a better try than a fifth guess
-_REST = 3  # While there is no board, one frame in this many is searched.
-_REREAD = 12  # A solved board is read again once in this many frames, to see what is written on it.
-_LOST_AFTER = 6  # frames; until then the board may come back where it was
-_GIVE_UP_AFTER = 10  # readings; a board that is not solved by then is looked for afresh
-_BOARDS_REMEMBERED = 8
-_SAME_BOARD = 0.85  # the share of symbols on which two readings of one puzzle agree
-_SMALL_CELL, _FAST, _DIM = 20, 0.12, 45  # pixels; cells a frame; grey levels
+_MOST_REPEATS = 8  # By then the tracks have made all that they can of one frame, and a screen at rest costs little.
+
+
+@dataclass(frozen=True, eq=False)
+class BoardInView:
+    """One board in one frame."""
+
+    number: int  # It keeps this while it is followed, and gets it back if it returns.
+    game: Game
+    reading: Reading  # in the frame's pixels
+
+    def at_its_fixed_place(self) -> Reading:
+        """The reading to make corrections on, for `Tracker.correct`."""
+        return replace(self.reading, outlines=fixed_outlines(self.number, self.reading.shape))
+
+    def reads_as(self, other: "BoardInView") -> bool:
+        """Whether it is the same board with the very same reading, wherever that has moved."""
+        return self.number == other.number and self.reading.cells is other.reading.cells
+
+    def from_frame(self, corrections: Sequence[Correction]) -> tuple[Correction, ...]:
+        """Those that lie on it in the frame, moved to their fixed places."""
+        return to_fixed_places(corrections, self.number, self.reading.outlines)
+
+    def in_frame(self, corrections: Sequence[Correction]) -> tuple[Correction, ...]:
+        """Its own corrections, moved from their fixed places to the frame."""
+        return on_mesh(corrections_of(self.number, corrections), mesh_of(self.reading.outlines))
 
 
 @dataclass(frozen=True, eq=False)
 class Tracked:
-    reading: Reading | None  # in this frame's pixels
-    hint: str  # what is in the way; empty if nothing is
+    """What the tracker makes of one frame."""
+
+    boards: tuple[BoardInView, ...]  # the main one first
+    hint: str  # what is in the way of the main one's answer; empty if nothing is
+
+    @property
+    def reading(self) -> Reading | None:
+        return self.boards[0].reading if self.boards else None
+
+    def board(self, number: int) -> BoardInView | None:
+        """The one with this number, or else the main one."""
+        numbered = [board for board in self.boards if board.number == number]
+        return next(iter(numbered or self.boards), None)
+
+    def reads_as(self, other: "Tracked") -> bool:
+        return len(self.boards) == len(other.boards) and all(map(BoardInView.reads_as, self.boards, other.boards))
+
+    def drawn_on(self, image: Rgb, concealed: bool = False) -> Rgb:
+        """The frame with every board's overlay. If `concealed`, answers that would spoil a puzzle are left off."""
+        for board in self.boards:
+            image = draw_overlay(image, board.reading.for_a_player() if concealed else board.reading)
+        return image
 
 
 class Tracker:
-    """Feed it every frame. With an executor, reading happens there, and no frame waits for it."""
+    """Feed it every frame. With an executor, the search for boards happens there, and no frame waits for it."""
 
-    def __init__(self, settings: Settings | None = None, executor: Executor | None = None) -> None:
-        self._settings, self._executor = settings or {}, executor
-        self._board: TrackedBoard | None = None
-        self._gone: deque[TrackedBoard] = deque(maxlen=_BOARDS_REMEMBERED)
-        self._task: tuple[Future[Evidence | None], TrackedBoard | None] | None = None
-        self._frames = self._missed = self._due = 0
+    def __init__(
+        self,
+        games: Sequence[Game],
+        settings: Settings | None = None,
+        executor: Executor | None = None,
+        wording: Wording = FOR_A_CAMERA,
+    ) -> None:
+        self._games = list(games)
+        self._settings = settings or {}
+        self._wording = wording
+        self._corrections: tuple[Correction, ...] = ()
+        self._tracks: list[Track] = []  # the main one first
+        self._register = Register()
+        self._scout = Scout(executor)
+        self._last_frame: VideoFrame | None = None
+        self._repeats = 0  # of that frame
+        self._bad_setting = ""  # why the last search could not be made
 
     @property
-    def edits(self) -> Edits:
-        return self._board.edits if self._board else {}
+    def searching(self) -> bool:
+        """Whether a later frame will bring the result of a search, even if it is the same frame again."""
+        return self._scout.busy
 
-    def configure(self, settings: Settings) -> None:
-        if settings != self._settings:
-            self._settings, self._task = settings, None
-            self._drop()
+    def configure(self, games: Sequence[Game], settings: Settings) -> None:
+        """If these are new, all boards are read afresh."""
+        if list(games) == self._games and settings == self._settings:
+            return
+        self._games = list(games)
+        self._settings = settings
+        self.start_over()
 
-    def correct(self, position: Position, **change: Any) -> None:
-        """Set a cell's `token` or `given` for the board last seen. With neither, forget what was said of it."""
-        if board := self._board or (self._gone[-1] if self._gone else None):
-            edits = dict(board.edits)
-            old = edits.pop(position, Correction((0, 0), board.evidence.reading.shape))
-            board.edits = edits | ({position: replace(old, **change)} if change else {})
-            board.evidence, self._task = decided(board.evidence, board.edits), None
+    def start_over(self) -> None:
+        """Forget what the frames so far have shown. A board that is found again still gets its corrections."""
+        self._scout.start_over()
+        self._let_go(self._tracks)
 
-    def feed(self, frame: Rgb) -> Tracked:
-        self._frames += 1
-        self._collect()
-        gray = cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY)
-        sight = self._follow(frame, gray)
-        if self._task is None and self._frames >= self._due:
-            self._start_reading(frame, sight)
-        reading = self._board.reading_at(sight) if self._board and sight else None
-        return Tracked(reading, "" if reading and self._board and self._board.evidence.solved else _hint(gray, sight))
+    def correct(self, corrections: Sequence[Correction]) -> None:
+        """Take all that a person has said, of every board. Each is at its board's fixed place."""
+        self._corrections = tuple(corrections)
+        for track in self._tracks:
+            track.correct(self._corrections)
 
-    def _follow(self, frame: Rgb, gray: Gray) -> Sight | None:
-        if self._board is None:
-            return None
-        sight = self._board.follow(frame, gray)
-        self._missed = 0 if sight else self._missed + 1
-        self._due = self._due if sight else 0
-        if self._board.replaced or self._missed >= _LOST_AFTER:
-            self._drop()
-        return sight
+    def feed(self, image: Rgb) -> Tracked:
+        frame = VideoFrame(image)
+        self._repeats = self._repeats + 1 if frame.equals(self._last_frame) else 0
+        self._last_frame = frame
+        self._scout.note(frame, motion=self._follow(frame))
+        urgency = self._urgency()
+        self._let_go([track for track in self._tracks if track.ended])
+        if self._scout.is_due(frame, urgency):
+            self._scout.start(frame, self._repeats > 0, self._games_to_try(), self._settings)
+        if report := self._scout.collect():
+            self._take_report(report, frame)
 
-    def _start_reading(self, frame: Rgb, sight: Sight | None) -> None:
-        board, settings = self._board, self._settings
-        if board and sight and (board.evidence.solved or board.evidence.frames % _GIVE_UP_AFTER):
-            evidence, edits = board.evidence, board.edits
-            self._due = self._frames + (_REREAD if evidence.solved else 1)
-            self._start(lambda: with_frame(evidence, frame, sight, edits), board)
-        else:
-            if board:
-                board.evidence = replace(board.evidence, frames=board.evidence.frames + (sight is not None))
-            self._due = self._frames + _REST
-            self._start(lambda: _find(frame, settings), None)
+        in_view = [track for track in self._tracks if track.in_view]
+        boards = tuple(BoardInView(track.number, track.trace.game, track.reading_in_frame()) for track in in_view)
+        hint = self._bad_setting or hint_for(frame, in_view[0] if in_view else None, self._wording)
+        return Tracked(boards, hint)
 
-    def _start(self, job: Callable[[], Evidence | None], board: TrackedBoard | None) -> None:
-        if self._executor:
-            self._task = self._executor.submit(job), board
-        else:
-            self._take(job(), board)
+    def _follow(self, frame: VideoFrame) -> Floats:
+        """Move every track on. Returns how the main board moved, which stands for the whole scene."""
+        if not self._tracks or self._repeats > _MOST_REPEATS:
+            return np.eye(3)
+        main = self._tracks[0]
+        corners_before = mesh_corners(main.mesh)
+        for track in self._tracks:
+            track.follow(frame)
+        return homography(corners_before, mesh_corners(main.mesh))
 
-    def _collect(self) -> None:
-        if self._task and self._task[0].done():
-            (future, board), self._task = self._task, None
-            self._take(future.result(), board)
+    def _urgency(self) -> Urgency:
+        return min((_urgency_of(track) for track in self._tracks), default=Urgency.SOON)
 
-    def _take(self, evidence: Evidence | None, board: TrackedBoard | None) -> None:
-        if evidence and board:
-            board.evidence = evidence
-        elif evidence and not (self._board and self._board.evidence.solved and not self._missed):
-            self._drop()
-            self._board = self._recognise(evidence)
+    def _games_to_try(self) -> list[Game]:
+        """As in a picture, a board that is convincing rules the other games out."""
+        convinced = [track.trace.game for track in self._tracks if track.trust.convincing]
+        return convinced[:1] or self._games
 
-    def _recognise(self, evidence: Evidence) -> TrackedBoard:
-        """A puzzle that was seen before gets its corrections back, and is solved at once if it reads the same."""
-        known = next((board for board in reversed(self._gone) if _same_puzzle(board.evidence, evidence)), None)
-        if known is None:
-            return TrackedBoard(evidence, {})
-        self._gone.remove(known)
-        evidence = decided(evidence, known.edits) if known.edits else evidence
-        if known.evidence.board.cells == evidence.board.cells:
-            evidence = replace(evidence, frames=known.evidence.frames)
-        return TrackedBoard(evidence, known.edits)
+    def _take_report(self, report: Report, frame: VideoFrame) -> None:
+        findings = report.findings
+        self._bad_setting = findings.main.failure if findings.main.has_bad_setting else ""
+        for trace in findings.traces:
+            if trace.reading is None:
+                continue
+            found = track_of(trace)
+            if not frame.equals(VideoFrame(trace.image)):  # The video has gone on during the search.
+                found.catch_up(report.frames_since, frame)
+            if found.in_view:
+                self._take_up(found)
+        if any(track.trust.quality.borne_out for track in self._tracks):
+            self._let_go([track for track in self._tracks if not track.trust.quality.borne_out])
+        self._tracks.sort(key=lambda track: track.trust.standing, reverse=True)
 
-    def _drop(self) -> None:
-        if self._board:
-            self._gone.append(self._board)
-        self._board, self._missed, self._due = None, 0, 0
+    def _take_up(self, found: Track) -> None:
+        """A board that a search has found is a newcomer, or else it is the rival of the tracks in its place."""
+        self._let_go([track for track in self._tracks if overlap(track, found) and _gives_way(track, found)])
+        rivals = [track for track in self._tracks if overlap(track, found)]
+        if not rivals and not found.trust.stands_alone and any(_is_established(track) for track in self._tracks):
+            return  # a neighbour that is cut off
+
+        older = next((track for track in rivals if have_same_cells(track, found)), None)
+        if older:
+            found.number = older.number
+            found.inherit(older)
+            found.correct(self._corrections)
+        if found.ended or not all(is_better(found, rival) for rival in rivals):
+            return
+        if older:
+            self._tracks.remove(older)
+        self._let_go([rival for rival in rivals if rival is not older])
+        if not older:
+            found.number = self._register.number_for(found.reading)
+            found.correct(self._corrections)
+        self._tracks.append(found)
+
+    def _let_go(self, tracks: Sequence[Track]) -> None:
+        for track in tracks:
+            self._register.remember(track.number, track.reading)
+        self._tracks = [track for track in self._tracks if track not in tracks]
 
 
-def _find(frame: Rgb, settings: Settings) -> Evidence | None:
-    trace = search(SUDOKU, frame, settings, most_runs=_RUNS).main
-    return first_evidence(trace) if trace.reading and assess(trace.reading).quality.borne_out else None
+def _is_outdated(track: Track) -> bool:
+    """Whether only a search can say what its place shows now."""
+    return not track.in_view or (isinstance(track, RerunTrack) and track.wants_search)
 
 
-def _same_puzzle(one: Evidence, other: Evidence) -> bool:
-    if one.symbols.tokens != other.symbols.tokens:
-        return False
-    a, b = (evidence.symbols.chances.argmax(axis=1) for evidence in (one, other))
-    return bool((a == b)[(a > 0) | (b > 0)].mean() >= _SAME_BOARD)
+def _gives_way(track: Track, found: Track) -> bool:
+    return _is_outdated(track) or is_another_puzzle(found, track)
 
 
-def _hint(gray: Gray, sight: Sight | None) -> str:
-    if np.mean(gray[::8, ::8]) < _DIM:
-        return "Add more light"
-    if sight is None:
-        return "Hold a puzzle up to the camera"
-    if not sight.visible.all():
-        return "Show the whole board"
-    if area(mesh_corners(sight.mesh)) ** 0.5 / (len(sight.mesh) - 1) < _SMALL_CELL:
-        return "Move closer"
-    return "Hold still" if sight.speed > _FAST else "Reading… if it stays unsolved, correct a marked cell"
+def _is_established(track: Track) -> bool:
+    return track.in_view and track.trust.quality.borne_out
+
+
+def _urgency_of(track: Track) -> Urgency:
+    if _is_outdated(track):
+        return Urgency.AT_ONCE
+    if track.wants_search or not track.trust.allows_answer:
+        return Urgency.SOON
+    return Urgency.AT_LEISURE

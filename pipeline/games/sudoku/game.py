@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pipeline.core.game import Game
+from pipeline.games.sudoku.following import FOLLOWING
 from pipeline.games.sudoku.reasons.layout import BOX_SHAPE, SIZE
 from pipeline.games.sudoku.reasons.picture import POLARITY, SHAKE
 from pipeline.games.sudoku.reasons.repairs import explain_repair
@@ -44,4 +45,5 @@ SUDOKU = Game(
     turn="warp.turn",
     teaching=TEACHING,
     explain_repair=explain_repair,
+    following=FOLLOWING,
 )

@@ -102,7 +102,7 @@ def cells(layout: Layout, lines: Lines, warp: Warp, source: Enhanced, params: Ce
 
     output = cut_cells(source, _with_cut_rows_whole(warp.frame.to_source(mesh), source), params)
     guesses = []
-    if seem_streaked(output.cleaned.patches[output.cleaned.ink > _BOLD]) and source.is_shaken():
+    if is_shaken(output, source):
         output = replace(output, shaken=True)
         guesses.append(Guess({"enhance.unshake": "yes"}, _UNSHAKE_COST, reason="The symbols are streaked."))
     if lines.curves is None and furthest_stray > _NEARLY_OUT_OF_REACH * params.reach:
@@ -110,6 +110,11 @@ def cells(layout: Layout, lines: Lines, warp: Warp, source: Enhanced, params: Ce
         # This is tried however well the board reads.
         guesses.append(Guess({"threshold.method": LEARNED}, _FINDER_COST, reason="A line strays too far to follow."))
     return Outcome(output, guesses=guesses)
+
+
+def is_shaken(cut_out: Cells, source: Enhanced) -> bool:
+    """A quick look at the symbols comes first, since measuring the picture's streak takes time."""
+    return seem_streaked(cut_out.cleaned.patches[cut_out.cleaned.ink > _BOLD]) and source.is_shaken()
 
 
 def _with_cut_rows_whole(mesh: Points, source: Source) -> Points:

@@ -69,7 +69,7 @@ class Symbols:
             outside=self.visibility.outside | (self.glimpsed.outside & illegible),
         )
         glimpsed = self.glimpsed.knowing(positions_where(illegible))
-        return replace(self, chances=_blanked(self.chances, illegible), visibility=visibility, glimpsed=glimpsed)
+        return replace(self, chances=blanked(self.chances, illegible), visibility=visibility, glimpsed=glimpsed)
 
     @property
     def tokens(self) -> tuple[str, ...]:
@@ -120,18 +120,13 @@ def _as_seen(chances: Floats, hidden: Hidden, disputed: Bools) -> tuple[Floats, 
     is_symbol = chances.argmax(axis=1) > 0
     doubt = np.where(hidden.partly & is_symbol, _HIDDEN_DOUBT * hidden.shares, 0)[:, None]
     chances = chances * (1 - doubt) + doubt / chances.shape[1]
-    return _blanked(chances, visibility.unseen), visibility
+    return blanked(chances, visibility.unseen), visibility
 
 
-def _blanked(chances: Floats, cells: Bools) -> Floats:
+def blanked(chances: Floats, cells: Bools) -> Floats:
+    """The chances, with these cells certainly blank."""
     certainly_blank = np.eye(chances.shape[1])[0]
     return np.where(cells.reshape(-1, 1), certainly_blank, chances)
-
-
-def chances_in(cells: Cells, symbols: Symbols) -> Floats:
-    """Each cell's chances in another picture of a board that was read as `symbols`."""
-    scored = symbols.classifier.score(cells, partly_hidden=np.zeros(len(cells.inked), bool))
-    return cell_chances(scored.scores, symbols.alphabet, cells)
 
 
 def _views(symbols: Symbols | None, cells: Cells, _hidden: Hidden, _warp: Warp) -> list[View]:
