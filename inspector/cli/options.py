@@ -1,7 +1,7 @@
 """The options that several commands take."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from pipeline.core.parameters import AUTO, SettingError
@@ -9,21 +9,36 @@ from pipeline.files.atomic import refuse_to_overwrite
 from pipeline.files.errors import InputError, blaming
 from pipeline.files.game_files import read_game_file
 from pipeline.files.labels import TRUTH
+from pipeline.live.screen import Region, ScreenPart
+from pipeline.live.targets import Target
 from pipeline.presets import Preset
 from pipeline.reader import combine
 from pipeline.registry import GAMES, USER_GAMES
 from pipeline.tuning.trials import Trial
 
 
-def add_reading_options(parser: argparse.ArgumentParser, games: Iterable[str] | None = None) -> None:
-    """With `games`, the command takes no others."""
-    if games is None:
-        names = ", ".join([AUTO, *GAMES])
-        parser.add_argument("--game", default=AUTO, help=f"{names}, an installed game, or a FILE.py to run")
-    else:
-        parser.add_argument("--game", choices=[AUTO, *games], default=AUTO)
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    names = ", ".join([AUTO, *GAMES])
+    parser.add_argument("--game", default=AUTO, help=f"{names}, an installed game, or a FILE.py to run")
     parser.add_argument("--preset", type=Path, metavar="FILE", help="settings saved by the window or by `tune`")
     parser.add_argument("--set", action="append", default=[], metavar="STAGE.NAME=VALUE", help="change one setting")
+
+
+def add_live_options(parser: argparse.ArgumentParser, purpose: str) -> None:
+    """`purpose` is their help, with {} for what is followed."""
+    parser.add_argument("--camera", type=int, metavar="N", help=purpose.format("camera"))
+    screen_help = f"{purpose.format('part of the screen')}; by default, all of the main one"
+    parser.add_argument("--screen", nargs="?", const="", metavar="X,Y,WIDTH,HEIGHT", help=screen_help)
+
+
+def live_targets(options: argparse.Namespace) -> list[Target]:
+    """What the live options ask for."""
+    targets: list[Target] = []
+    if options.camera is not None:
+        targets.append(options.camera)
+    if options.screen is not None:
+        targets.append(ScreenPart(Region.parse(options.screen) if options.screen else None))
+    return targets
 
 
 def chosen_preset(options: argparse.Namespace) -> Preset:
