@@ -1,36 +1,27 @@
-"""Live mode: a camera or a video file, with every stage still open to inspection."""
+"""Live mode: a camera, the screen or a video file, with every stage still open to inspection."""
 
-import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from inspector.features.live_frames import LiveFrames
 from inspector.jobs.live.feed import Feed
-from inspector.jobs.live.tracking import LiveFrame
+from inspector.jobs.live.tracking import LiveFrame, Wishes
 from inspector.jobs.watchdog import Watchdog
-from inspector.panels.live.live_view import LiveView
-from inspector.session.selection import LIVE
-from inspector.state.cell_change import CellChange
-from inspector.state.subject import Subject
+from inspector.state.frozen import Frozen
 from inspector.window.workbench import Workbench
-from pipeline.core.parameters import AUTO, Settings
-from pipeline.core.settings import own_settings
 from pipeline.files.errors import InputError
-from pipeline.live.cameras import ask_for_camera_permission
-from pipeline.registry import GAMES
-
-_GAME = GAMES["sudoku"]  # The tracker follows no other.
-_RUN_EVERY_SECONDS = 0.6  # While the live picture is what is watched, the stages need run only for the side panels.
-_CORRECTION_SECONDS = 0.08  # about how long a correction takes to come back from the tracker
+from pipeline.live.cameras import CameraRefusedError, ask_for_permission
+from pipeline.live.places import number_at
+from pipeline.live.targets import Target, name_of
+from pipeline.registry import games_named
 
 
 class Live(QObject):
-    """Begins and ends live mode, and hands the feed's frames to the live picture and to the session."""
+    """Begins, pauses, freezes and ends live mode."""
 
-    started = Signal()
-    ended = Signal()
+    changed = Signal()  # It has done one of those.
     frame_shown = Signal(object)  # LiveFrame
     _feed_has_news = Signal()  # from the feed's threads
 
@@ -38,49 +29,77 @@ class Live(QObject):
         super().__init__(bench)
         self._bench = bench
         self._session = bench.session
-        self.feed: Feed | None = None
-        self.view = LiveView(bench.session.selection)
+        self.feed: Feed | None = None  # It stays while a frame is frozen, but is stopped.
+        self.frozen: Frozen | None = None
+        self.frames = LiveFrames(bench)
+        self.view = self.frames.view
         self._watchdog = Watchdog(self)
-        self._next_run_at = 0.0  # by the monotonic clock
-        bench.pane.add_page(LIVE, self.view)
+        self._warning = ""  # of the source, as it was last reported
         self._feed_has_news.connect(self._collect)
         self._watchdog.stalled.connect(self._report_silence)
         self._watchdog.recovered.connect(bench.notice.clear)
-        bench.session.edited.connect(self._retune)
-        bench.session.opened.connect(self._end)
+        bench.session.edited.connect(self._pass_on_wishes)
+        bench.session.opened.connect(self._end_unless_frozen)
         bench.closing.connect(partial(self._end, exiting=True))
 
-    def start(self, target: Path | int) -> None:
-        """Begin live mode with a video file, or a camera's number."""
-        if isinstance(target, int):
-            ask_for_camera_permission(target)
-        if self.feed:
-            self.feed.stop()
-        self._session.go_live(self._correct)
-        self.feed = Feed(target, self._settings(), self._feed_has_news.emit)
-        self._retune()
-        self._watchdog.start()
-        self.view.display(None, "Opening… Esc cancels")
-        self._bench.notice.clear()
-        self.started.emit()
+    @property
+    def running(self) -> Feed | None:
+        return None if self.frozen else self.feed
+
+    def start(self, target: Target) -> None:
+        self._end()
+        self._session.go_live()
+        self.feed = Feed(target, self._wishes(), self._feed_has_news.emit)
+        self._warning = ""
+        self._run(self.feed, paused=False)
 
     def pause(self, paused: bool) -> None:
+        feed = self.running
+        if feed is None:
+            return
+        feed.capture.paused = paused
+        if isinstance(feed.capture.target, int) and not paused:
+            self._watchdog.start()
+        else:
+            self._watchdog.stop()
+        self.changed.emit()
+
+    def open_frame(self, index: int) -> None:
+        """Pause on a frame of the timeline. A file's is tracked again, and any other is shown as it was."""
+        if self.frozen:
+            self.resume(paused=True)
         if self.feed is None:
             return
-        self.feed.capture.paused = paused
-        if paused:
-            self._watchdog.stop()
+        self.pause(True)
+        if self.feed.capture.is_a_file:
+            self.feed.capture.seek(index)
         else:
-            self._watchdog.start()
+            self.feed.tracking.review(index)
 
     def freeze(self) -> None:
         """Keep the sharpest recent frame as an ordinary picture, with the settings and corrections so far."""
-        frame = self.feed.tracking.sharpest() if self.feed else None
-        if frame is None:
+        feed = self.running
+        work = self._session.editor.now
+        wanted = {number_at(correction.place) for correction in work.corrections} | {self.frames.chosen}
+        frame = feed.tracking.sharpest(wanted) if feed else None
+        if feed is None or frame is None:
             return
-        work = replace(self._session.editor.now, game=AUTO, corrections=frame.corrections)
-        self._end()
-        self._session.loader.open_image(frame.captured.image, "Frozen frame", adapt=lambda _saved: work)
+        frozen = self.frozen = Frozen(frame.captured.image, frame.tracked, work, self.frames.chosen)
+        feed.stop()
+        self._wind_down(feed)
+        self._session.loader.open_image(frozen.image, "Frozen frame", adapt=lambda _saved: frozen.work_on_picture())
+
+    def resume(self, paused: bool = False) -> None:
+        """Go on from a frozen frame, with what was corrected and tuned on it."""
+        frozen = self.frozen
+        if frozen is None or self.feed is None:
+            return
+        if not frozen.is_picture_of(self._session.subject):  # It is still being opened.
+            return
+        self.frozen = None
+        self._session.go_live(frozen.live_work_after(self._session.editor.now))
+        self._pass_on_wishes()
+        self._run(self.feed, paused)
 
     def stop(self) -> None:
         """Go back to the picture that was open before."""
@@ -93,19 +112,34 @@ class Live(QObject):
         while not notices.empty():
             self._bench.notice.say(notices.get())
 
+    def _run(self, feed: Feed, paused: bool) -> None:
+        self._bench.notice.clear()
+        self.frames.clear("Opening… Esc cancels")
+        self.pause(paused)
+        feed.start()
+
+    def _wind_down(self, feed: Feed) -> None:
+        feed.tracking.frames.take()  # While one waits there, the next is not announced.
+        self.report_recording(feed)
+        self._watchdog.stop()
+        self.frames.clear()
+        self.changed.emit()
+
     def _end(self, exiting: bool = False) -> None:
         feed = self.feed
         if feed is None:
             return
         self.feed = None
-        feed.stop(exiting)
-        self.report_recording(feed)
-        self._watchdog.stop()
-        self.view.display(None, "")
-        self.ended.emit()
+        self.frozen = None
+        feed.close(exiting)
+        self._wind_down(feed)
+
+    def _end_unless_frozen(self) -> None:
+        if not (self.frozen and self.frozen.is_picture_of(self._session.subject)):
+            self._end()
 
     def _collect(self) -> None:
-        feed = self.feed
+        feed = self.running
         if feed is None:
             return
         self.report_recording(feed)
@@ -115,48 +149,40 @@ class Live(QObject):
             self._show(feed, frame)
 
     def _show(self, feed: Feed, frame: LiveFrame) -> None:
+        capture = feed.capture
         self._watchdog.heard()
-        self.view.display(frame, frame.tracked.hint)
+        self.frames.show(frame, name_of(capture.target), capture.paused)
         self.frame_shown.emit(frame)
-        now = time.monotonic()
-        stages_are_watched = self._session.selection.stage != LIVE
-        if stages_are_watched or feed.capture.paused or now > self._next_run_at:
-            self._next_run_at = now + _RUN_EVERY_SECONDS
-            name = _name_of(feed.capture.target)
-            subject = Subject(name, frame.captured.image, game=_GAME, live=True, reading=frame.tracked.reading)
-            self._session.show_frame(subject)
+        if capture.warning != self._warning:
+            self._warning = capture.warning
+            self._bench.notice.say(f"{name_of(capture.target)}: {capture.warning}")
 
-    def _end_with(self, failure: Exception, target: Path | int) -> None:
+    def _end_with(self, failure: Exception, target: Target) -> None:
         """What was last seen is kept, if anything was."""
-        if self.view.frame:
-            self.freeze()
-        else:
+        self.freeze()
+        if self.running:
             self.stop()
         if not isinstance(failure, InputError):
             raise failure
+        if isinstance(failure, CameraRefusedError) and isinstance(target, int):
+            ask_for_permission(target)
         message = f"{target.name}: {failure}" if isinstance(target, Path) else str(failure)
-        self._bench.notice.say(message, again=partial(self.start, target))
+        self._bench.notice.say(message, again=self.resume if self.frozen else partial(self.start, target))
 
     def _report_silence(self) -> None:
-        assert self.feed
         trouble = "has stopped sending pictures" if self.view.frame else "is slow to open"
-        retry = partial(self.start, self.feed.capture.target)
-        self._bench.notice.say(f"The camera {trouble}. Wait, retry, or press Esc.", again=retry)
+        self._bench.notice.say(f"The camera {trouble}. Wait, retry, or press Esc.", again=self._reopen)
 
-    def _settings(self) -> Settings:
-        return own_settings(_GAME, self._session.editor.now.settings)
+    def _reopen(self) -> None:
+        if feed := self.running:
+            feed.stop()
+            self._wind_down(feed)
+            self._run(feed, paused=False)
 
-    def _retune(self) -> None:
-        if self.feed:
-            settings = self._settings()
-            self.feed.tracking.concealed = self._session.concealed
-            self.feed.tracking.change(lambda tracker: tracker.configure(settings))
+    def _wishes(self) -> Wishes:
+        work = self._session.editor.now
+        return Wishes(tuple(games_named(work.game)), work.settings, work.corrections, self._session.concealed)
 
-    def _correct(self, change: CellChange) -> None:
-        if self.feed:
-            self.feed.tracking.change(lambda tracker: tracker.correct(change.position, **change.said))
-            self._next_run_at = time.monotonic() + _CORRECTION_SECONDS
-
-
-def _name_of(target: Path | int) -> str:
-    return target.name if isinstance(target, Path) else f"Camera {target}"
+    def _pass_on_wishes(self) -> None:
+        if feed := self.running:
+            feed.tracking.wishes = self._wishes()

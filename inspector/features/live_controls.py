@@ -2,134 +2,95 @@
 
 import time
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
 from inspector.features.live import Live
-from inspector.jobs.live.capture import Capture
+from inspector.features.live_saving import LiveSaving
+from inspector.features.live_sources import LiveSources
 from inspector.jobs.live.tracking import LiveFrame
 from inspector.panels.live.live_bar import LiveBar
-from inspector.window.menus import as_menu_text
 from inspector.window.workbench import Workbench
-from pipeline.live.cameras import list_cameras
-from pipeline.live.recorder import Recorder
-from pipeline.live.video import VIDEO_SUFFIXES
-
-_DEFAULT_CAMERA = 0
 
 
 class LiveControls(QObject):
-    """Choosing a source; and pausing, stepping, mirroring and recording it."""
+    """Freezing, pausing, stepping, mirroring and saving what is followed."""
 
     def __init__(self, bench: Workbench, live: Live) -> None:
         super().__init__(bench)
         self._bench = bench
         self._live = live
-        self._add_sources()
-        bench.menus["Live"].addSeparator()
-        self.bar = LiveBar(self._add_controls())
+        self.sources = LiveSources(bench, live)
+        self.saving = LiveSaving(bench, live)
+        self.bar = LiveBar(self._add_actions())
         bench.add_below_pages(self.bar)
-        self.bar.scrubber.valueChanged.connect(self._seek)
-        live.started.connect(self._begin)
+        self.bar.plot.valueChanged.connect(live.open_frame)
+        live.changed.connect(self._refresh)
         live.frame_shown.connect(self._follow)
-        live.ended.connect(self._end)
 
-    def _add_sources(self) -> None:
-        menus = self._bench.menus
-        menus.add("Live", "&Camera", self._open_first_camera, "Ctrl+K", icon="camera-outline", toolbar="open")
-        self._cameras = menus["Live"].addMenu("C&hoose Camera")
-        self._cameras.aboutToShow.connect(self._list_cameras)
-        menus.add("Live", "Open &Video…", self._ask_for_video)
-
-    def _add_controls(self) -> list[QAction]:
-        add = partial(self._bench.menus.add, "Live")
-        freeze = add("&Freeze", self._live.freeze, "Space", when=self._capture, icon="camera-iris")
-        self._pause = add(
-            "&Pause", self._toggle_pause, "Shift+Space", when=self._is_a_file, checkable=True, icon="pause"
+    def _add_actions(self) -> list[QAction]:
+        """Returns those for the bar."""
+        live = self._live
+        saving = self.saving
+        add = partial(self._bench.menus.add, "Live", when=lambda: live.running)
+        freeze = add("&Freeze", live.freeze, "Space", icon="camera-iris")
+        resume = add("Res&ume", live.resume, "Ctrl+Shift+R", when=lambda: live.frozen, icon="motion-play")
+        self._pause = add("&Pause", self._toggle_pause, "Shift+Space", checkable=True, icon="pause")
+        back = add("Step &Back", partial(self._step, -1), "Ctrl+,", icon="step-backward", short="")
+        step = add("&Step", partial(self._step, 1), "Ctrl+.", icon="step-forward", short="")
+        self._next_board = add(
+            "&Next Board in View", live.frames.next_board, when=lambda: live.frames.has_several_boards
         )
-        step = add("&Step", self._step, "Ctrl+.", when=self._is_a_file, icon="step-forward")
-        self._mirror = add(
-            "&Mirror", self._toggle_mirror, "Ctrl+M", when=self._capture, checkable=True, icon="flip-horizontal"
+        self._mirror = add("&Mirror", self._toggle_mirror, "Ctrl+M", checkable=True, icon="flip-horizontal", short="")
+        self._record = add("&Record…", self._toggle_recording, checkable=True, icon="record", short="")
+        save = add(
+            "Save the &Last Seconds…",
+            saving.save_last_seconds,
+            when=saving.can_save_last_seconds,
+            icon="history",
+            short="",
         )
-        self._record = add("&Record…", self._toggle_recording, when=self._capture, checkable=True, icon="record")
-        stop = add("S&top", self._live.stop, "Esc", when=self._capture, icon="stop")
-        return [freeze, self._pause, step, self._mirror, self._record, stop]
+        stop = add("S&top", live.stop, "Esc", icon="stop")
+        return [freeze, resume, self._pause, back, step, self._mirror, self._record, save, stop]
 
-    def _capture(self) -> Capture | None:
-        return self._live.feed.capture if self._live.feed else None
-
-    def _is_a_file(self) -> bool:
-        capture = self._capture()
-        return capture is not None and isinstance(capture.target, Path)
-
-    def _open_first_camera(self) -> None:
-        self._live.start(min(list_cameras(), default=_DEFAULT_CAMERA))
-
-    def _list_cameras(self) -> None:
-        self._cameras.clear()
-        cameras = list_cameras() or {_DEFAULT_CAMERA: "Default camera"}
-        for number, name in cameras.items():
-            self._cameras.addAction(as_menu_text(name), partial(self._live.start, number))
-
-    def _ask_for_video(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in VIDEO_SUFFIXES)
-        if path := self._bench.dialogs.ask_to_open("Open Video", f"Videos ({patterns})"):
-            self._live.start(path)
-
-    def _begin(self) -> None:
-        self._pause.setChecked(False)
-        self._record.setChecked(False)
-        self.bar.begin(with_scrubber=self._is_a_file())
+    def _refresh(self) -> None:
+        feed = self._live.running
+        self._pause.setChecked(feed is not None and feed.capture.paused)
+        self._record.setChecked(self.saving.is_recording)
+        self.bar.set_moving(feed is not None and not feed.capture.paused)
+        if self._live.feed is None:
+            self.bar.show_frame(None, None)
+        self.bar.setVisible(self._live.feed is not None)
         self._bench.menus.refresh()
 
     def _follow(self, frame: LiveFrame) -> None:
-        capture = self._capture()
-        assert capture
-        if not capture.paused:
+        feed = self._live.running
+        assert feed
+        if not feed.capture.paused:
             self.bar.frame_rate.add(frame.captured.time, shown_at=time.monotonic())
-        self.bar.show_position(frame.captured.index, capture.length)
-        self._record.setChecked(capture.recording.recorder is not None)  # A failed write ends it.
-
-    def _end(self) -> None:
-        self._record.setChecked(False)
-        self.bar.end()
-        self._bench.menus.refresh()
-
-    def _seek(self, index: int) -> None:
-        if capture := self._capture():
-            capture.seek(index)
+        self.bar.show_frame(frame.captured, feed.tracking.timeline)
+        self._record.setChecked(self.saving.is_recording)  # A failed write ends it.
+        self._next_board.setEnabled(self._live.frames.has_several_boards)
 
     def _toggle_pause(self) -> None:
         self._live.pause(self._pause.isChecked())
-        self.bar.frame_rate.clear()
 
-    def _step(self) -> None:
-        self._pause.setChecked(True)
-        self._toggle_pause()
-        self._seek(self.bar.scrubber.value() + 1)
+    def _step(self, way: int) -> None:
+        """To the next frame or the one before. Of a camera's, only those that were tracked are kept."""
+        feed = self._live.running
+        if feed is None:
+            return
+        now = self.bar.plot.value()
+        if feed.capture.is_a_file:
+            self._live.open_frame(max(now + way, 0))
+        else:
+            that_way = [kept.index for kept in feed.tracking.kept.all() if (kept.index - now) * way > 0]
+            self._live.open_frame(min(that_way, key=lambda index: abs(index - now), default=now))
 
     def _toggle_mirror(self) -> None:
         self._live.view.mirror(self._mirror.isChecked())
 
     def _toggle_recording(self) -> None:
-        feed = self._live.feed
-        if feed is None:
-            return
-        recording = feed.capture.recording
-        if recording.recorder:
-            self._bench.status.tell(f"Saved {recording.recorder.path}")
-            recording.finish()
-        else:
-            self._ask_to_record(feed.capture)
-        self._live.report_recording(feed)
-        self._record.setChecked(recording.recorder is not None)
-
-    def _ask_to_record(self, capture: Capture) -> None:
-        def begin(path: Path) -> None:
-            capture.recording.start(Recorder(path, capture.rate))
-
-        playing = [capture.target] if isinstance(capture.target, Path) else []
-        self._bench.dialogs.ask_to_save("Record", "clip.mp4", "MP4 (*.mp4)", begin, inputs=playing)
-        self._bench.status.tell("Recording" if capture.recording.recorder else "")  # in place of "Saved"
+        self.saving.toggle_recording()
+        self._record.setChecked(self.saving.is_recording)

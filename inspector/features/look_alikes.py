@@ -33,7 +33,7 @@ class LookAlikes:
         shown = self._session.shown
         assert shown
         earlier = self._earlier
-        if earlier is None or earlier.subject is not shown.subject:
+        if earlier is None or earlier.subject is not shown.subject or shown.subject.live:
             self._withdraw()
             self._were_unseen = set()
         elif shown.snapshot != self._session.editor.now:

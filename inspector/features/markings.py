@@ -32,7 +32,7 @@ class MarkingEditing:
 
     @property
     def _markings(self) -> Markings:
-        """None in live video, where a correction has no lasting place."""
+        """None in live video. They are corrected on a frozen frame, and carried over by Resume."""
         shown = self._session.shown
         if shown is None or shown.reading is None or shown.subject.live:
             return Markings()

@@ -52,11 +52,11 @@ class Editor(QObject):
         self.document = Document(snapshot, self._save_and_announce)
         return notice
 
-    def open_unsaved(self) -> None:
-        """Begin work that is saved nowhere. The tuning carries over, but not what mends one picture."""
+    def open_unsaved(self, work: Snapshot | None = None) -> None:
+        """Begin work that is saved nowhere. By default the tuning carries over, but not what mends one picture."""
         self.end_drag()
         self.saved = None
-        self.document = Document(self.now.carried_to(Snapshot()), self._save_and_announce)
+        self.document = Document(work or self.now.carried_to(Snapshot()), self._save_and_announce)
 
     def edit(self, snapshot: Snapshot, gesture: Hashable = None) -> None:
         self.document.edit(snapshot, self._drag or gesture)

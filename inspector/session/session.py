@@ -1,6 +1,6 @@
 """The round from an edit to the screen."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
@@ -25,6 +25,7 @@ from pipeline.core.parameters import name_setting
 from pipeline.core.reading import Reading
 from pipeline.core.sentences import join_words
 from pipeline.files.assets import SAMPLE
+from pipeline.live.tracker import BoardInView
 
 
 class Session(QObject):
@@ -106,16 +107,29 @@ class Session(QObject):
             self.concealed = concealed
             self._announce_and_rerun()
 
-    def go_live(self, tell_tracker: Callable[[CellChange], None]) -> None:
-        if not isinstance(self._mode, LiveMode):
-            self.editor.open_unsaved()
-            self._mode = LiveMode(tell_tracker, interrupted=self.subject)
+    def go_live(self, work: Snapshot | None = None) -> None:
+        """Begin live mode with this work, or else with the tuning so far."""
+        interrupted = self._mode.interrupted if isinstance(self._mode, LiveMode) else self.subject
+        self.editor.open_unsaved(work)
+        self._mode = LiveMode(self.editor, interrupted)
         self.selection.select(None)
         self.selection.show_stage(LIVE)
 
-    def show_frame(self, frame: Subject) -> None:
+    def show_frame(self, frame: Subject, board: BoardInView | None) -> None:
+        """Run the stages on a live frame, in which the tracker has this board."""
+        assert isinstance(self._mode, LiveMode)
         self._mode.subject = frame
+        self._mode.board_in_subject = board
         self._rerun()
+
+    def show_live_board(self, board: BoardInView | None) -> None:
+        """Give the panels the tracker's reading at once, without waiting for a run."""
+        assert isinstance(self._mode, LiveMode)
+        before = self._mode.board
+        self._mode.board = board
+        is_unchanged = board.reads_as(before) if board and before else board is before
+        if self.shown and not is_unchanged:
+            self._show(self.shown)
 
     def leave_live(self) -> None:
         """Go back to the picture that was open before, or else to the sample."""
@@ -148,7 +162,7 @@ class Session(QObject):
             return
         request = Request(
             subject=self.subject,
-            snapshot=self.editor.now,
+            snapshot=self._mode.work(),
             stage=self.selection.stage,
             view_index=self.selection.view_index,
             dragging=self.editor.dragging,
@@ -158,8 +172,9 @@ class Session(QObject):
         )
         self.runner.run(request)
 
-    def _show(self, run: Shown) -> None:
-        if not self._mode.wants(run):
+    def _show(self, ended: Shown) -> None:
+        run = self._mode.to_show(ended)
+        if run is None:
             return
         self._remark_on_new_guesses(run)
         self.shown = run

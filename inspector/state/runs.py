@@ -16,7 +16,7 @@ from pipeline.core.lazy_views import LazyViews
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Step, Trace, run
-from pipeline.core.search import search
+from pipeline.core.search import MOST_RUNS
 from pipeline.core.settings import own_settings
 from pipeline.registry import examine, games_named, repeat
 
@@ -122,11 +122,11 @@ def _shown(request: Request, before: Shown | None, trace: Trace, boards: tuple[T
 def _find_boards(request: Request, previous: Trace | None) -> Findings:
     subject = request.subject
     snapshot = request.snapshot
-    if subject.live and subject.game:
-        settings = own_settings(subject.game, snapshot.settings)
-        findings = search(subject.game, subject.image, settings, previous, most_runs=_LIVE_RUNS)
-        return replace(findings, traces=(findings.main,), unread=())  # The tracker follows only the main board.
-    return examine(subject.image, _games_for(request), snapshot.settings, previous, snapshot.corrections)
+    most_runs = _LIVE_RUNS if subject.live else MOST_RUNS
+    findings = examine(subject.image, _games_for(request), snapshot.settings, previous, snapshot.corrections, most_runs)
+    if subject.live:  # The other boards are the tracker's to report.
+        return replace(findings, traces=(_board_at(snapshot.focus, findings.traces) or findings.main,), unread=())
+    return findings
 
 
 def _games_for(request: Request) -> list[Game]:

@@ -15,17 +15,18 @@ from inspector.state.snapshot import Snapshot
 from inspector.window.error_reporter import ErrorReporter
 from inspector.window.main_window import Window
 from pipeline.files.assets import asset
+from pipeline.live.targets import Target
 from pipeline.presets import Preset
 
 _COLLECT_EVERY_MS = 2000
 
 
-def launch(path: Path | None, camera: int | None, preset: Preset) -> int:
-    """Open the window on a file, a folder, a camera or else the last picture, and run until it closes."""
+def launch(path: Path | None, live: Target | None, preset: Preset) -> int:
+    """Open the window on a file, a folder, a camera, the screen or else the last picture, and run until it closes."""
     app = make_application()
     window = Window(Snapshot(preset.game, preset.settings))
-    if camera is not None:
-        window.live.start(camera)
+    if live is not None:
+        window.live.start(live)
     elif path:
         window.open_path(path)
     else:

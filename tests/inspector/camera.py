@@ -16,6 +16,7 @@ class FakeCamera:
         self.frames = frames
         self.present = True
         self.holders = 0
+        self.opened_by = []  # threads
         self.opens = threading.Event()  # While it is clear, opening blocks.
         self.flows = threading.Event()  # While it is clear, reading blocks, but for frames that are put in `by_hand`.
         self.by_hand = queue.SimpleQueue()
@@ -36,6 +37,7 @@ class FakeCamera:
         self._unplugged = False
 
     def open(self):
+        self.opened_by.append(threading.current_thread())
         self.opens.wait(CEILING_SECONDS)
         self.holders += 1
         return self

@@ -107,7 +107,7 @@ def mood_of(shown: Shown) -> Mood:
 def verdict_of(shown: Shown) -> str:
     reading = shown.reading
     if reading is None:
-        return shown.trace.failure
+        return shown.trace.failure or "Looking for a board…"  # The stages can be ahead of the tracker.
     verdict = reading.message
     unused = [correction for correction in reading.set_aside if _fits_no_board(correction, shown)]
     if unused:

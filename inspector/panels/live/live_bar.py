@@ -2,53 +2,77 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QSlider, QToolBar
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QToolBar, QVBoxLayout, QWidget
 
+from inspector.jobs.live.capture import Captured
+from inspector.panels.live.timeline_plot import TimelinePlot
 from inspector.state.frame_rate import FrameRate
-from inspector.window.widgets import ignore_wheel
+from pipeline.live.timeline import Timeline
 
-_FIGURES_MS = 250  # Figures that changed with every frame could not be read.
-_WIDEST_FIGURES = "  00 frames/s, delay 000 ms "
+_REFRESH_MS = 250  # Figures that changed with every frame could not be read.
+_ICON_SIDE = 18  # pixels
 
 
-class LiveBar(QToolBar):
-    """Buttons, a scrubber for a file, and the frame rate. It is hidden until `begin`."""
+class LiveBar(QWidget):
+    """Buttons, the frame's number and time, the frame rate and the timeline. It is hidden outside live mode."""
 
     def __init__(self, actions: Sequence[QAction]) -> None:
-        super().__init__("Live", toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        super().__init__()
         self.frame_rate = FrameRate()
-        self.scrubber = QSlider(Qt.Orientation.Horizontal)
-        self.scrubber.setAccessibleName("Position in the video")
-        ignore_wheel(self.scrubber)
+        self.plot = TimelinePlot()
+        self.position = QLabel()
         self.figures = QLabel()
-        self.figures.setMinimumWidth(self.figures.fontMetrics().horizontalAdvance(_WIDEST_FIGURES))
-        self.addActions(actions)
-        self._scrubber_place = self.addWidget(self.scrubber)  # In a toolbar, it is this that hides a widget.
-        self.addWidget(self.figures)
-        self._timer = QTimer(self, interval=_FIGURES_MS)
-        self._timer.timeout.connect(self._show_figures)
+        self._captured: Captured | None = None
+        self._lay_out(actions)
+        self._timer = QTimer(self, interval=_REFRESH_MS)
+        self._timer.timeout.connect(self.refresh)
         self.hide()
 
-    def begin(self, with_scrubber: bool) -> None:
+    def _lay_out(self, actions: Sequence[QAction]) -> None:
+        buttons = QToolBar("Live")
+        buttons.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        buttons.setIconSize(QSize(_ICON_SIDE, _ICON_SIDE))
+        buttons.addActions(actions)
+        words = QHBoxLayout()
+        words.addWidget(self.position)
+        words.addStretch()
+        words.addWidget(self.figures)
+        left = QVBoxLayout()
+        left.addWidget(buttons)
+        left.addLayout(words)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(2, 0, 2, 0)
+        row.setSpacing(12)
+        row.addLayout(left)
+        row.addWidget(self.plot, stretch=1)
+
+    def set_moving(self, moving: bool) -> None:
+        """Whether frames are coming. If not, it is refreshed only for a frame that is asked for."""
         self.frame_rate.clear()
-        self._scrubber_place.setVisible(with_scrubber)
-        self._timer.start()
-        self.show()
+        if moving:
+            self._timer.start()
+        else:
+            self._timer.stop()
+        self.refresh()
 
-    def end(self) -> None:
-        self._timer.stop()
-        self.hide()
+    def show_frame(self, captured: Captured | None, timeline: Timeline | None) -> None:
+        self._captured = captured
+        self.plot.timeline = timeline
+        if captured:
+            self.plot.show_position(captured.index)
+        if not self._timer.isActive():
+            self.refresh()
 
-    def show_position(self, index: int, length: int) -> None:
-        """Move the scrubber without that counting as a seek, unless the user is holding it."""
-        if not self.scrubber.isSliderDown():
-            with QSignalBlocker(self.scrubber):
-                self.scrubber.setMaximum(max(length - 1, 0))
-                self.scrubber.setValue(index)
-
-    def _show_figures(self) -> None:
+    def refresh(self) -> None:
         rate = self.frame_rate
-        if rate.known:
-            self.figures.setText(f"  {rate.per_second:.0f} frames/s, delay {rate.delay_ms:.0f} ms")
+        captured = self._captured
+        self.figures.setText(f"{rate.per_second:.0f} frames/s, delay {rate.delay_ms:.0f} ms" if rate.known else "")
+        self.position.setText(f"Frame {captured.index} at {_as_clock(captured.seconds)}" if captured else "")
+        self.plot.update()
+
+
+def _as_clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds, 2), 60)
+    return f"{minutes:.0f}:{rest:05.2f}"

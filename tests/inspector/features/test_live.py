@@ -1,6 +1,6 @@
-import json
 import subprocess
 import sys
+import threading
 import time
 import weakref
 from contextlib import closing
@@ -8,19 +8,21 @@ from contextlib import closing
 import cv2
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 
 import pipeline
-from inspector.cli import main
-from pipeline.live import tracker
+from pipeline.live import cameras, scout
 from pipeline.live.recorder import Recorder
+from pipeline.live.timeline import State
 from pipeline.live.video import Video
 from tests.boards import PUZZLE
+from tests.clips import EMPTY, at, frames
 from tests.inspector.camera import FakeCamera
+from tests.inspector.mouse import LEFT
 from tests.inspector.waiting import CEILING_SECONDS
-from tests.pipeline.live.test_tracker import STILL, frames
+from tests.screens import FakeScreen
 
-FRAMES = frames(PUZZLE, [STILL] * 12)
+FRAMES = frames(PUZZLE, 12)
 
 
 @pytest.fixture
@@ -32,7 +34,6 @@ def camera(window, monkeypatch):
         return fake.open() if isinstance(target, int) else real(target, *more)
 
     monkeypatch.setattr(cv2, "VideoCapture", open_capture)
-    monkeypatch.setattr("inspector.features.live.ask_for_camera_permission", lambda _: None)
     yield fake
     fake.unblock()  # before the window closes
 
@@ -48,30 +49,127 @@ def clip(tmp_path):
 def wait_for_solution(qtbot, window):
     def solved():
         shown = window.session.shown
-        return bool(shown and shown.subject.live and shown.subject.reading and shown.reading.board.solution)
+        return bool(shown and shown.subject.live and shown.reading and shown.reading.board.solution)
 
     qtbot.waitUntil(solved)
     assert window.session.reading.board.solution == PUZZLE.solution
 
 
-def test_stages_and_sliders_work_while_live_and_space_freezes_with_corrections(qtbot, window, camera):
-    window.menus.actions["Camera"].trigger()
+def corrected(reading):
+    return {position for position, cell in reading.cells.items() if cell.origin == "corrected"} if reading else None
+
+
+def type_solution(window, position):
+    window.session.correct(position, token=PUZZLE.solution[position[0]][position[1]])
+
+
+def wait_for_corrections(qtbot, window, positions):
+    qtbot.waitUntil(lambda: corrected(window.session.reading) == positions and window.session.shown.subject.live)
+
+
+def test_stages_and_sliders_work_while_live_and_corrections_are_undone_frozen_and_resumed(qtbot, window, camera):
+    live = window.live
+    actions = window.menus.actions
+    first, second, third = PUZZLE.blanks[:3]
+    disagreements = []
+
+    def compare_overlay_with_side_board(frame):
+        readings = frame.tracked.reading, window.session.reading
+        if window.session.shown.subject.live and len({reading and id(reading.cells) for reading in readings}) > 1:
+            disagreements.append(frame.captured.index)
+
+    live.frame_shown.connect(compare_overlay_with_side_board)
+    actions["Camera"].trigger()
+    type_solution(window, first)  # The board on screen is still that of the picture.
+    assert not window.session.editor.now.corrections
     wait_for_solution(qtbot, window)
+    type_solution(window, first)
+    wait_for_corrections(qtbot, window, {first})
     window.session.selection.show_stage("threshold")
     window.settings.controls["threshold.offset"].slider.setValue(8)
     qtbot.waitUntil(lambda: window.session.shown.trace.value("threshold.offset") == 8)
-    wait_for_solution(qtbot, window)
-    row, column = PUZZLE.blanks[0]
-    window.session.correct((row, column), token=PUZZLE.solution[row][column])
-    recent = window.live.feed.tracking.recent  # Any of them may be the one that is frozen.
-    qtbot.waitUntil(lambda: all(frame.corrections for frame in list(recent)))
-    qtbot.waitUntil(lambda: window.session.reading.cells[row, column].origin == "corrected")
-    qtbot.waitUntil(lambda: "frames/s" in window.live_controls.bar.figures.text())
+    window.session.selection.show_stage("live")
+    wait_for_corrections(qtbot, window, {first})
+    actions["Undo"].trigger()
+    actions["Undo"].trigger()
+    wait_for_corrections(qtbot, window, set())
+    qtbot.waitUntil(lambda: "frames/s" in window.live_controls.bar.figures.text() and live.view.board is not None)
+
+    type_solution(window, second)  # No frame has shown it yet.
     qtbot.keyClick(window.result.board, Qt.Key.Key_Space)
     window.settle()
-    assert (window.session.subject.name, window.live.feed) == ("Frozen frame", None)
-    assert window.session.reading.cells[row, column].origin == "corrected"
+    assert (window.session.subject.name, corrected(window.session.reading)) == ("Frozen frame", {second})
     qtbot.waitUntil(lambda: camera.holders == 0)
+    type_solution(window, third)
+    actions["Resume"].trigger()
+    wait_for_corrections(qtbot, window, {second, third})
+    assert not disagreements
+
+
+def test_a_click_on_the_timeline_opens_that_frame_as_it_was_and_the_last_seconds_are_saved(
+    qtbot, window, camera, answer_dialogs, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("pipeline.live.timeline.RECENT_SECONDS", CEILING_SECONDS)
+    live = window.live
+    plot = window.live_controls.bar.plot
+    camera.flows.clear()
+    live.start(0)
+
+    def show_by_hand(image):
+        shown_before = live.view.frame.captured.index if live.view.frame else -1
+        camera.by_hand.put(image)
+        qtbot.waitUntil(lambda: live.view.frame is not None and live.view.frame.captured.index > shown_before)
+
+    show_by_hand(EMPTY)
+    while live.view.board is None:
+        show_by_hand(FRAMES[0])
+    solved = live.view.frame.captured.index
+    qtbot.waitUntil(lambda: len(live.feed.tracking.kept.all()) == solved + 1)
+    assert (plot.timeline.at(0).state, plot.timeline.at(solved).state) == (State.NO_BOARD, State.OK)
+    assert plot.timeline.at(0).sharpness < plot.timeline.at(solved).sharpness
+
+    qtbot.mouseClick(plot, LEFT, pos=QPoint(round(plot.x_of(0.5)), 5))
+    qtbot.waitUntil(lambda: live.view.frame.captured.index == 0)
+    window.settle()
+    assert np.abs(window.session.shown.trace.image.astype(int) - EMPTY).max() < 3
+    assert (window.session.reading, live.view.hint) == (None, "Hold a puzzle up to the camera")
+    assert window.live_controls.bar.position.text().startswith("Frame 0 at ")
+    window.menus.actions["Step"].trigger()
+    qtbot.waitUntil(lambda: live.view.frame.captured.index == 1)
+
+    answer_dialogs(tmp_path / "last.mp4")
+    window.menus.actions["Save the Last Seconds"].trigger()
+    qtbot.waitUntil(lambda: not window.live_controls.saving.writer.busy)
+    with Video(tmp_path / "last.mp4") as video:
+        assert video.length == solved + 1
+
+
+def test_a_part_of_the_screen_is_picked_and_followed_but_never_the_own_window(qtbot, window, monkeypatch):
+    FakeScreen(FRAMES[0], monkeypatch)
+    window.move(2000, 0)
+    window.menus.actions["Screen"].trigger()
+    [picker] = window.live_controls.sources.screen.pickers
+    qtbot.mousePress(picker, LEFT, pos=picker.mapFromGlobal(QPoint(*at(-1, -1))))
+    qtbot.mouseRelease(picker, LEFT, pos=picker.mapFromGlobal(QPoint(*at(10, 10))))
+    wait_for_solution(qtbot, window)
+    (left, top), (right, bottom) = at(-1, -1), at(10, 10)
+    assert np.array_equal(window.live.view.frame.captured.image, FRAMES[0][top : bottom + 1, left : right + 1])
+    window.move(0, 0)
+    qtbot.waitUntil(lambda: np.ptp(window.live.view.frame.captured.image) == 0)
+    assert window.session.reading is None and "screen" in window.live.view.hint
+
+
+def test_only_a_refused_camera_is_opened_on_the_gui_thread_and_only_once(qtbot, window, camera, monkeypatch):
+    monkeypatch.setattr(cameras, "PROMPTS_ON_MAIN_THREAD", True)
+    cameras.ask_for_permission.cache_clear()
+    window.live.start(0)
+    qtbot.waitUntil(lambda: window.live.view.frame is not None)
+    assert threading.main_thread() not in camera.opened_by
+    camera.present = False
+    for _ in range(2):
+        window.live.start(0)
+        qtbot.waitUntil(lambda: "refused" in window.notice.label.text())
+    assert camera.opened_by.count(threading.main_thread()) == 1
 
 
 def test_freezing_takes_the_sharpest_recent_frame(qtbot, window, camera):
@@ -88,7 +186,7 @@ def test_freezing_takes_the_sharpest_recent_frame(qtbot, window, camera):
 
 
 def test_frames_keep_coming_while_a_stage_is_stuck(qtbot, window, camera, gate, monkeypatch):
-    monkeypatch.setattr(tracker, "search", gate.behind(tracker.search))
+    monkeypatch.setattr(scout, "examine", gate.behind(scout.examine))
     window.live.start(0)
     qtbot.waitUntil(lambda: bool(window.live.view.frame) and window.live.view.frame.captured.index > 15)
     assert window.live.view.frame.tracked.reading is None
@@ -99,6 +197,7 @@ def test_frames_keep_coming_while_a_stage_is_stuck(qtbot, window, camera, gate, 
 def test_frames_are_let_go_without_the_garbage_collector(qtbot, window, camera):
     window.live.start(0)
     wait_for_solution(qtbot, window)
+    qtbot.waitUntil(lambda: window.session.shown.subject.reading is not None)  # The frame that it was found in stays.
     frame = window.live.view.frame
     shown = window.session.shown
     pictures = [weakref.ref(image) for image in (frame.captured.image, frame.overlaid, shown.subject.image)]
@@ -180,29 +279,17 @@ def test_a_file_can_be_paused_stepped_scrubbed_and_mirrored(qtbot, window, clip)
     paused_at = time.monotonic()
     live.feed.capture.seek(2)  # Frames that were on their way still arrive, and move the scrubber. This one is last.
     qtbot.waitUntil(lambda: live.view.frame.captured.index == 2 and live.view.frame.captured.time >= paused_at)
-    window.live_controls.bar.scrubber.setValue(5)
+    window.live_controls.bar.plot.setValue(5)
     qtbot.waitUntil(lambda: live.view.frame.captured.index == 5)
     actions["Step"].trigger()
     qtbot.waitUntil(lambda: live.view.frame.captured.index == 6 and not live.view.hint)
+    window.settle()
+    assert window.session.shown.trace.image is live.view.frame.captured.image
+    assert window.live_controls.bar.position.text() == "Frame 6 at 0:00.20"
     before = live.view.grab().toImage().flipped(Qt.Orientation.Horizontal)
     actions["Mirror"].trigger()
     after = live.view.grab().toImage()
     assert np.abs(np.array(before.constBits(), int) - np.array(after.constBits(), int)).mean() < 2
-
-
-def test_track_prints_every_frame_and_writes_the_overlay(clip, tmp_path, capsys):
-    assert main(["track", "--json", str(clip), "--out", str(tmp_path / "out.mp4")]) == 0
-    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    assert [line["frame"] for line in lines] == list(range(12))
-    assert lines[-1]["boards"][0]["solution"] == [list(row) for row in PUZZLE.solution]
-    with Video(tmp_path / "out.mp4") as video:
-        assert pipeline.read(list(video)[-1]).boards[0].cells == PUZZLE.solution
-
-
-def test_track_refuses_what_it_cannot_do(clip, picture, capsys):
-    assert main(["track", str(clip), "--out", str(clip)]) == main(["track", str(picture)]) == 2
-    errors = capsys.readouterr().err
-    assert "not overwritten" in errors and "not an MP4" in errors
 
 
 def test_quitting_during_capture_or_a_run_exits_cleanly(clip, picture):

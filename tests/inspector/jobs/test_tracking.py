@@ -2,24 +2,25 @@ import time
 from pathlib import Path
 
 from inspector.jobs.live.capture import Capture, Captured
-from inspector.jobs.live.tracking import Tracking
-from pipeline.live import tracker
+from inspector.jobs.live.tracking import Tracking, Wishes
+from pipeline.live import scout
+from pipeline.registry import GAMES
 from tests.boards import PUZZLE
-from tests.pipeline.live.test_tracker import STILL, frames
+from tests.clips import photo
 
 
-def test_a_paused_frame_is_read_however_slow_the_reader_is_and_then_left_alone(gate, monkeypatch):
-    monkeypatch.setattr(tracker, "search", gate.behind(tracker.search))
+def test_a_paused_frame_is_read_however_slow_the_search_is_and_then_left_alone(gate, monkeypatch):
+    monkeypatch.setattr(scout, "examine", gate.behind(scout.examine))
     capture = Capture(Path("never opened.mp4"))
     capture.paused = True
-    tracking = Tracking(capture, {}, notify=lambda: None)
-    tracking.advance(Captured(frames(PUZZLE, [STILL])[0], index=0, time=0))
+    tracking = Tracking(capture, Wishes((GAMES["sudoku"],), {}), notify=lambda: None)
+    tracking.advance(Captured(photo().image, index=0, seconds=0, time=0))
     for _ in range(50):
         tracking.advance(None)
     gate.set()
-    while tracking.frames.take():
-        time.sleep(0.005)  # Spinning would only slow the reader.
+    while frame := tracking.frames.take():
+        tracked = frame.tracked
+        time.sleep(0.005)  # Spinning would only slow the search.
         tracking.advance(None)
     tracking.close(wait=True)
-    assert tracking.recent[-1].tracked.reading.board.solution == PUZZLE.solution
-    assert tracking.recent[-1].tracked.hint == ""
+    assert (tracked.reading.board.solution, tracked.hint) == (PUZZLE.solution, "")
