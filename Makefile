@@ -45,7 +45,7 @@ setup: .venv/installed
 bench: setup
 	$(BIN)/pip install -q -e '.[bench]'
 	sh .ci/apt-install sgt-puzzles ghostscript fonts-liberation2 fonts-crosextra-caladea fonts-cabin fonts-adf-universalis \
-		$(addprefix fonts-,ocr-a opendyslexic lobstertwo staypuft femkeklaver freefont-ttf)
+		xvfb xdotool $(addprefix fonts-,ocr-a opendyslexic lobstertwo staypuft femkeklaver freefont-ttf)
 	$(BIN)/python -m tests.benchmarks $(DATA) $(PUZZLES) $(ONLY)
 
 docs: setup

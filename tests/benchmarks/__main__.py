@@ -4,7 +4,18 @@ import os
 import subprocess
 import sys
 
-NAMES = ("speed", "attempts", "solver", "tracking", "window", "robustness", "tuning", "teaching")
+NAMES = (
+    "speed",
+    "attempts",
+    "solver",
+    "tracking",
+    "live_trust",
+    "screen",
+    "window",
+    "robustness",
+    "tuning",
+    "teaching",
+)
 
 
 def main(boards: str, puzzles: str, *wanted: str) -> None:

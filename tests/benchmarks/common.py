@@ -30,6 +30,14 @@ def enlarged_sample(folder: Path, megapixels: float, suffix: str = ".jpg") -> Pa
     return path
 
 
+def memory_mb(field: str = "VmRSS") -> float:
+    """The memory that this process holds now, or with "VmHWM" the most that it has held."""
+    lines = Path("/proc/self/status").read_text().splitlines()
+    line = next(line for line in lines if line.startswith(field))
+    kilobytes = int(line.split()[1])
+    return kilobytes / 1024
+
+
 def present(folder: Path) -> bool:
     """Whether a folder of data is there. If not, it says so."""
     if folder.is_dir():

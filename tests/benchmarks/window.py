@@ -22,7 +22,7 @@ from models.training.generator.puzzles import make_puzzle
 from pipeline.core.parameters import Slider
 from pipeline.files.assets import SAMPLE
 from pipeline.live.recorder import Recorder
-from tests.benchmarks.common import enlarged_sample, timed
+from tests.benchmarks.common import enlarged_sample, memory_mb, timed
 from tests.benchmarks.tracking import SHOT
 
 _START_TO_SOLVED = """
@@ -63,14 +63,6 @@ class _Delay(NamedTuple):
 
     stage: float
     whole_window: float
-
-
-def memory_mb(field: str = "VmRSS") -> float:
-    """The memory that this process holds now, or with "VmHWM" the most that it has held."""
-    lines = Path("/proc/self/status").read_text().splitlines()
-    line = next(line for line in lines if line.startswith(field))
-    kilobytes = int(line.split()[1])
-    return kilobytes / 1024
 
 
 def run_until(done: Callable[[], bool], seconds: float = 60, tick_ms: int = 1) -> float:
