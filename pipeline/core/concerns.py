@@ -14,6 +14,7 @@ Kind = Literal[
     "open_side",  # The board may go on beyond the picture's edge, and the answer with it.
     "mistake",  # a player's, which does not spoil the answer
     "broken_rule",  # The cells as read can't all be right.
+    "wrong_correction",  # The cells as read can, but not with what a person typed.
     "no_answer",  # What was seen settles no single answer.
     "unsure_answer",  # The answer rests on cells that are doubtful or unseen.
     "layout",  # The picture does not bear out the board's size, shape or place.

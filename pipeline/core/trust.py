@@ -42,6 +42,7 @@ _EFFECTS: dict[Kind, _Effect] = {
     "open_side": _Effect(True, _NO_GUESS),
     "mistake": _Effect(True, _NO_GUESS),
     "broken_rule": _Effect(False, _ANY_GUESS),
+    "wrong_correction": _Effect(False, _NO_GUESS),
     "no_answer": _Effect(False, _ANY_GUESS),
     "unsure_answer": _Effect(False, _SECOND_LOOK),
     "layout": _Effect(False, _ANY_GUESS),

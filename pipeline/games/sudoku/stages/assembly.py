@@ -131,7 +131,7 @@ def _problems(board: SudokuBoard, decision: Decision) -> dict[Position, str]:
         for position in concern.cells:
             if concern.kind == "mistake":
                 problems[position] = "is a wrong entry"
-            elif concern.kind == "broken_rule":
+            elif concern.kind in ("broken_rule", "wrong_correction"):
                 problems[position] = "clashes with another cell" if position in clashing else "leaves no solution"
     return problems
 

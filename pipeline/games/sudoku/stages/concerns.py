@@ -31,11 +31,8 @@ def about_the_rules(
 ) -> list[Concern]:
     """What the solver makes of the givens. `at_fault` are a person's corrections that spoil them."""
     if at_fault:
-        return [
-            Concern(
-                "broken_rule", tuple(at_fault), f"It has no solution with what you typed at {list_positions(at_fault)}"
-            )
-        ]
+        message = f"It has no solution with what you typed at {list_positions(at_fault)}"
+        return [Concern("wrong_correction", tuple(at_fault), message)]
     if board.verdict == "conflict":
         clashing = tuple(divmod(cell, len(board.cells)) for cell in decision.solved.clashes)
         what = "Symbols clash" if repeats(decision.givens, board.rules) else "A cage can't make its sum"
