@@ -109,7 +109,7 @@ def _attempts(findings: Findings) -> list[Entry]:
     entries = []
     for attempt in findings.attempts:
         heading = f"{name_attempt(attempt, findings)}: {as_typed(attempt.guesses) or 'no guesses'}"
-        lines = [attempt.origin, f"{attempt.ms:.0f} ms. {attempt.message}", attempt.fate]
+        lines = [attempt.origin, f"{attempt.ms:.0f} ms. {attempt.message}".strip(), attempt.fate]
         entries.append(Entry(heading, "\n".join(filter(None, lines)), attempt=attempt))
     return [*entries, Entry("", findings.ending)] if findings.ending else entries
 

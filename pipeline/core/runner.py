@@ -1,9 +1,9 @@
 """The one runner behind the window, the command line and the library."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -116,8 +116,12 @@ def run(
     previous: Trace | None = None,
     corrections: Sequence[Correction] = (),
     until: str | None = None,
+    ends_with: Callable[[Step], bool] | None = None,
 ) -> Trace:
-    """Run a game's stages, reusing the leading ones of `previous` that would give the same again."""
+    """Run a game's stages, reusing the leading ones of `previous` that would give the same again.
+
+    The run ends early after the stage named by `until`, or after a step of which `ends_with` is true.
+    """
     settings = dict(settings or {})
     corrections = tuple(corrections)
     reusable: tuple[Step, ...] = ()
@@ -137,7 +141,7 @@ def run(
             reusable = ()
         steps.append(step)
         outputs[stage.name] = step.outcome.output
-        if step.outcome.failure or stage.name == until:
+        if step.outcome.failure or stage.name == until or (ends_with and ends_with(step)):
             break
     return Trace(game, image, settings, corrections, tuple(steps))
 
@@ -183,12 +187,18 @@ def _freeze(output: Any) -> None:
     """Traces share outputs, so a write to one would corrupt the others."""
     if isinstance(output, np.ndarray):
         output.flags.writeable = False
-    elif is_dataclass(output):
-        for field in fields(output):
-            _freeze(getattr(output, field.name))
     elif isinstance(output, tuple) and _may_hold_arrays(output):
         for item in output:
             _freeze(item)
+    else:
+        for name in _field_names(output.__class__):
+            _freeze(getattr(output, name))
+
+
+@lru_cache
+def _field_names(kind: type) -> tuple[str, ...]:
+    """None unless it is a dataclass."""
+    return tuple(field.name for field in fields(kind)) if is_dataclass(kind) else ()
 
 
 def _may_hold_arrays(items: tuple[Any, ...]) -> bool:

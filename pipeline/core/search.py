@@ -4,7 +4,10 @@ import heapq
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
+
+import numpy as np
 
 from pipeline.core.arrays import Point, Quad, Rgb
 from pipeline.core.attempts import Log
@@ -13,16 +16,18 @@ from pipeline.core.findings import Findings
 from pipeline.core.game import Game
 from pipeline.core.geometry import area, centre, contains
 from pipeline.core.parameters import Settings
-from pipeline.core.runner import Trace, run
+from pipeline.core.runner import Step, Trace, run
 from pipeline.core.stage import Guess
 from pipeline.core.trust import Trust, assess, why_behind
 
 MOST_RUNS = 16  # A count and not a time, so that a slow machine gives the same result.
 RUNS_PER_SETTLED_BOARD = 4  # A page of many puzzles earns the runs that it needs.
+_SAME_CORNER = 0.03  # of a board's side: less than a row of the largest Sudoku
 _SMALLEST_UNREAD = 0.1  # of the main board's area. A smaller grid is yesterday's solution.
 
 _NOTHING_LEFT = "No guess was left that could do better."
 _OUT_OF_RUNS = "The search had used up its runs, with guesses still untried."
+_REPEAT = "Stopped after the {stage} stage, which found a board that was already read without concerns."
 
 
 @dataclass(frozen=True, order=True)
@@ -70,8 +75,11 @@ def search(
         if len(log.attempts) >= most_runs + _earned_runs(found):
             ending = _OUT_OF_RUNS
             break
-        trace = run(game, image, {**turn.guessed, **pinned}, turn.parent, corrections)
+        is_repeat = partial(_finds_a_settled_board, found)
+        trace = run(game, image, {**turn.guessed, **pinned}, turn.parent, corrections, ends_with=is_repeat)
         number = log.add(trace, turn.guessed, turn.origin, turn.parent)
+        if is_repeat(trace.steps[-1]):
+            log.settle(number, _REPEAT.format(stage=trace.steps[-1].stage.name))
         if trace.status == "error" and not found:
             log.settle(number, "Its error is reported, so that no later attempt hides it.", trace_index=0)
             return Findings((trace,), attempts=tuple(log.attempts))
@@ -84,6 +92,8 @@ def search(
             furthest = number, trace
         sightings += [corners for step in trace.steps for corners in step.outcome.sightings]
         for stage, guess in _open_guesses(trace):
+            if _is_refused_beside_a_board(trace, found) and _is_about(guess, trace):
+                continue
             guessed = _merge(game, turn.guessed, guess.settings)
             origin = f"Offered by the {stage} stage of attempt {number}. {guess.reason}".strip()
             heapq.heappush(waiting, _Waiting(turn.cost + guess.cost, next(order), guessed, guess.at, trace, origin))
@@ -103,6 +113,30 @@ def _is_needless(turn: _Waiting, found: Sequence[_Found]) -> bool:
         return False
     there = [board.trust for board in found if contains(board.corners, turn.at)]
     return any(turn.cost > trust.worth_trying for trust in there)
+
+
+def _finds_a_settled_board(found: Sequence[_Found], step: Step) -> bool:
+    """A look for a second board mostly finds the first one again, which need not be read twice."""
+    place = step.outcome.place
+    return place is not None and any(board.trust.settled and _is_same_place(board.corners, place) for board in found)
+
+
+def _is_about(guess: Guess, trace: Trace) -> bool:
+    """Whether a guess concerns the place that a run read."""
+    places = [step.outcome.place for step in trace.steps if step.outcome.place]
+    return guess.at is not None and any(contains(place, guess.at) for place in places)
+
+
+def _is_refused_beside_a_board(trace: Trace, found: Sequence[_Found]) -> bool:
+    """Whether a run cut up a grid and refused it, though another is read. That is mostly a crossword or a table."""
+    is_refused = bool(trace.failure) and len(trace.steps) == len(trace.game.stages)
+    return is_refused and any(board.trust.settled and board.trust.standing.unfinished for board in found)
+
+
+def _is_same_place(one: Quad, other: Quad) -> bool:
+    """Whether they have nearly the same corners, in any order."""
+    distances = np.linalg.norm(np.array(one)[:, None] - np.array(other), axis=-1)
+    return bool(distances.min(axis=1).max() < _SAME_CORNER * area(one) ** 0.5)
 
 
 def _open_guesses(trace: Trace) -> Iterator[tuple[str, Guess]]:

@@ -37,6 +37,7 @@ class Outcome(Generic[T]):
     guesses: Sequence[Guess] = ()
     failure: str = ""  # what was missing and which control to try; `output` is then the evidence
     sightings: Sequence[Quad] = ()  # whole boards that it saw in the source, whether or not they can be read
+    place: Quad | None = field(default=None, kw_only=True)  # of the board that the later stages will read
     bad_setting: bool = field(default=False, kw_only=True)  # The failure is a setting's fault, not the picture's.
     crashed: bool = field(default=False, kw_only=True)  # The failure is an error in a user's game.
 

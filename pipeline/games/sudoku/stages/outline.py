@@ -85,8 +85,9 @@ def outline(ink: Ink, source: Source, params: OutlineParams) -> Outcome[Outlines
 
     chosen = outlines.accepted[number - 1]
     outlines = Outlines(tuple(candidates), chosen, by_hand=False)
-    choices: Settings = {"candidate": number, "corners": as_quad(chosen.corners)}
-    return Outcome(outlines, choices, _guesses(outlines, ink, source), sightings=sightings)
+    place = as_quad(chosen.corners)
+    choices: Settings = {"candidate": number, "corners": place}
+    return Outcome(outlines, choices, _guesses(outlines, ink, source), sightings=sightings, place=place)
 
 
 def _sightings(outlines: Outlines, source: Source) -> list[Quad]:
