@@ -77,19 +77,21 @@ def _cell_quads(lines: Mask, in_view: Mask) -> Points:
         left, top, width, height, _ = boxes[label].tolist()
         gap = (labels[top : top + height, left : left + width] == label).astype(np.uint8)
         (contour, *_), _ = cv2.findContours(gap, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        if (quad := _as_cell(contour.reshape(-1, 2))) is not None:
+        if (quad := _filled_quad(contour.reshape(-1, 2))) is not None:
             quads.append(quad + np.array([left, top]))
-    return np.array(quads).reshape(-1, 4, 2)
+    found = np.array(quads).reshape(-1, 4, 2)
+    lengths = np.linalg.norm(found - np.roll(found, 1, axis=1), axis=2)
+    squares: Points = found[lengths.min(axis=1) >= _NARROWEST * lengths.max(axis=1)]
+    return squares
 
 
-def _as_cell(contour: Points) -> Points | None:
+def _filled_quad(contour: Points) -> Points | None:
+    """The quad around a contour, if the contour about fills it."""
     hull_area = area(cv2.convexHull(contour))
     if area(contour) < _LEAST_SOLIDITY * hull_area or not hull_area:
         return None
     quad = enclosing_quad(contour)
-    sides = np.linalg.norm(quad - np.roll(quad, 1, axis=0), axis=1)
-    is_square = hull_area >= _LEAST_FILL * area(quad) and sides.min() >= _NARROWEST * sides.max()
-    return quad if is_square else None
+    return quad if hull_area >= _LEAST_FILL * area(quad) else None
 
 
 def _areas(quads: Points) -> Floats:

@@ -14,6 +14,7 @@ PITCH = 16  # pixels for a cell in the model's input
 RIM = 0.5  # cells around the board that it sees too
 PARTS = 4  # Its output has this many values along a cell.
 
+_NEAR = 0.25  # cells from the rim's outer edge. A picture that ends further out shows enough of a cover.
 _DARKEST_PAPER = 40.0  # Keeps ratios to a black background finite.
 _MOST_DEVIATION = 1.5  # from the paper's colour, as a share of its brightness
 _DETAIL_WINDOW = 9  # pixels
@@ -40,7 +41,8 @@ def model_input(board: Rgb, known: Bools) -> Floats:
     sparse = board[::5, ::5][known[::5, ::5]]
     paper = np.median(sparse, axis=0) if len(sparse) else np.zeros(3)
     image = board.astype(np.float32)
-    image[~known] = paper
+    if not known.all():
+        image[~known] = paper
     gray = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
 
     brightness = float(paper.mean()) + _DARKEST_PAPER
@@ -54,7 +56,8 @@ def model_input(board: Rgb, known: Bools) -> Floats:
 def find_covers(board: Rgb, known: Bools) -> Floats:
     """The chance that each part of a straightened board is hidden, with PARTS values along each cell and no rim."""
     inputs = [model_input(board, known)]
-    if not known.all():
+    near = round(_NEAR * PITCH)
+    if not known[near:-near, near:-near].all():
         # Cut short by the picture's edge, a finger looks like a mark in a cell. In `board` it runs on beyond the edge.
         inputs.append(model_input(board, np.ones_like(known)))
     chances: Floats = np.max([infer("covers", planes[None])[0, 0] for planes in inputs], axis=0)

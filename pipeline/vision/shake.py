@@ -32,8 +32,10 @@ def seem_streaked(patches: Gray) -> bool:
     middle = values[:, _RIM:-_RIM, _RIM:-_RIM]
 
     def change(shift: tuple[int, int]) -> float:
-        moved = np.roll(values, shift, axis=(1, 2))[:, _RIM:-_RIM, _RIM:-_RIM]
-        return float(((moved - middle) ** 2).mean()) + 1e-6
+        down, across = shift
+        moved = values[:, _RIM - down : -_RIM - down, _RIM - across : -_RIM - across]
+        differences = (moved - middle).ravel()
+        return float(differences @ differences) / len(differences) + 1e-6
 
     # Across a sharp edge, one pixel changes nearly as much as several do.
     sharpness = [change((y, x)) / change((_FAR * y, _FAR * x)) / np.hypot(x, y) for y, x in _DIRECTIONS]

@@ -45,8 +45,9 @@ class Source:
     def covers(self, points: Points) -> Bools:
         """Whether each point lies in the picture, which reaches half a pixel beyond its outer pixels' centres."""
         height, width = self.image.shape[:2]
-        within = (points >= -0.5) & (points <= (width - 0.5, height - 0.5))
-        return np.asarray(within.all(axis=-1))
+        xs = points[..., 0]
+        ys = points[..., 1]
+        return np.asarray((xs >= -0.5) & (xs <= width - 0.5) & (ys >= -0.5) & (ys <= height - 0.5))
 
 
 def source(image: Rgb) -> Source:

@@ -27,7 +27,7 @@ _BLANK_LOGIT = 16.0  # For a crop with too little ink to be worth showing to the
 
 # An unclear crop is shown to the model again, a little changed. Its slips then partly cancel out.
 _CLEAR = 0.95
-_MOST_SECOND_LOOKS = 12  # A board with more unclear crops than this is not worth the time.
+_MOST_SECOND_LOOKS = 12  # With more unclear crops, a board is mostly cut wrongly or sideways, and not worth the time.
 _OTHER_LOOKS = ((8, 1.0), (-8, 1.0), (0, 1.12), (0, 0.9))  # degrees and zoom
 
 
@@ -52,7 +52,7 @@ def classify(patches: Gray, inked: Bools) -> Scores:
     logits[:, SYMBOLS.index(EMPTY)] = _BLANK_LOGIT
     if inked.any():
         logits[inked] = infer("symbols", model_input(patches[inked]))
-    unclear = _least_clear(softmax(logits[:, SYMBOL_LOGITS]))
+    unclear = _unclear(softmax(logits[:, SYMBOL_LOGITS]))
     if len(unclear):
         logits[unclear, SYMBOL_LOGITS] = _from_several_looks(patches[unclear], logits[unclear, SYMBOL_LOGITS])
     return Scores(
@@ -63,12 +63,10 @@ def classify(patches: Gray, inked: Bools) -> Scores:
     )
 
 
-def _least_clear(chances: Floats) -> Ints:
+def _unclear(chances: Floats) -> Ints:
     """The rows that are worth a second look."""
-    best = chances.max(axis=1)
-    rows = np.argsort(best, kind="stable")[:_MOST_SECOND_LOOKS]
-    unclear: Ints = rows[best[rows] < _CLEAR]
-    return unclear
+    unclear = np.flatnonzero(chances.max(axis=1) < _CLEAR)
+    return unclear if len(unclear) <= _MOST_SECOND_LOOKS else unclear[:0]
 
 
 def _from_several_looks(patches: Gray, first_look: Floats) -> Floats:

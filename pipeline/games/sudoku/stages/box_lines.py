@@ -1,5 +1,6 @@
 """Which box shape the heavy lines show."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from pipeline.core.arrays import Bools, Floats
 from pipeline.games.sudoku.rules.units import Box
 
 _WEIGHT_NOISE = 0.02  # Weights that differ by this share of the usual one show no pattern, however regular.
+_LEAST_SPREAD = 1e-6  # for where no line weighs anything
 _HEAVIER_SHARE = 0.08  # Box lines outweigh the others by at least this share of the usual weight,
 _HEAVIER_LEVELS = 1  # and a grey level, for where all lines are faint.
 _LEAST_CORRELATION = 0.6  # Under this, other lines are about as heavy as those of the boxes.
@@ -53,10 +55,13 @@ def _correlation(weights: Floats, period: int) -> float:
     weights, is_box_line = _by_kind(weights, period)
     if is_box_line.all() or not is_box_line.any():
         return 0
-    pattern = is_box_line.astype(float)
-    covariance = ((weights - weights.mean()) * pattern).mean()
-    spread = weights.std() + _WEIGHT_NOISE * weights.mean() + 1e-6
-    return float(covariance / (spread * pattern.std()))
+    count = len(weights)
+    usual = float(weights.sum()) / count
+    deviations = weights - usual
+    box_share = np.count_nonzero(is_box_line) / count
+    covariance = float(deviations @ is_box_line) / count
+    spread = math.sqrt(deviations @ deviations / count) + _WEIGHT_NOISE * usual + _LEAST_SPREAD
+    return float(covariance / (spread * math.sqrt(box_share * (1 - box_share))))
 
 
 def _stands_out(weights: Floats, period: int) -> bool:

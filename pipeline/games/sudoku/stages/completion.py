@@ -5,6 +5,7 @@ The contour of such a board follows the picture's edge or the cover. Its cells s
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from pipeline.core.arrays import Mask
@@ -30,7 +31,11 @@ def completed(candidates: list[Candidate], ink: Ink, source: Source) -> list[Can
         return candidates
     in_view = np.zeros_like(ink.lines)
     in_view[PAD:-PAD, PAD:-PAD] = 255
-    for lattice in find_lattices(ink.lines, in_view):
+    lines = ink.lines.copy()
+    for candidate in candidates:
+        if _is_plainly_whole(candidate, source):  # Its cells need not be counted, so they are inked over.
+            cv2.fillConvexPoly(lines, ink.frame.from_source(candidate.corners).round().astype(np.int32), 255)
+    for lattice in find_lattices(lines, in_view):
         if whole := _whole_board(lattice, ink, in_view):
             candidates = _with(whole, candidates, source)
     return sorted(candidates, key=rank)

@@ -54,6 +54,9 @@ class _Direction(NamedTuple):
     def overruns(self, size: int, first: int) -> int:
         return (self.before == "ends" and first > 0) + (self.after == "ends" and self.spare(size) > first)
 
+    def fewest_overruns(self, size: int) -> int:
+        return min(self.overruns(size, first) for first in range(self.spare(size) + 1))
+
     def stops_short(self, size: int, first: int) -> int:
         return (self.before == "goes on" and first == 0) + (self.after == "goes on" and self.spare(size) == first)
 
@@ -79,7 +82,10 @@ def likeliest_extent(lattice: CellLattice, lines: Mask, box_lines: Gray, in_view
     goes_on = "goes on" in (top, bottom, left, right)
     if columns == rows and rows in JIGSAW_SIZES and not boxes_of(rows) and not goes_on:
         return Extent(rows, 0, 0)  # Only a jigsaw has this size.
-    sizes = [size for size in SIZES if size >= max(columns, rows) and columns * rows >= _LEAST_IN_VIEW * size**2]
+    sizes = [size for size in SIZES if size >= max(columns, rows) and boxes_of(size)]
+    sizes = [size for size in sizes if columns * rows >= _LEAST_IN_VIEW * size**2]
+    overruns = {size: across.fewest_overruns(size) + down.fewest_overruns(size) for size in sizes}
+    sizes = [size for size in sizes if overruns[size] == min(overruns.values())]  # No other can win.
     fits = [fit for size in sizes for box in boxes_of(size) for fit in _fits(size, box, across, down)]
     return max(fits)[1] if fits else None
 
@@ -101,8 +107,8 @@ def _fits(size: int, box: Box, across: _Direction, down: _Direction) -> Iterator
 
 def _worthwhile_places(direction: _Direction, size: int) -> list[int]:
     """For the lattice's first cell: those that overrun the fewest ends."""
-    overruns = {first: direction.overruns(size, first) for first in range(direction.spare(size) + 1)}
-    return [first for first, count in overruns.items() if count == min(overruns.values())]
+    fewest = direction.fewest_overruns(size)
+    return [first for first in range(direction.spare(size) + 1) if direction.overruns(size, first) == fewest]
 
 
 def _weights(mesh: Points, box_lines: Gray) -> Floats:

@@ -193,14 +193,15 @@ def _hough(evidence: Gray, votes: float) -> Points:
     )
     if hits is None:
         return np.empty((0, 2, 2))
-    ys: list[float] = []
+    rhos, thetas = hits.reshape(-1, 2).astype(float).T  # strongest first
+    slopes = -1 / np.tan(thetas)
+    ys = rhos / np.sin(thetas) + slopes * SIDE / 2
     segments = []
-    for rho, theta in hits.reshape(-1, 2).tolist():  # strongest first
-        slope = -1 / np.tan(theta)
-        y = rho / np.sin(theta) + slope * SIDE / 2
-        if all(abs(y - kept) > _SAME_LINE for kept in ys):
-            ys.append(y)
-            segments.append(_segment(y, slope))
+    is_new = np.ones(len(ys), bool)
+    while is_new.any():
+        strongest = is_new.argmax()
+        segments.append(_segment(ys[strongest], slopes[strongest]))
+        is_new &= np.abs(ys - ys[strongest]) > _SAME_LINE
     return np.array(segments).reshape(-1, 2, 2)
 
 

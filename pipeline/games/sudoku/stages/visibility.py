@@ -94,7 +94,7 @@ class Hidden:
         has_symbol = 1 - blank_chances >= _SYMBOL_IS_THERE
         is_blank = (blank_chances >= _CLEARLY_BLANK) & (self.shares <= _BLANK_ALLOWANCE * self.params.wholly)
         holds_a_thing = (self.suspected | self.touched) & self.bold & ~has_symbol  # A faint symbol is lost beside it.
-        unseen: Bools = self.wholly | (self.partly & ~has_symbol & ~is_blank) | holds_a_thing
+        unseen: Bools = self.wholly | (self.touched & ~has_symbol & ~is_blank) | holds_a_thing
         return unseen
 
     def visibility(self, unseen: Bools) -> Visibility:
@@ -114,8 +114,7 @@ def visibility(cells: Cells, source: Source, params: VisibilityParams) -> Hidden
 def hidden_in(mesh: Points, source: Source, params: VisibilityParams) -> Hidden:
     size = len(mesh) - 1
     board = straighten(source.levels, mesh)
-    pixels = positions(size, PITCH)
-    known = source.covers(places_in(mesh, pixels, pixels))
+    known = _in_the_picture(mesh, source)
     rim = round(RIM * PITCH)
     beyond = (~known[rim:-rim, rim:-rim]).astype(np.float32)
     outside = cv2.resize(beyond, (size * PARTS, size * PARTS), interpolation=cv2.INTER_AREA)
@@ -123,6 +122,15 @@ def hidden_in(mesh: Points, source: Source, params: VisibilityParams) -> Hidden:
     covered = np.where(chances > params.certainty, chances, 0) * (1 - outside)
     open_sides = sides_at_the_edge(mesh, source, _AT_THE_EDGE)
     return Hidden(board, chances, _of_each_middle(covered), _of_each_middle(outside), open_sides, params)
+
+
+def _in_the_picture(mesh: Points, source: Source) -> Bools:
+    """For each pixel of the straightened board. Mostly all are, which a few of them show."""
+    pixels = positions(len(mesh) - 1, PITCH)
+    few = np.linspace(pixels[0], pixels[-1], len(mesh))
+    if source.covers(places_in(mesh, few, few)).all():
+        return np.ones((len(pixels), len(pixels)), bool)
+    return source.covers(places_in(mesh, pixels, pixels))
 
 
 def _of_each_middle(parts: Floats) -> Floats:
