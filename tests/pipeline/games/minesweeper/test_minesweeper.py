@@ -144,7 +144,7 @@ def test_counting_stops_at_its_budget_and_knows_the_impossible():
 
 
 def trace_of(image, settings=None, corrections=()):
-    return search(MINESWEEPER, image, settings, corrections=corrections)[0]
+    return search(MINESWEEPER, image, settings, corrections=corrections).main
 
 
 def corners_of(rows, frame=24):
