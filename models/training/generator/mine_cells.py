@@ -9,7 +9,8 @@ from models.training.generator.clutter import texture
 from models.training.generator.fonts import BUILT_IN, glyph
 from models.training.generator.mine_icons import RED, draw_cross, draw_flag, draw_line, draw_mine
 from models.training.generator.mine_skins import PIXEL_FONT, SIDE, Skin
-from models.training.generator.paint import BLACK, WHITE, Colour, as_scalar, mix, stamp
+from models.training.generator.mine_tiles import draw_tile
+from models.training.generator.paint import BLACK, WHITE, Colour, mix, stamp
 from pipeline.core.arrays import Floats, Gray, Rgb
 from pipeline.games.minesweeper.looks.classic import NUMBER_COLOURS, blocky
 from pipeline.games.minesweeper.tokens import FLAG, MINE, QUESTION, TOKENS, UNOPENED, WRONG_FLAG
@@ -21,12 +22,11 @@ _NOT_NUMBERS = "ACDEFHKLMNRUVWY9"  # These look like none of 1 to 8.
 
 # Mean levels of a tile's face.
 _LIGHT_FACE = 128
-_TOO_DARK_FOR_BLACK = 85
+_TOO_DARK_FOR_BLACK = 70
+_TOO_LIGHT_FOR_WHITE = 165
 _TOO_DARK_FOR_A_BLACK_MINE = 45  # Games keep their mines black on darker tiles than their flags.
-_LEAST_CONTRAST = 45  # between a number and its tile
+_LEAST_CONTRAST = 30  # between a number and its tile
 
-_LEAST_BEVEL = 3  # pixels
-_WIDEST_LINE = 3
 _PIXEL_FONT_SIDE = 58  # of a classic cell whose number is about as high as a glyph's
 _LEAST_PIXEL_FONT_HEIGHT = 0.56  # as a share of a cell
 
@@ -38,7 +38,7 @@ def draw_cell(token: str, skin: Skin) -> Rgb:
         return _wrong_flag(skin, rng)
     is_covered = token in UNOPENED
     face = _random_face(token, skin.hidden if is_covered else skin.opened, skin, rng)
-    cell = _tile(face, is_covered, skin, rng)
+    cell = draw_tile(face, is_covered, skin)
     ink = _contrasting_ink(face, rng)
     if token == FLAG:
         draw_flag(cell, ink, rng)
@@ -47,7 +47,7 @@ def draw_cell(token: str, skin: Skin) -> Rgb:
     elif token == QUESTION:
         _draw_question(cell, skin, face, ink, rng)
     elif token in NUMBER_COLOURS:
-        usual_colour = _varied(NUMBER_COLOURS[token], rng)
+        usual_colour = _varied(NUMBER_COLOURS[token], _own_to(token, skin))
         _draw_symbol(cell, token, skin, face, usual_colour if skin.ink is None else skin.ink, rng)
     elif token not in TOKENS:
         _draw_something_else(cell, skin, ink, rng)
@@ -61,7 +61,7 @@ def _wrong_flag(skin: Skin, rng: np.random.Generator) -> Rgb:
     face = skin.hidden if is_flag else skin.opened
     if is_on_red:
         face = mix(RED, _PINK, rng.uniform(0.55, 0.8))
-    cell = _tile(face, is_flag, skin, rng)
+    cell = draw_tile(face, is_flag, skin)
     ink = _contrasting_ink(face, rng)
     if is_flag:
         draw_flag(cell, ink, rng)
@@ -76,62 +76,31 @@ def _random_face(token: str, usual_face: Colour, skin: Skin, rng: np.random.Gene
     """Some games colour the tile under the mine that went off, under flags, or under numbers."""
     if token == MINE and rng.random() < 0.2:
         return mix(RED, _PINK, rng.uniform(0, 0.6))
+    if token == MINE and rng.random() < 0.3:
+        return skin.hidden if rng.random() < 0.7 else rng.uniform(40, 255, 3)
     if token == FLAG and skin.border != "bevel" and rng.random() < 0.25:
-        return mix(_YELLOW, usual_face, rng.uniform(0, 0.3))
+        tint = _YELLOW if rng.random() < 0.4 else rng.uniform(0, 255, 3)
+        return mix(tint, usual_face, rng.uniform(0, 0.7))
     if token in NUMBER_COLOURS and rng.random() < 0.2:
-        return mix(usual_face, rng.uniform(120, 255, 3), 0.6)
+        return mix(usual_face, _own_to(token, skin).uniform(120, 255, 3), rng.uniform(0.3, 0.9))
     return usual_face
 
 
-def _tile(face: Colour, is_covered: bool, skin: Skin, rng: np.random.Generator) -> Rgb:
-    cell = np.full((SIDE, SIDE, 3), np.asarray(face).astype(np.uint8))
-    if skin.border == "bevel" and is_covered:
-        _draw_bevel(cell, face, max(skin.border_width, _LEAST_BEVEL))
-    elif skin.border == "gap":
-        cell[:] = skin.border_colour
-        _draw_rounded_square(cell, face, gap=skin.border_width)
-    elif skin.border != "none":
-        width = min(skin.border_width, _WIDEST_LINE)
-        cell[:width] = skin.border_colour
-        cell[:, :width] = skin.border_colour
-    return _glossy(cell, rng) if skin.glossy else cell
-
-
-def _draw_bevel(cell: Rgb, face: Colour, width: int) -> None:
-    on_rim = np.ones((SIDE, SIDE), bool)
-    on_rim[width:-width, width:-width] = False
-    rows, columns = np.indices((SIDE, SIDE))
-    faces_the_light = rows + columns < SIDE
-    cell[on_rim & faces_the_light] = mix(face, WHITE, 0.85)
-    cell[on_rim & ~faces_the_light] = mix(face, BLACK, 0.35)
-
-
-def _draw_rounded_square(cell: Rgb, face: Colour, gap: int) -> None:
-    """A smaller square with a thick outline, which OpenCV rounds at the corners."""
-    radius = gap + 2
-    near = (gap + 1) // 2 + radius
-    far = SIDE - 1 - near
-    cv2.rectangle(cell, (near, near), (far, far), as_scalar(face), 2 * radius, cv2.LINE_AA)
-    cv2.rectangle(cell, (near, near), (far, far), as_scalar(face), cv2.FILLED, cv2.LINE_AA)
-
-
-def _glossy(cell: Rgb, rng: np.random.Generator) -> Rgb:
-    """A tile lit from one side, and darker or lighter toward its rim."""
-    ys, xs = np.indices((SIDE, SIDE)) / SIDE - 0.5
-    toward_rim = 2 * np.maximum(np.abs(xs), np.abs(ys))  # from 0 in the middle to 1
-    rim = toward_rim ** rng.uniform(2, 8)
-    light = rng.normal(0, 18) * xs + rng.normal(0, 30) * ys + rng.normal(-10, 30) * rim
-    glossy: Rgb = np.clip(cell + light[..., None], 0, 255).astype(np.uint8)
-    return glossy
+def _own_to(number: str, skin: Skin) -> np.random.Generator:
+    """For what differs from number to number in a skin."""
+    return np.random.default_rng([skin.seed, int(number)])
 
 
 def _contrasting_ink(face: Colour, rng: np.random.Generator) -> Floats:
-    level = rng.uniform(0, 50) if np.mean(face) > _TOO_DARK_FOR_BLACK else rng.uniform(190, 255)
+    is_dark = np.mean(face) > rng.uniform(_TOO_DARK_FOR_BLACK, _TOO_LIGHT_FOR_WHITE)
+    level = rng.uniform(0, 70) if is_dark else rng.uniform(210, 255)
     return np.full(3, level)
 
 
 def _mine_colour(face: Colour, ink: Floats, rng: np.random.Generator) -> Floats:
-    if np.mean(face) < _TOO_DARK_FOR_A_BLACK_MINE:
+    if rng.random() < 0.25:
+        return _legible(_varied(RED, rng) if rng.random() < 0.6 else rng.uniform(0, 255, 3), face)
+    if np.mean(face) < _TOO_DARK_FOR_A_BLACK_MINE or rng.random() < 0.3:
         return ink
     return np.full(3, rng.uniform(0, 60))
 
@@ -150,7 +119,7 @@ def _legible(colour: Colour, face: Colour) -> Floats:
 
 
 def _draw_question(cell: Rgb, skin: Skin, face: Colour, ink: Floats, rng: np.random.Generator) -> None:
-    is_beside_flag = rng.random() < 0.45
+    is_beside_flag = rng.random() < 0.3
     if not is_beside_flag:
         _draw_symbol(cell, QUESTION, skin, face, _varied(ink, rng), rng)
         return
@@ -170,7 +139,14 @@ def _draw_symbol(cell: Rgb, text: str, skin: Skin, face: Colour, colour: Colour,
     is_bitmap_font = rng.random() < 0.25
     if is_bitmap_font and skin.weight > 1:  # Thinner strokes would break up.
         mask = _pixelated(mask)
-    stamp(cell, mask, _MIDDLE, skin.height * SIDE, ink, squeeze=rng.uniform(0.9, 1.3))
+    middle = _MIDDLE + rng.normal(0, (0.7, 1.2))
+    height = skin.height * SIDE
+    squeeze = rng.uniform(0.8, 1.35)
+    has_shadow = rng.random() < 0.12
+    if has_shadow:
+        shadow = mix(face, BLACK if rng.random() < 0.7 else WHITE, rng.uniform(0.3, 1))
+        stamp(cell, _bolder(mask, 3), middle + rng.uniform(0, 2), height, shadow, squeeze=squeeze)
+    stamp(cell, mask, middle, height, ink, squeeze=squeeze)
 
 
 def _outline_font(skin: Skin) -> str:

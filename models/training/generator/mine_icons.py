@@ -17,8 +17,19 @@ _RIGHT = 1
 _LEFT = -1
 _LONGEST_SPIKE = 0.46  # from the middle, so that it stays in the cell
 
-# How far down a flag's free corners are, as shares of its height: triangles, and last a rectangle.
-_CLOTH_SHAPES = ([0.5], [0.5], [0.3], [1], [0, 1])
+# A flag's free corners, as shares of its cloth's width and height.
+_CLOTH_SHAPES = (
+    [(1, 0.5)],
+    [(1, 0.5)],
+    [(1, 0.5)],
+    [(1, 0.3)],
+    [(1, 1)],
+    [(1, 0), (1, 1)],
+    [(1, 0), (1, 1)],
+    [(1, 0), (0.7, 0.5), (1, 1)],  # a swallowtail
+    [(0.55, 0), (0.6, 0.2), (1, 0.2), (1, 1.2), (0.5, 1.2), (0.45, 1)],  # folded
+    [(0.3, -0.1), (0.7, 0.12), (1, 0), (1, 1), (0.7, 1.12), (0.3, 0.9)],  # waving
+)
 
 Place = Sequence[float] | Points
 
@@ -45,7 +56,7 @@ def draw_flag(cell: Rgb, ink: Floats, rng: np.random.Generator, plain: bool = Fa
     """A plain flag is small, all in `ink`, and has no foot. Some are plain without being asked."""
     plain = plain or rng.random() < 0.25
     size = _random_flag_size(plain, rng)
-    cloth_colours: list[Colour] = [RED, RED, ink, rng.uniform(0, 255, 3)]
+    cloth_colours: list[Colour] = [RED, np.add(RED, rng.normal(0, 35, 3)), ink, rng.uniform(0, 255, 3)]
     cloth_colour = cloth_colours[rng.integers(len(cloth_colours))]
     pole_colours: list[Colour] = [ink, ink, ink, cloth_colour, _OFF_WHITE]
     pole_colour = pole_colours[rng.integers(len(pole_colours))]
@@ -54,22 +65,25 @@ def draw_flag(cell: Rgb, ink: Floats, rng: np.random.Generator, plain: bool = Fa
     cloth = _random_cloth(size, rng)
 
     draw_line(cell, (size.pole_x, size.top), (size.pole_x, size.bottom), pole_colour, width=int(rng.integers(1, 5)))
-    has_foot = not plain and rng.random() < 0.7
+    has_foot = not plain and rng.random() < 0.6
     if has_foot:
         _draw_foot(cell, size, pole_colour, rng)
     _fill_polygon(cell, cloth, cloth_colour)
+    has_outline = rng.random() < 0.12
+    if has_outline:
+        cv2.polylines(cell, [(cloth * SIDE).astype(np.int32)], True, as_scalar(ink), 2, cv2.LINE_AA)
 
 
 def draw_mine(cell: Rgb, ink: Floats, rng: np.random.Generator) -> None:
     """A sea mine with spikes, a bomb with a fuse, or a bare ball."""
-    radius = rng.uniform(0.19, 0.35)
-    spike_count = int(rng.choice([4, 8, 8, 6]))
+    radius = rng.uniform(0.14, 0.35)
+    spike_count = int(rng.choice([4, 8, 8, 8, 6, 12]))
     kind_roll = rng.random()
     room_for_fuse = rng.uniform((-0.06, 0), (0.02, 0.08))
 
     middle = np.array([_MIDDLE, _MIDDLE])
     has_spikes = kind_roll < 0.55
-    has_fuse = not has_spikes and kind_roll < 0.88
+    has_fuse = not has_spikes and kind_roll < 0.82
     is_coloured = kind_roll >= 0.95
     if has_spikes:
         _draw_spikes(cell, middle, radius, spike_count, ink, rng)
@@ -103,19 +117,19 @@ def _fill_polygon(cell: Rgb, corners: Points, colour: Colour) -> None:
 
 
 def _random_flag_size(plain: bool, rng: np.random.Generator) -> _FlagSize:
-    half_height = rng.uniform(0.17, 0.3) if plain else rng.uniform(0.2, 0.4)
+    half_height = rng.uniform(0.15, 0.33) if plain else rng.uniform(0.18, 0.42)
     direction = _RIGHT if plain else rng.choice([_LEFT, _RIGHT])
     return _FlagSize(
         half_height,
-        pole_x=_MIDDLE - direction * half_height * rng.uniform(0.1, 0.8),
-        cloth_width=direction * half_height * rng.uniform(0.9, 1.5),
+        pole_x=_MIDDLE - direction * half_height * rng.uniform(0, 0.9),
+        cloth_width=direction * half_height * rng.uniform(0.9, 1.7),
         cloth_height=half_height * rng.uniform(0.8, 1.4),
     )
 
 
 def _random_cloth(size: _FlagSize, rng: np.random.Generator) -> Points:
     shape = _CLOTH_SHAPES[rng.integers(len(_CLOTH_SHAPES))]
-    free_corners = [(size.pole_x + size.cloth_width, size.top + size.cloth_height * share) for share in shape]
+    free_corners = [(size.pole_x + size.cloth_width * x, size.top + size.cloth_height * y) for x, y in shape]
     return np.array([(size.pole_x, size.top), *free_corners, (size.pole_x, size.top + size.cloth_height)])
 
 
@@ -133,8 +147,9 @@ def _draw_foot(cell: Rgb, size: _FlagSize, colour: Colour, rng: np.random.Genera
 
 def _draw_spikes(cell: Rgb, middle: Points, radius: float, count: int, ink: Floats, rng: np.random.Generator) -> None:
     reach = min(radius + rng.uniform(0.06, 0.16), _LONGEST_SPIKE)
-    width = int(rng.integers(2, 6))
-    for angle in np.arange(count) * 2 * np.pi / count:
+    width = int(rng.integers(2, 7))
+    first_angle = rng.choice([0, 0, np.pi / count])
+    for angle in first_angle + np.arange(count) * 2 * np.pi / count:
         draw_line(cell, middle, middle + reach * _direction(angle), ink, width)
 
 
@@ -149,7 +164,7 @@ def _draw_fuse(cell: Rgb, middle: Points, radius: float, ink: Floats, rng: np.ra
 def _draw_ball(cell: Rgb, middle: Points, radius: float, colour: Floats, rng: np.random.Generator) -> None:
     centre = (middle * SIDE).astype(int)
     cv2.circle(cell, centre.tolist(), int(radius * SIDE), as_scalar(colour), cv2.FILLED, cv2.LINE_AA)
-    is_shiny = rng.random() < 0.75
+    is_shiny = rng.random() < 0.6
     if is_shiny:
         shine = (centre - 0.35 * radius * SIDE).astype(int)
         shine_radius = int(rng.integers(2, 5))
