@@ -47,7 +47,9 @@ def lay(picture: Rgb, thing: Thing, pitch: float, rng: np.random.Generator) -> t
     return _blended(picture, colours, hidden), hidden
 
 
-def glare(picture: Rgb, spot: Points, pitch: float, rng: np.random.Generator) -> tuple[Rgb, Floats]:
+def glare(
+    picture: Rgb, spot: Points, pitch: float, rng: np.random.Generator, washed_out: tuple[float, float] = _WASHED_OUT
+) -> tuple[Rgb, Floats]:
     """A copy with the reflection of a lamp or a window, and how much of each pixel that washes out."""
     width, height = size = _size_of(picture)
     angle = rng.uniform(0, np.pi)
@@ -60,7 +62,7 @@ def glare(picture: Rgb, spot: Points, pitch: float, rng: np.random.Generator) ->
     shine *= 1 + rng.choice([0, 0.3]) * smooth_noise(rng, size, int(rng.integers(5, 25)))
     shine = np.clip(shine, 0, 1).astype(np.float32)
     light = np.full_like(picture, 255 if rng.random() < 0.7 else int(rng.uniform(215, 255)))
-    hidden = np.interp(shine, _WASHED_OUT, (0, 1)).astype(np.float32)
+    hidden = np.interp(shine, washed_out, (0, 1)).astype(np.float32)
     return _blended(picture, light, shine), hidden
 
 
