@@ -77,9 +77,12 @@ train-cages: | .venv-train/installed
 	mkdir -p $(WORK)
 	$(TRAIN).train_cages $(WORK)
 
-train-mines: | .venv-train/installed
-	mkdir -p $(WORK)
+train-mines: $(WORK)/mine-windows.npz
+	$(TRAIN).train_minefield $(WORK)
 	$(TRAIN).train_mines $(WORK)
+
+$(WORK)/mine-windows.npz: models/training/mine_samples.py $(wildcard models/training/generator/*.py) | .venv-train/installed
+	$(TRAIN).mine_samples $(WORK)
 
 $(WORK)/%-generated.npz: $(SAMPLING) models/training/generate.py $(wildcard models/training/generator/*.py) | .venv-train/installed
 	$(TRAIN).generate $* $(WORK)

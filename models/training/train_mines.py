@@ -2,34 +2,26 @@
 
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from tqdm import tqdm
 
 from models.training.export import export
 from models.training.fitting import block, fit, set_up_torch
-from models.training.generator.camera import Shot, expose
-from models.training.generator.fonts import HELD_OUT, PRINT, Family, families
-from models.training.generator.mine_cells import draw_cell
-from models.training.generator.mine_skins import random_skin
+from models.training.generator.fonts import HELD_OUT, families
+from models.training.mine_samples import CellSamples, draw_cells
 from pipeline.core.arrays import Rgb
-from pipeline.games.minesweeper.looks.classic import classic_cell
-from pipeline.games.minesweeper.looks.classifier import CLASSES, SIDE
-from pipeline.games.minesweeper.tokens import TOKENS
+from pipeline.games.minesweeper.looks.classifier import CLASSES, SIDE, symbols_of
 
-CELLS = 200_000
-HELD_OUT_CELLS = 4_000
-STEPS = 15_000
+HELD_OUT_PATCHES = 500
+STEPS = 20_000
 _BATCH_SIZE = 128
 _PEAK_RATE = 4e-3
 _LABEL_SMOOTHING = 0.01
-_SEED = 6
-_CLASSIC_SHARE = 0.05  # of the cells are in the built-in skin
+_HELD_OUT_SEED = 9
 _COLOUR_CAST = 0.06  # the standard deviation of each channel's gain
 _LEAST_CONTRAST = 0.03  # keeps the noise of a blank cell from being stretched to full contrast
 
@@ -62,50 +54,17 @@ class MineCells(nn.Module):  # type: ignore[misc, unused-ignore]
         return logits
 
 
-class _Cells(NamedTuple):
-    """Crops and what they show."""
-
-    crops: Tensor  # (count, 3, SIDE, SIDE) bytes
-    labels: Tensor  # indexes into CLASSES
+def _as_images(crops: Rgb) -> Tensor:
+    return torch.from_numpy(crops).permute(0, 3, 1, 2) / 255
 
 
-def _random_cells(count: int, fonts: tuple[Family, ...], rng: np.random.Generator) -> _Cells:
-    labels = rng.integers(len(CLASSES), size=count)
-    crops = []
-    for label in tqdm(labels, mininterval=20):
-        token = CLASSES[label]
-        is_classic = token in TOKENS and rng.random() < _CLASSIC_SHARE
-        cell = classic_cell(token) if is_classic else draw_cell(token, random_skin(fonts, rng))
-        crops.append(_from_screenshot(cell, rng))
-    return _Cells(torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2), torch.from_numpy(labels))
-
-
-def _from_screenshot(cell: Rgb, rng: np.random.Generator) -> Rgb:
-    """A cell at some zoom, perhaps blurred and compressed, and cut out a little off."""
-    pitch = int(rng.choice([12, 13, 14, 16, 16, 18, 20, 24, 32, 48]))
-    is_smoothed = rng.random() < 0.7
-    zoomed = cv2.resize(cell, (pitch, pitch), interpolation=cv2.INTER_AREA if is_smoothed else cv2.INTER_NEAREST)
-    with_neighbours = np.tile(zoomed, (2, 2, 1))
-    shot = Shot(blur=rng.choice([0, 0, 0.7]), quality=int(rng.choice([0, 0, 60, 85])))
-    return _cut_first_cell(expose(with_neighbours, shot, rng), pitch, rng)
-
-
-def _cut_first_cell(screenshot: Rgb, pitch: int, rng: np.random.Generator) -> Rgb:
-    """The screenshot repeats beyond its edges, so a crop that strays shows a neighbour."""
-    step = pitch / SIDE * rng.normal(1, 0.03)  # pixels of the screenshot for one of the crop
-    centred_start = (pitch - step * SIDE + step - 1) / 2  # where the middle of the crop's first pixel belongs
-    start_x, start_y = rng.normal(0, 0.045 * pitch, 2) + centred_start
-    crop_to_screenshot = np.array([[step, 0, start_x], [0, step, start_y]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(screenshot, crop_to_screenshot, (SIDE, SIDE), flags=flags, borderMode=cv2.BORDER_WRAP)
-
-
-def _train(model: MineCells, cells: _Cells, checkpoint: Path) -> None:
+def _train(model: MineCells, cells: CellSamples, checkpoint: Path) -> None:
     def loss_at_step(_step: int) -> Tensor:
-        picked = torch.randint(len(cells.crops), (_BATCH_SIZE,))
+        picked = torch.randint(len(cells.crops), (_BATCH_SIZE,)).numpy()
         gains = 1 + _COLOUR_CAST * torch.randn(_BATCH_SIZE, 3, 1, 1)
-        logits = model(cells.crops[picked] / 255 * gains).float()
-        return functional.cross_entropy(logits, cells.labels[picked], label_smoothing=_LABEL_SMOOTHING)
+        logits = model(_as_images(cells.crops[picked]) * gains).float()
+        labels = torch.from_numpy(cells.labels[picked])
+        return functional.cross_entropy(logits, labels, label_smoothing=_LABEL_SMOOTHING)
 
     fit(model, loss_at_step, STEPS, _PEAK_RATE, checkpoint)
 
@@ -113,13 +72,13 @@ def _train(model: MineCells, cells: _Cells, checkpoint: Path) -> None:
 def main(folder: Path) -> None:
     set_up_torch()
     cv2.setNumThreads(1)
-    rng = np.random.default_rng(_SEED)
     model = MineCells()
-    _train(model, _random_cells(CELLS, families(PRINT), rng), checkpoint=folder / "mines.pt")
+    _train(model, CellSamples(**np.load(folder / "mine-cells.npz")), checkpoint=folder / "mines.pt")
 
-    held_out = _random_cells(HELD_OUT_CELLS, families(HELD_OUT), rng)
-    answers = model(held_out.crops / 255).argmax(dim=1)
-    print(f"held-out cells: {int((answers == held_out.labels).sum())} of {len(answers)} right")
+    held_out = draw_cells(HELD_OUT_PATCHES, families(HELD_OUT), np.random.default_rng(_HELD_OUT_SEED))
+    answers = model(_as_images(held_out.crops)).argmax(dim=1).numpy()
+    right = symbols_of(answers) == symbols_of(held_out.labels)
+    print(f"held-out cells: {right.sum()} of {len(right)} right, with the two blanks as one")
     export(model, "mines", example=torch.zeros(2, 3, SIDE, SIDE), free_axes=(0,))
 
 
