@@ -9,14 +9,17 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Gray, Ints
+from pipeline.core.arrays import Bools, Floats, Gray, Ints
 from pipeline.vision.periodic.edges import EdgeMaps
 from pipeline.vision.periodic.rectangles import Rectangle
 
 WINDOW_SIDES = (128, 256, 640)  # pixels, for small, middling and large cells
 _PITCHES_TRIED = 500  # Over the usual range, they are about half a percent apart.
+_HEIGHTS_TRIED = 121  # for a given width; odd, so that a square is among them
 _FEWEST_REPEATS = 3  # of a pitch in a window
 _LEAST_REGULARITY = 0.03  # Under this, a window is not worth a look.
+_MOST_OBLONG = 1.4  # the ratio of a cell's sides. Phones stretch a board to the screen, and a camera foreshortens it.
+_OBLONG_HANDICAP = 0.8  # With two pitches to choose, chance does better.
 _FAINT_VARIANCE = 60.0  # That of a profile which holds nothing. It keeps such a one from seeming regular.
 _BLUR_KERNEL = (7, 1)  # Profiles are blurred, since the lines of a fractional pitch are each rounded to a pixel.
 _BLUR_SIGMA = 1.0
@@ -27,47 +30,75 @@ _SHARE_OF_DENSEST = 0.3  # Repeated edges are dense enough at this share of thei
 _LINES_PER_CELL = 0.5  # or at this much of one thin line for each cell, however dense some text is.
 
 
+class Pitch(NamedTuple):
+    """A cell's width and height, in pixels."""
+
+    across: float
+    down: float
+
+
 class Candidate(NamedTuple):
     """A window in which the edges repeat both ways."""
 
     regularity: float  # from 0 to 1
-    pitch: float
+    pitch: Pitch
     x: int  # of its centre
     y: int
 
 
 def pitch_candidates(edges: EdgeMaps, smallest: float, largest: float) -> list[Candidate]:
     """The most regular first. Their pitches lie between `smallest` and `largest`."""
-    count = _PITCHES_TRIED if largest > smallest else 1
-    pitches = np.geomspace(smallest, largest, count)
+    is_pinned = smallest == largest
+    if is_pinned:  # Only the width of the cells is.
+        pitches = smallest * np.geomspace(1 / _MOST_OBLONG, _MOST_OBLONG, _HEIGHTS_TRIED)
+        is_width = np.isclose(pitches, smallest)
+    else:
+        pitches = np.geomspace(smallest, largest, _PITCHES_TRIED)
+        is_width = np.ones(len(pitches), bool)
     candidates = []
     for side in WINDOW_SIDES:
-        candidates += _candidates_in_windows(edges, pitches, side)
+        fits = pitches <= min(side, *edges.upright.shape) / _FEWEST_REPEATS
+        if fits.sum() > 1:
+            candidates += _candidates_in_windows(edges, pitches[fits], is_width[fits], side)
     return sorted(candidates, reverse=True)
 
 
-def _candidates_in_windows(edges: EdgeMaps, pitches: Floats, side: int) -> list[Candidate]:
+def _candidates_in_windows(edges: EdgeMaps, pitches: Floats, is_width: Bools, side: int) -> list[Candidate]:
     """The best pitch of each window of this side that has one."""
     height, width = edges.upright.shape
-    pitches = pitches[pitches <= min(side, height, width) / _FEWEST_REPEATS]
-    if not len(pitches):
-        return []
     tops = _window_starts(height, side)
     lefts = _window_starts(width, side)
-    regularity = _regularity(edges.upright, tops, lefts, side, pitches)
-    regularity *= _regularity(edges.level, lefts, tops, side, pitches).swapaxes(0, 1)
+    across = np.where(is_width, _regularity(edges.upright, tops, lefts, side, pitches), 0)
+    down = _regularity(edges.level, lefts, tops, side, pitches).swapaxes(0, 1)
 
-    best = regularity.argmax(axis=2)
-    promising = regularity.max(axis=2) > _LEAST_REGULARITY
-    if len(pitches) > 1:
-        promising &= best > 0  # Grain is most like itself at the shortest step, whatever that is.
     candidates = []
-    for row, column in np.argwhere(promising).tolist():
-        index = best[row, column]
-        x = int(lefts[column]) + min(side, width) // 2
-        y = int(tops[row]) + min(side, height) // 2
-        candidates.append(Candidate(float(regularity[row, column, index]), float(pitches[index]), x, y))
+    could_be_regular = across.max(axis=2) * down.max(axis=2) > _LEAST_REGULARITY
+    for row, column in np.argwhere(could_be_regular).tolist():
+        regularity, pitch = _best_pitch(across[row, column], down[row, column], pitches)
+        # Grain is most like itself at the shortest step, whatever that is.
+        is_grain = min(pitch) == pitches[0]
+        if regularity > _LEAST_REGULARITY and not is_grain:
+            x = int(lefts[column]) + min(side, width) // 2
+            y = int(tops[row]) + min(side, height) // 2
+            candidates.append(Candidate(regularity, pitch, x, y))
     return candidates
+
+
+def _best_pitch(across: Floats, down: Floats, pitches: Floats) -> tuple[float, Pitch]:
+    """A window's best regularity, and the pitch that has it. Cells are square, unless oblong ones do much better."""
+    square = int((across * down).argmax())
+    square_regularity = float(across[square] * down[square])
+
+    steps = round(np.log(_MOST_OBLONG) / np.log(pitches[1] / pitches[0]))
+    best_down_nearby = cv2.dilate(down[None], np.ones((1, 2 * steps + 1), np.uint8))[0]
+    width = int((across * best_down_nearby).argmax())
+    least_height = max(width - steps, 0)
+    height = least_height + int(down[least_height : width + steps + 1].argmax())
+    oblong_regularity = _OBLONG_HANDICAP * float(across[width] * down[height])
+
+    if oblong_regularity > square_regularity:
+        return oblong_regularity, Pitch(float(pitches[width]), float(pitches[height]))
+    return square_regularity, Pitch(float(pitches[square]), float(pitches[square]))
 
 
 def _window_starts(length: int, side: int) -> Ints:
@@ -116,9 +147,9 @@ def _interpolate(values: Floats, positions: Floats) -> Floats:
 
 def repeating_region(edges: EdgeMaps, candidate: Candidate) -> Rectangle:
     """Roughly the pixels around a candidate in which the edges repeat at its pitch both ways."""
-    step = round(candidate.pitch)
-    density = np.minimum(_repeat_density(edges.upright, step), _repeat_density(edges.level, step).T)
-    enough = min(_SHARE_OF_DENSEST * density.max(), _LINES_PER_CELL * 255 / candidate.pitch)
+    across, down = (round(length) for length in candidate.pitch)
+    density = np.minimum(_repeat_density(edges.upright, across), _repeat_density(edges.level, down).T)
+    enough = min(_SHARE_OF_DENSEST * density.max(), _LINES_PER_CELL * 255 / max(candidate.pitch))
     _, labels, boxes, _ = cv2.connectedComponentsWithStats((density >= enough).astype(np.uint8))
 
     dense_places = np.argwhere(labels)
@@ -126,8 +157,8 @@ def repeating_region(edges: EdgeMaps, candidate: Candidate) -> Rectangle:
     row, column = dense_places[distances.argmin()]
     left, top, width, height = (_STRIDE * boxes[labels[row, column], :4]).tolist()
     # The first line repeats none before it, so the region starts a step earlier.
-    rows = slice(max(top - step, 0), top + height)
-    columns = slice(max(left - step, 0), left + width)
+    rows = slice(max(top - down, 0), top + height)
+    columns = slice(max(left - across, 0), left + width)
     return Rectangle(rows, columns)
 
 

@@ -28,6 +28,21 @@ class Rectangle(NamedTuple):
         columns = slice(self.columns.start - margin, self.columns.stop + margin)
         return Rectangle(rows, columns)
 
+    def moved(self, down: int, across: int) -> "Rectangle":
+        rows = slice(self.rows.start + down, self.rows.stop + down)
+        columns = slice(self.columns.start + across, self.columns.stop + across)
+        return Rectangle(rows, columns)
+
+    def counted_from(self, other: "Rectangle") -> "Rectangle":
+        """As a part of the array that the other one cuts out."""
+        return self.moved(-other.rows.start, -other.columns.start)
+
+    def within(self, other: "Rectangle") -> "Rectangle":
+        """The part that it shares with another."""
+        rows = slice(max(self.rows.start, other.rows.start), min(self.rows.stop, other.rows.stop))
+        columns = slice(max(self.columns.start, other.columns.start), min(self.columns.stop, other.columns.stop))
+        return Rectangle(rows, columns)
+
 
 class Block(NamedTuple):
     """A rectangle, with the sum of the gains in it."""

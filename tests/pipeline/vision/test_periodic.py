@@ -7,9 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from pipeline.core.geometry import UNIT_SQUARE, homography, transform
 from pipeline.vision.periodic.edges import EdgeMaps, find_edges
-from pipeline.vision.periodic.lattice import fit_lines, likely_lattices
-from pipeline.vision.periodic.pitches import Candidate, pitch_candidates, repeating_region
+from pipeline.vision.periodic.glance import looks_like_a_screenshot
+from pipeline.vision.periodic.lattice import likely_lattices
+from pipeline.vision.periodic.lines import Profiles, fit_lines
+from pipeline.vision.periodic.perspective import square_on
+from pipeline.vision.periodic.pitches import Candidate, Pitch, pitch_candidates, repeating_region
 from pipeline.vision.periodic.rectangles import best_block, best_unbroken_block
 
 PAPER = 200
@@ -89,13 +93,13 @@ def test_barely_visible_lines_suggest_no_pitch():
 
 def test_a_pitch_that_is_pinned_is_a_candidate():
     edges = find_edges(rule(page(), 30, 30, 10, 10, 24), 3, 7)
-    assert {candidate.pitch for candidate in pitch_candidates(edges, 24.0, 24.0)} == {24}
+    assert {round(candidate.pitch.across, 6) for candidate in pitch_candidates(edges, 24.0, 24.0)} == {24}
 
 
 def test_dense_stripes_elsewhere_do_not_hide_a_board_of_thin_lines():
     image = rule(page(400, 800), 20, 20, 6, 6, 60)
     rule(image, 540, 20, 50, 50, 4)
-    region = repeating_region(find_edges(image, 3, 7), Candidate(1, 60, x=200, y=200))
+    region = repeating_region(find_edges(image, 3, 7), Candidate(1, Pitch(60, 60), x=200, y=200))
     assert region.contains(100, 100) and region.contains(300, 300)
 
 
@@ -116,13 +120,13 @@ def test_tiles_may_have_gaps_between_them():
     for top, left in itertools.product(range(20, 340, 40), repeat=2):
         cv2.rectangle(image, (left + 4, top + 4), (left + 35, top + 35), 100, cv2.FILLED)
     best = lattices(image)[0]
-    assert (best.block.shape, round(best.pitch)) == ((8, 8), 40)
+    assert (best.block.shape, round(best.pitch.across)) == ((8, 8), 40)
 
 
 def test_a_board_of_large_cells_beats_a_swatch_of_a_few_more_small_ones():
     image = rule(page(400, 800), 20, 20, 8, 8, 40)
     rule(image, 600, 100, 9, 9, 12)
-    assert round(lattices(image)[0].pitch) == 40
+    assert round(lattices(image)[0].pitch.across) == 40
 
 
 def test_a_mere_patch_of_edges_suggests_no_pitch():
@@ -135,7 +139,8 @@ def test_a_heavy_frame_counts_for_no_more_than_a_line():
     profile = np.zeros(200)
     profile[20:200:20] = 100
     profile[[10, 190]] = 255
-    assert fit_lines(profile, 0, 200, 20) == pytest.approx(np.arange(0, 201, 20) - 0.5, abs=0.5)
+    profiles = Profiles(np.arange(200) - 0.5, peaks=profile, boundaries=profile)
+    assert fit_lines(profiles, 200, 20) == pytest.approx(np.arange(0, 201, 20) - 0.5, abs=0.5)
 
 
 def test_a_grid_full_of_other_marks_scores_less_than_a_clean_one():
@@ -148,9 +153,9 @@ def test_a_grid_full_of_other_marks_scores_less_than_a_clean_one():
     assert lattices(cluttered)[0].score < 0.8 * lattices(clean)[0].score
 
 
-def test_three_cells_each_way_are_enough_for_a_pitch_and_two_are_not():
-    assert lattices(rule(page(), 30, 30, 3, 3, 31.5))[0].pitch == pytest.approx(31.5, abs=0.3)
-    assert not lattices(rule(page(), 30, 30, 2, 2, 31.5))
+def test_three_cells_each_way_are_enough_for_a_block_and_two_are_not():
+    assert lattices(rule(page(), 30, 30, 3, 3, 31.5))[0].pitch == pytest.approx((31.5, 31.5), abs=0.3)
+    assert not any(lattice.score for lattice in lattices(rule(page(), 30, 30, 2, 2, 31.5)))
 
 
 def test_the_pictures_edge_stands_for_the_sides_that_it_cuts_off():
@@ -160,3 +165,42 @@ def test_the_pictures_edge_stands_for_the_sides_that_it_cuts_off():
 
 def test_one_board_is_fitted_once_however_many_windows_show_it():
     assert len(lattices(rule(page(600, 600), 30, 30, 20, 20, 24))) == 1
+
+
+@pytest.mark.parametrize("pinned", [False, True])
+def test_cells_may_be_oblong(pinned):
+    image = cv2.resize(rule(page(), 30, 30, 10, 10, 24), None, fx=1.25, fy=1, interpolation=cv2.INTER_AREA)
+    best = likely_lattices(find_edges(image, 3, 7), *((30, 30) if pinned else (8.6, 140)), 0.6)[0]
+    assert (best.block.shape, best.pitch) == ((10, 10), pytest.approx((30, 24), abs=0.1))
+
+
+def test_lines_pass_between_symbols_that_have_no_tiles():
+    image = page(400, 400)
+    for row, column in itertools.product(range(9), repeat=2):
+        cv2.putText(image, "1412"[(row * column) % 4], (33 + 40 * column, 49 + 40 * row), 0, 0.8, 0, 2)
+    best = lattices(image)[0]
+    assert best.xs[:9] == pytest.approx(20 + 40 * np.arange(9), abs=4)
+    assert best.ys[:9] == pytest.approx(20 + 40 * np.arange(9), abs=4)
+
+
+def slanted_grid():
+    """With the corners of the grid."""
+    corners = np.array([(150, 90), (520, 130), (490, 430), (110, 470)])
+    grid = rule(page(420, 420), 10, 10, 10, 10, 40)
+    picture = cv2.warpPerspective(grid, homography(10 + 400 * UNIT_SQUARE, corners), (640, 560), borderValue=PAPER)
+    return cv2.GaussianBlur(picture, (0, 0), 1), corners
+
+
+def test_a_grid_in_perspective_is_a_rectangle_when_seen_square_on():
+    picture, corners = slanted_grid()
+    cv2.rectangle(picture, (20, 20), (620, 540), 0, 3)  # long lines that are no part of the screen
+    top_left, top_right, bottom_right, bottom_left = transform(np.linalg.inv(square_on(picture).to_picture), corners)
+    assert top_right == pytest.approx((bottom_right[0], top_left[1]), abs=2)
+    assert bottom_left == pytest.approx((top_left[0], bottom_right[1]), abs=2)
+    assert square_on(page()) is None
+
+
+def test_a_screenshot_is_told_from_a_photo_at_a_glance():
+    blocks = np.kron(np.random.default_rng(0).integers(0, 256, (40, 40)), np.ones((8, 8))).astype(np.uint8)
+    pictures = rule(page(), 30, 30, 10, 10, 24), slanted_grid()[0], blocks, page(1, 1)
+    assert [looks_like_a_screenshot(cv2.merge([picture] * 3)) for picture in pictures] == [True, False, False, False]

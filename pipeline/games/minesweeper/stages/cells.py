@@ -6,11 +6,13 @@ from pipeline.core.arrays import Floats, Ints, Points, Rgb
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import GalleryView, View
 from pipeline.games.minesweeper.looks.classifier import CLASSES, OTHER, SIDE, classify
+from pipeline.games.minesweeper.looks.survey import Survey
 from pipeline.games.minesweeper.stages.lattice import Minefield
 from pipeline.vision.crops import cut
 from pipeline.vision.source import Source
 
 _MOST_FOREIGN = 0.15  # A grid with a greater share of cells that no game would show is something else.
+_COVERED = 0.3  # With this share of it hidden, a cell may look like anything.
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +22,7 @@ class Cells:
     mesh: Points  # in the source
     crops: Rgb
     chances: Floats  # of each of the classifier's classes
+    survey: Survey  # with the board's shape
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -39,10 +42,11 @@ class Cells:
 
 def cells(minefield: Minefield, source: Source) -> Outcome[Cells]:
     """Cut out every cell and score it with a classifier that has seen many made-up skins."""
-    assert minefield.mesh is not None
-    crops = cut(source.levels, minefield.mesh, margin=0, side=SIDE)
-    output = Cells(minefield.mesh, crops, classify(crops))
-    foreign = float((output.likeliest == OTHER).mean())
+    surveyed = minefield.surveyed
+    assert surveyed is not None
+    crops = cut(source.levels, surveyed.board_mesh, margin=0, side=SIDE)
+    output = Cells(surveyed.board_mesh, crops, classify(crops), surveyed.survey[surveyed.board])
+    foreign = float(((output.likeliest == OTHER) & (output.survey.covered.ravel() < _COVERED)).mean())
     if foreign > _MOST_FOREIGN and not minefield.by_hand:
         failure = f"The grid is no Minesweeper: {foreign:.0%} of its cells are unlike any. Drag its corners to read it."
         return Outcome(output, failure=failure)

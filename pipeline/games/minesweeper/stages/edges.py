@@ -1,19 +1,26 @@
-"""The edges stage: the straight lines of a screenshot, whatever its skin."""
+"""The edges stage: the straight lines of a screenshot or of a photo of a screen, whatever the skin."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Rgb
+from pipeline.core.arrays import Gray, Rgb
 from pipeline.core.geometry import Frame
-from pipeline.core.parameters import slider
-from pipeline.core.stage import Stage
+from pipeline.core.parameters import choice, slider
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, View
 from pipeline.vision.periodic.edges import EdgeMaps, find_edges
+from pipeline.vision.periodic.glance import looks_like_a_screenshot
+from pipeline.vision.periodic.perspective import square_on
+from pipeline.vision.sampling import gray_at
 from pipeline.vision.source import Source
 
 _LARGEST_SCREEN = 4200  # pixels; a larger picture is halved first
+_PHOTO_SIDE = 1100  # pixels. An expert board across a third of a photo still has cells of 12.
+_PHOTO_BLUR = 1.0  # pixels; enough to lose a screen's own grid and the camera's noise
+_LEAST_DISTORTION = np.radians(0.3)  # With less, a picture is upright as it is.
 
 
 @dataclass(frozen=True)
@@ -22,21 +29,40 @@ class EdgesParams:
 
     contrast: float = slider(3.0, 1.0, 60.0, help="A step of this many grey levels counts as a full edge.")
     length: int = slider(7, 1, 31, odd=True, unit="px", help="Shorter edges, such as those of text, are removed.")
+    picture: str | None = choice(None, ("screenshot", "photo"), help="A photo is smoothed and turned square on first.")
 
 
 @dataclass(frozen=True, eq=False)
 class Edges:
     """The edges, and where their pixels lie in the source."""
 
+    gray: Gray  # in which they were found
     maps: EdgeMaps
     frame: Frame
+    is_photo: bool
 
 
-def edges(source: Source, params: EdgesParams) -> Edges:
-    """Find sharp, straight edges, at the screenshot's own size."""
-    image = _at_screen_size(source)
-    gray = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
-    return Edges(find_edges(gray, params.contrast, params.length), source.frame_of(image))
+class _Photo(NamedTuple):
+    """A photo, smoothed and turned square on."""
+
+    gray: Gray
+    frame: Frame
+    distortion: float  # that was undone, in radians
+
+
+def edges(source: Source, params: EdgesParams) -> Outcome[Edges]:
+    """Find sharp, straight edges: in a screenshot at its own size, and in a photo after undoing its perspective."""
+    may_be_photo = params.picture == "photo" or (not params.picture and not looks_like_a_screenshot(source.image))
+    photo = _square_on(source) if may_be_photo else None
+    is_photo = photo is not None and (params.picture == "photo" or photo.distortion > _LEAST_DISTORTION)
+    if photo and is_photo:
+        gray = photo.gray
+        frame = photo.frame
+    else:
+        gray = cv2.cvtColor(_at_screen_size(source), cv2.COLOR_RGB2GRAY)
+        frame = source.frame_of(gray)
+    found = Edges(gray, find_edges(gray, params.contrast, params.length), frame, is_photo)
+    return Outcome(found, {"picture": "photo" if is_photo else "screenshot"})
 
 
 def _at_screen_size(source: Source) -> Rgb:
@@ -46,9 +72,23 @@ def _at_screen_size(source: Source) -> Rgb:
     return source.levels[-1]
 
 
+def _square_on(source: Source) -> _Photo:
+    gray = cv2.GaussianBlur(gray_at(source.levels, _PHOTO_SIDE), (0, 0), _PHOTO_BLUR)
+    frame = source.frame_of(gray)
+    view = square_on(gray)
+    if view is None:
+        return _Photo(gray, frame, distortion=0)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    straight = cv2.warpPerspective(gray, view.to_picture, view.size, flags=flags, borderValue=gray.mean())
+    return _Photo(straight, frame.after(view.to_picture), view.distortion)
+
+
 def _views(found: Edges, _source: Source) -> list[View]:
     both_ways = np.maximum(found.maps.upright, found.maps.level.T)
-    return [ImageView("Edges", both_ways, found.frame)]
+    views: list[View] = [ImageView("Edges", both_ways, found.frame)]
+    if found.is_photo:
+        views.append(ImageView("Square on", found.gray, found.frame))
+    return views
 
 
 EDGES = Stage("edges", ("source",), edges, _views, EdgesParams)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.core.arrays import Points, Quad
+from pipeline.core.arrays import Point, Points, Quad
 from pipeline.core.geometry import (
     UNIT_SQUARE,
     Frame,
     as_quad,
+    centre,
     clockwise,
     homography,
     mesh_corners,
@@ -19,15 +20,20 @@ from pipeline.core.parameters import Settings, corners, slider
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import ImageView, QuadHandle, Shape, View
 from pipeline.games.minesweeper.stages.edges import Edges
+from pipeline.games.minesweeper.stages.extent import Surveyed, find_board, survey_around
 from pipeline.vision.periodic.lattice import Lattice, likely_lattices
+from pipeline.vision.periodic.pitches import Pitch
 from pipeline.vision.source import Source
 
 _SMALLEST_PITCH = 8.6  # pixels; the blocks of a JPEG repeat at 8
-_LARGEST_PITCH = 140
+_SMALLEST_PITCH_IN_A_PHOTO = 11  # Smaller cells are too blurred to read.
+_LARGEST_PITCH = 160
 _FEWEST_CELLS = 3  # each way
 _MOST_CELLS = 120
 _MOST_CANDIDATES = 4
 _LEAST_SHARE_OF_BEST = 0.02  # A lattice with less of the best one's score is not worth a guess.
+_LEAST_ON_BOARD = 0.5  # the survey's mean chance that the cells are a Minesweeper's
+_OTHER_PICTURE_COST = 4.5  # after every candidate
 _SPARE_CORNERS = 0.2 + 0.6 * UNIT_SQUARE  # offered for dragging if there is no board, as shares of the picture
 
 
@@ -43,54 +49,60 @@ class LatticeParams:
 
 @dataclass(frozen=True, eq=False)
 class Minefield:
-    """Where the board lies. If the stage fails there is no mesh, and perhaps no lattice."""
+    """Where the board lies. If the stage fails, either may be missing."""
 
-    mesh: Points | None  # in the source
+    surveyed: Surveyed | None
     lattice: Lattice | None  # in the edges' pixels
     by_hand: bool = False  # whether a person set its corners, and so vouches that it is a board
 
 
-def lattice(edges: Edges, _source: Source, params: LatticeParams) -> Outcome[Minefield]:
-    """Find the pitch at which edges repeat, and the largest block of cells with edges on their sides."""
-    smallest = params.pitch or _SMALLEST_PITCH
+def lattice(edges: Edges, source: Source, params: LatticeParams) -> Outcome[Minefield]:
+    """Find the pitch at which edges repeat, and the block of places at that pitch that is a board."""
+    smallest = params.pitch or (_SMALLEST_PITCH_IN_A_PHOTO if edges.is_photo else _SMALLEST_PITCH)
     largest = params.pitch or _LARGEST_PITCH
     lattices = likely_lattices(edges.maps, smallest, largest, params.support)
     number = params.candidate or 1
     if number > len(lattices):
-        return Outcome(Minefield(None, None), failure="No board: no edges repeat. Lower the edges' contrast.")
+        failure = "No board: no edges repeat. Lower the edges' contrast."
+        return Outcome(Minefield(None, None), guesses=_guesses([], edges), failure=failure)
     picked = lattices[number - 1]
-    pitch = round(picked.pitch, 2)
-    guesses = _guesses(lattices)
+    pitch = round(picked.pitch.across, 2)
 
+    surveyed = None
     if params.corners:
         quad = clockwise(edges.frame.from_source(np.array(params.corners)))
-        mesh = _mesh_within(quad, picked.pitch)
+        mesh = edges.frame.to_source(_mesh_within(quad, picked.pitch))
     else:
-        mesh = picked.block_mesh
+        surveyed = find_board(picked, edges, source)
+        mesh = surveyed.board_mesh
     failure = _size_failure(mesh)
     if failure:
-        return Outcome(Minefield(None, picked), {"pitch": pitch}, guesses, failure)
+        return Outcome(Minefield(None, picked), {"pitch": pitch}, _guesses(lattices, edges), failure)
 
-    mesh = edges.frame.to_source(mesh)
-    chosen: Settings = {"candidate": number, "pitch": pitch, "corners": as_quad(mesh_corners(mesh))}
-    return Outcome(Minefield(mesh, picked, by_hand=bool(params.corners)), chosen, guesses)
+    if surveyed and surveyed.survey.on_board[surveyed.board].mean() < _LEAST_ON_BOARD:
+        failure = "The grid is no Minesweeper: its squares are unlike any game's tiles. Drag its corners to read it."
+        return Outcome(Minefield(surveyed, picked), {"pitch": pitch}, _guesses(lattices, edges), failure)
+
+    corners = as_quad(mesh_corners(mesh))
+    chosen: Settings = {"candidate": number, "pitch": pitch, "corners": corners}
+    minefield = Minefield(surveyed or survey_around(mesh, source), picked, by_hand=bool(params.corners))
+    return Outcome(minefield, chosen, _guesses(lattices, edges, at=centre(corners)))
 
 
-def _guesses(lattices: list[Lattice]) -> list[Guess]:
-    """The runners-up that could be a board."""
-    least_score = _LEAST_SHARE_OF_BEST * lattices[0].score
-    guesses = []
+def _guesses(lattices: list[Lattice], edges: Edges, at: Point | None = None) -> list[Guess]:
+    """The runners-up that could be a board, and the picture taken the other way. All are needless once one is read."""
+    guesses = [Guess({"edges.picture": "screenshot" if edges.is_photo else "photo"}, _OTHER_PICTURE_COST, at)]
     for number, other in enumerate(lattices[1:_MOST_CANDIDATES], start=2):
-        if other.score > least_score and min(other.block.shape) >= _FEWEST_CELLS:
-            guesses.append(Guess({"lattice.candidate": number}, cost=number))
+        if other.score >= _LEAST_SHARE_OF_BEST * lattices[0].score:
+            guesses.append(Guess({"lattice.candidate": number}, number, at))
     return guesses
 
 
-def _mesh_within(quad: Points, pitch: float) -> Points:
+def _mesh_within(quad: Points, pitch: Pitch) -> Points:
     """Divide a quad into cells of about this pitch."""
     top_left, top_right, _, bottom_left = quad
-    columns = _cells_along(top_right - top_left, pitch)
-    rows = _cells_along(bottom_left - top_left, pitch)
+    columns = _cells_along(top_right - top_left, pitch.across)
+    rows = _cells_along(bottom_left - top_left, pitch.down)
     unit_mesh = mesh_from_lines(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1))
     return transform(homography(UNIT_SQUARE, quad), unit_mesh)
 
@@ -114,9 +126,12 @@ def _size_failure(mesh: Points) -> str:
 
 
 def _views(minefield: Minefield, edges: Edges, source: Source) -> list[View]:
-    views: list[View] = [_board_view(minefield.mesh, source)]
+    surveyed = minefield.surveyed
+    views: list[View] = [_board_view(surveyed.board_mesh if surveyed else None, source)]
     if minefield.lattice:
         views.append(_support_view(minefield.lattice, edges.frame))
+    if surveyed:
+        views.append(_survey_view(surveyed))
     return views
 
 
@@ -140,6 +155,13 @@ def _support_view(fitted: Lattice, edges_frame: Frame) -> ImageView:
     image = (255 * fitted.support).astype(np.uint8)
     legend = "One pixel for each place on the lattice: how much of its sides is edge."
     return ImageView("Support", image, edges_frame.after(to_edges), legend=legend)
+
+
+def _survey_view(surveyed: Surveyed) -> ImageView:
+    rows, columns = surveyed.survey.on_board.shape
+    frame = Frame(homography(UNIT_SQUARE * (columns, rows) - 0.5, mesh_corners(surveyed.mesh)))
+    image = (255 * surveyed.survey.on_board).astype(np.uint8)
+    return ImageView("Survey", image, frame, legend="One pixel for each place: the chance that it is the board's.")
 
 
 LATTICE = Stage("lattice", ("edges", "source"), lattice, _views, LatticeParams)
