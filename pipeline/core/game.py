@@ -1,10 +1,12 @@
 """A game is a line of stages."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from pipeline.core.contests import ExplainRepair
 from pipeline.core.following import Following
+from pipeline.core.arrays import Rgb
 from pipeline.core.parameters import Parameter
 from pipeline.core.stage import Stage
 from pipeline.core.teaching import Teaching
@@ -23,6 +25,7 @@ class Game:
     built_on: str = field(default="", kw_only=True)  # the built-in game that it varies, whose examples it shares
     explain_repair: ExplainRepair | None = field(default=None, kw_only=True)
     following: Following | None = field(default=None, kw_only=True, compare=False)  # if a video's frames can add up
+    glance: Callable[[Rgb], bool] | None = field(default=None, kw_only=True)  # Is a picture likely its own? Very quick.
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

@@ -9,11 +9,14 @@ from pipeline.games.minesweeper.stages.lattice import LATTICE
 from pipeline.games.minesweeper.stages.match import MATCH
 from pipeline.games.minesweeper.stages.name import NAME
 from pipeline.games.minesweeper.stages.solve import SOLVE
+from pipeline.games.minesweeper.stages.visibility import VISIBILITY
+from pipeline.vision.periodic.glance import looks_like_a_screenshot
 from pipeline.vision.source import SOURCE
 
 MINESWEEPER = Game(
     "minesweeper",
-    (SOURCE, EDGES, LATTICE, CELLS, GROUPS, MATCH, NAME, SOLVE),
+    (SOURCE, EDGES, LATTICE, CELLS, VISIBILITY, GROUPS, MATCH, NAME, SOLVE),
     overrides=("name.edges",),
     explain_repair=explain_repair,
+    glance=looks_like_a_screenshot,
 )

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.core.arrays import Floats, Ints
-from pipeline.games.minesweeper.rules import NO_NUMBER, NUMBER, OpenSides, contradictions, count_around
-from pipeline.games.minesweeper.tokens import FLAG, HIDDEN, MINE, QUESTION, TOKENS, WRONG_FLAG
+from pipeline.core.visibility import Visibility
+from pipeline.games.minesweeper.rules import NO_NUMBER, NUMBER, contradictions, count_around
+from pipeline.games.minesweeper.tokens import FLAG, HIDDEN, INDEX, MINE, QUESTION, TOKENS, WRONG_FLAG
 
 _PLAUSIBLE = 0.004  # A token is tried if it has this share of the likeliest one's chance.
 _TINY_CHANCE = 1e-9  # keeps a logarithm finite
@@ -39,7 +40,7 @@ class Naming(NamedTuple):
     confidence: Floats
 
 
-def name_templates(chances: Floats, template_of_cell: Ints, known: Mapping[int, int], open_sides: OpenSides) -> Naming:
+def name_templates(chances: Floats, template_of_cell: Ints, known: Mapping[int, int], visibility: Visibility) -> Naming:
     """Name the templates whose names are not `known`.
 
     `chances` has a row for each template and a column for each token. `template_of_cell` has the board's shape.
@@ -49,7 +50,7 @@ def name_templates(chances: Floats, template_of_cell: Ints, known: Mapping[int, 
     for template, name in known.items():
         names[template] = name
     confidence = np.ones(len(names))
-    options_of = _open_choices(chances, template_of_cell, known)
+    options_of = _open_choices(chances, template_of_cell[~visibility.unseen], known)
 
     for _ in range(_MOST_ROUNDS):
         before = names.copy()
@@ -57,7 +58,7 @@ def name_templates(chances: Floats, template_of_cell: Ints, known: Mapping[int, 
             costs = classifier_costs[template, options]
             for index, option in enumerate(options):
                 names[template] = option
-                costs[index] += _board_cost(names[template_of_cell], open_sides)
+                costs[index] += _board_cost(names[template_of_cell], visibility)
             names[template] = options[costs.argmin()]
             likelihoods = np.exp(costs.min() - costs)  # as shares of the winner's
             confidence[template] = 1 / likelihoods.sum()
@@ -76,11 +77,14 @@ def _open_choices(chances: Floats, template_of_cell: Ints, known: Mapping[int, i
     return options_of
 
 
-def _board_cost(board: Ints, open_sides: OpenSides) -> float:
-    """How unlike a real game a board is."""
+def _board_cost(board: Ints, visibility: Visibility) -> float:
+    """How unlike a real game a board is. An unseen cell is whatever suits its neighbours."""
+    unseen = visibility.unseen
+    open_sides = visibility.open_sides
+    board = np.where(unseen, INDEX[HIDDEN], board)
     number = NUMBER[board]
     zeros = number == 0
-    beside_hidden = count_around(_IS_UNFLAGGED[board]) > 0
+    beside_hidden = count_around(_IS_UNFLAGGED[board] & ~unseen) > 0
     beside_number = count_around(number > 0) > 0
     overflagged = (number != NO_NUMBER) & (count_around(_IS_FLAG[board]) > number)
 
@@ -89,6 +93,6 @@ def _board_cost(board: Ints, open_sides: OpenSides) -> float:
     cost += _TOO_MANY_FLAGS * overflagged.sum()
     cost += _ZERO_BESIDE_NUMBER * (zeros & beside_number).sum()
     if _SHOWS_A_LOSS[board].any():
-        lacks_a_mine = number > count_around(_IS_MARKED[board], open_sides)
+        lacks_a_mine = number > count_around(_IS_MARKED[board] | unseen, open_sides)
         cost += _MINE_NOT_SHOWN * lacks_a_mine.sum()
     return float(cost)

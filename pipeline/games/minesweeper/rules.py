@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Bools, Ints, Position, positions_where
+from pipeline.core.visibility import Sides
 from pipeline.games.minesweeper.tokens import MINE, NUMBERS, TOKENS, UNOPENED
 
 # Tables with an entry for each token. Indexing one by a board gives an entry for each cell.
@@ -19,16 +20,7 @@ _COULD_BE_MINE = IS_UNOPENED | IS_MINE
 _STEPS_TO_NEIGHBOURS = ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1))
 
 
-class OpenSides(NamedTuple):
-    """The sides beyond which the board may go on, out of sight."""
-
-    top: bool = False
-    bottom: bool = False
-    left: bool = False
-    right: bool = False
-
-
-CLOSED = OpenSides()
+CLOSED = Sides()
 
 
 class Clue(NamedTuple):
@@ -38,7 +30,7 @@ class Clue(NamedTuple):
     mines: int
 
 
-def count_around(cells: Bools, open_sides: OpenSides = CLOSED) -> Ints:
+def count_around(cells: Bools, open_sides: Sides = CLOSED) -> Ints:
     """How many of each cell's eight neighbours are true. Beyond an open side, they all are."""
     padded = np.pad(cells.astype(np.uint8), 1)
     if open_sides.top:
@@ -54,7 +46,7 @@ def count_around(cells: Bools, open_sides: OpenSides = CLOSED) -> Ints:
     return counts
 
 
-def contradictions(board: Ints, open_sides: OpenSides) -> Bools:
+def contradictions(board: Ints, open_sides: Sides) -> Bools:
     """The numbers that have too few cells around them for their mines, or too many mines."""
     number = NUMBER[board]
     most_mines = count_around(_COULD_BE_MINE[board], open_sides)
@@ -63,7 +55,7 @@ def contradictions(board: Ints, open_sides: OpenSides) -> Bools:
     return wrong
 
 
-def clues_of(board: Ints, open_sides: OpenSides) -> dict[Position, Clue]:
+def clues_of(board: Ints, open_sides: Sides) -> dict[Position, Clue]:
     """The clue of each number that has an unopened cell beside it. Cells beyond an open side count as hidden."""
     number = NUMBER[board]
     mines_left = number - count_around(IS_MINE[board])
@@ -76,7 +68,7 @@ def clues_of(board: Ints, open_sides: OpenSides) -> dict[Position, Clue]:
     return clues
 
 
-def _cells_out_of_sight(board: Ints, open_sides: OpenSides) -> set[Position]:
+def _cells_out_of_sight(board: Ints, open_sides: Sides) -> set[Position]:
     """The row or column just beyond each open side. A corner belongs to it only between two open sides."""
     height, width = board.shape
     rows = _extended(height, open_sides.top, open_sides.bottom)

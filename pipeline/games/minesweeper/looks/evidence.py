@@ -11,7 +11,7 @@ from pipeline.games.minesweeper.rules import NUMBER
 from pipeline.games.minesweeper.tokens import BLANK_INDEXES, FLAG, HIDDEN, INDEX, TOKENS, ZERO
 
 _LEAST_CHANCE = 1e-6  # so that a template without cells has chances too
-_LEAST_BLANK_SHARE = 0.08  # Alone, a blank cell says little about whether it is opened.
+_LEAST_BLANK_SHARE = 0.02  # In a strange skin the survey can be wrong about which blanks are opened.
 
 # A built-in template's chances are a blend of the classifier's and of its own token.
 _CLASSIFIER_SHARE = 0.1
@@ -25,17 +25,23 @@ _MOST_EVIDENCE_FOR = 2
 _MOST_EVIDENCE_AGAINST = 1  # less, since a skin may have several backgrounds for one kind
 
 
-def template_chances(templates: Sequence[Template], template_of_cell: Ints, cell_chances: Floats) -> Floats:
-    """Each template's chance of each token: in the main, the mean of the classifier's chances for its cells."""
+def template_chances(
+    templates: Sequence[Template], template_of_cell: Ints, cell_chances: Floats, opened: Floats
+) -> Floats:
+    """Each template's chance of each token: in the main, the mean of the classifier's chances for its cells.
+
+    The arrays have an entry for each cell that was seen. `opened` is the survey's chance of that.
+    """
     chances = np.full((len(templates), len(TOKENS)), _LEAST_CHANCE)
     np.add.at(chances, template_of_cell, cell_chances)
     chances /= chances.sum(axis=1, keepdims=True)
 
     on_board = np.isin(np.arange(len(templates)), template_of_cell)
     blank = chances[:, BLANK_INDEXES].sum(axis=1)
-    opened = _chance_opened_if_blank(templates, chances, on_board)
-    chances[:, INDEX[HIDDEN]] = blank * (1 - opened)
-    chances[:, INDEX[ZERO]] = blank * opened
+    opened_by_survey = _mean_for_each_template(opened, template_of_cell, len(templates))
+    opened_if_blank = _chance_opened_if_blank(templates, chances, opened_by_survey, on_board)
+    chances[:, INDEX[HIDDEN]] = blank * (1 - opened_if_blank)
+    chances[:, INDEX[ZERO]] = blank * opened_if_blank
 
     for index, template in enumerate(templates):
         if template.origin == "built in":
@@ -44,16 +50,23 @@ def template_chances(templates: Sequence[Template], template_of_cell: Ints, cell
     return chances
 
 
-def _chance_opened_if_blank(templates: Sequence[Template], chances: Floats, on_board: Bools) -> Floats:
+def _mean_for_each_template(values: Floats, template_of_cell: Ints, count: int) -> Floats:
+    totals = np.bincount(template_of_cell, values, count)
+    means: Floats = totals / np.maximum(np.bincount(template_of_cell, minlength=count), 1)
+    return means
+
+
+def _chance_opened_if_blank(
+    templates: Sequence[Template], chances: Floats, by_survey: Floats, on_board: Bools
+) -> Floats:
     """An opened blank has the background of the numbers, and a hidden one has that of the flags."""
-    by_classifier = chances[:, INDEX[ZERO]] / chances[:, BLANK_INDEXES].sum(axis=1)
-    by_classifier = np.clip(by_classifier, _LEAST_BLANK_SHARE, 1 - _LEAST_BLANK_SHARE)
+    by_survey = np.clip(by_survey, _LEAST_BLANK_SHARE, 1 - _LEAST_BLANK_SHARE)
     likeliest = chances.argmax(axis=1)
     numbers = on_board & (NUMBER[likeliest] > 0)
     flags = on_board & (likeliest == INDEX[FLAG])
     backgrounds = _backgrounds(templates)
 
-    odds = by_classifier / (1 - by_classifier)
+    odds = by_survey / (1 - by_survey)
     odds *= np.exp(_evidence_of_same_background(backgrounds, numbers))
     odds *= np.exp(-_evidence_of_same_background(backgrounds, flags))
     opened: Floats = odds / (1 + odds)

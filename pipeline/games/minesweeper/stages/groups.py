@@ -11,7 +11,9 @@ from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, View
 from pipeline.games.minesweeper.looks.classifier import SIDE, symbols_of
 from pipeline.games.minesweeper.stages.cells import Cells
+from pipeline.games.minesweeper.stages.visibility import Sight
 
+NO_GROUP = -1
 _MOST_GROUPS = 48  # several for each token, as a chequered or shaded board needs
 _COMPARED_AT = 8  # pixels; at this size a fractional zoom no longer tells equal cells apart
 _OTHER_SYMBOL = 255  # grey levels added to a distance, which is more than any tolerance
@@ -29,18 +31,21 @@ class GroupsParams:
 class Groups:
     """The cells, sorted by their looks."""
 
-    of_cell: Ints  # each cell's group, row by row
+    of_cell: Ints  # each cell's group, row by row; NO_GROUP for an unseen one
     looks: Rgb  # each group's mean crop
 
 
-def groups(cells: Cells, params: GroupsParams) -> Groups:
+def groups(cells: Cells, sight: Sight, params: GroupsParams) -> Groups:
     """Group the cells that look alike, and cut a template for each group from the screenshot itself."""
-    of_cell = _cluster(_thumbnails(cells.crops), symbols_of(cells.likeliest), params.tolerance)
+    seen = sight.seen
+    of_cell = np.full(len(seen), NO_GROUP)
+    if seen.any():
+        of_cell[seen] = _cluster(_thumbnails(cells.crops[seen]), symbols_of(cells.likeliest[seen]), params.tolerance)
     looks = []
     for group in range(of_cell.max() + 1):
         members = cells.crops[of_cell == group]
         looks.append(members[:_MOST_AVERAGED].mean(axis=0))
-    return Groups(of_cell, np.round(looks).astype(np.uint8))
+    return Groups(of_cell, np.round(looks).astype(np.uint8).reshape(-1, SIDE, SIDE, 3))
 
 
 def _thumbnails(crops: Rgb) -> Floats:
@@ -72,11 +77,12 @@ def _cluster(thumbnails: Floats, symbols: Ints, tolerance: float) -> Ints:
     return of_cell
 
 
-def _views(grouped: Groups, cells: Cells) -> list[View]:
-    patches = grouped.looks[grouped.of_cell].reshape(*cells.shape, SIDE, SIDE, 3)
-    captions = tuple(str(group + 1) for group in grouped.of_cell.tolist())
+def _views(grouped: Groups, cells: Cells, sight: Sight) -> list[View]:
+    patches = cells.crops.copy()
+    patches[sight.seen] = grouped.looks[grouped.of_cell[sight.seen]]
+    captions = tuple("unseen" if group == NO_GROUP else str(group + 1) for group in grouped.of_cell.tolist())
     legend = f"Each cell as its group's mean. There are {len(grouped.looks)}."
-    return [GalleryView("Groups", patches, captions, legend)]
+    return [GalleryView("Groups", patches.reshape(*cells.shape, SIDE, SIDE, 3), captions, legend)]
 
 
-GROUPS = Stage("groups", ("cells",), groups, _views, GroupsParams)
+GROUPS = Stage("groups", ("cells", "visibility"), groups, _views, GroupsParams)

@@ -1,7 +1,7 @@
 """The name stage: a token for every cell, and which sides of the board are open."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,25 +11,22 @@ from pipeline.core.geometry import mesh_cells
 from pipeline.core.parameters import choice
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import GalleryView, View
+from pipeline.core.visibility import Sides, Visibility
 from pipeline.games.minesweeper.looks.classifier import OTHER
 from pipeline.games.minesweeper.looks.evidence import template_chances
 from pipeline.games.minesweeper.naming import name_templates
-from pipeline.games.minesweeper.rules import CLOSED, OpenSides, contradictions
+from pipeline.games.minesweeper.rules import CLOSED, contradictions
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.match import Matches
-from pipeline.games.minesweeper.tokens import BLANK_INDEXES, INDEX, TOKENS
-from pipeline.vision.source import Source
-
-# The margin between the board and the picture's edge, in cells.
-_FLUSH = 0.25  # With less there is no room for a frame, so the side is open.
-_NEAR = 1.0  # With less it could be a frame or a cut-off row, and the numbers decide.
+from pipeline.games.minesweeper.stages.visibility import Sight
+from pipeline.games.minesweeper.tokens import BLANK_INDEXES, HIDDEN, INDEX, TOKENS
 
 # A cell that does not look like its name.
-_SURELY_FOREIGN = 0.9  # its chance of being something that no game shows
+_SURELY_FOREIGN = 0.9  # its chance of being something that no game shows, or no cell at all
 _RULED_OUT = 0.001  # its chance of being what it was named
 _SUSPECT_TRUST = 0.5  # the share of its confidence that it keeps
 
-_SIDES_BY_SETTING = {"closed": CLOSED, "open": OpenSides(top=True, bottom=True, left=True, right=True)}
+_SIDES_BY_SETTING = {"closed": CLOSED, "open": Sides(top=True, bottom=True, left=True, right=True)}
 
 
 @dataclass(frozen=True)
@@ -48,36 +45,43 @@ class Named:
     board: Ints  # indexes into TOKENS
     repaired: Bools  # the cells to which the rules gave another name than their looks did
     confidence: Floats
-    open_sides: OpenSides
+    visibility: Visibility  # without the cells that were typed in
+    unclear_sides: Sides  # open, although the picture reaches well beyond them and nobody said so
     corrected: Mapping[Position, Correction]
     set_aside: tuple[Correction, ...]
 
 
 def name(
-    matches: Matches, cells: Cells, source: Source, corrections: Sequence[Correction], params: NameParams
+    matches: Matches, cells: Cells, sight: Sight, corrections: Sequence[Correction], params: NameParams
 ) -> Outcome[Named]:
     """Name each template by the classifier and the rules. Correcting a cell names its look-alikes too."""
     placed, set_aside = place_corrections(corrections, mesh_cells(cells.mesh), TOKENS)
     typed = _typed_names(placed)
+    unseen = sight.visibility.unseen
     template_of_cell = matches.of_cell.reshape(cells.shape)
-    known = _known_names(matches, template_of_cell, typed)
-    margins = _margins(cells, source)
+    # What an unseen cell looks like is its cover, so typing it in teaches nothing.
+    lessons = {position: token for position, token in typed.items() if not unseen[position]}
+    known = _known_names(matches, template_of_cell, lessons)
 
-    chances = template_chances(matches.templates, matches.of_cell, cells.token_chances)
-    may_be_open = _SIDES_BY_SETTING[params.edges] if params.edges else _sides_within(margins, _NEAR)
-    naming = name_templates(chances, template_of_cell, known, may_be_open)
-    board = naming.names[template_of_cell]
-    confidence = naming.confidence[template_of_cell]
+    seen = sight.seen
+    opened = cells.survey.opened.ravel()
+    chances = template_chances(matches.templates, matches.of_cell[seen], cells.token_chances[seen], opened[seen])
+    may_be_open = _SIDES_BY_SETTING[params.edges] if params.edges else _with_sides_near_the_edge(sight)
+    naming = name_templates(chances, template_of_cell, known, replace(sight.visibility, open_sides=may_be_open))
+    board = np.where(unseen, INDEX[HIDDEN], naming.names[template_of_cell])
+    confidence = np.where(unseen, 0, naming.confidence[template_of_cell])
 
-    guessed = ~np.isin(template_of_cell, list(known))
+    guessed = ~unseen & ~np.isin(template_of_cell, list(known))
     repaired = guessed & (board != chances.argmax(axis=1)[template_of_cell])
     confidence[guessed & _suspect_cells(board, matches, cells)] *= _SUSPECT_TRUST
     for position, token in typed.items():
         board[position] = token
         confidence[position] = 1
 
-    open_sides = _SIDES_BY_SETTING[params.edges] if params.edges else _open_sides(board, margins)
-    named = Named(board, repaired, confidence, open_sides, placed, set_aside)
+    open_sides = _SIDES_BY_SETTING[params.edges] if params.edges else _open_sides(board, sight)
+    visibility = replace(sight.visibility.knowing(typed), open_sides=open_sides)
+    unclear_sides = Sides() if params.edges else sight.unclear_sides
+    named = Named(board, repaired, confidence, visibility, unclear_sides, placed, set_aside)
     return Outcome(named, {"edges": "open" if any(open_sides) else "closed"})
 
 
@@ -108,41 +112,30 @@ def _suspect_cells(board: Ints, matches: Matches, cells: Cells) -> Bools:
     is_blank = np.isin(names, BLANK_INDEXES)
     # The classifier can't tell the two blanks apart, so either speaks for a blank name.
     chance_of_name[is_blank] += cells.chances[is_blank][:, BLANK_INDEXES].sum(axis=1)
-    foreign = cells.chances[:, OTHER] > _SURELY_FOREIGN
+    foreign = (cells.chances[:, OTHER] > _SURELY_FOREIGN) | (1 - cells.survey.on_board.ravel() > _SURELY_FOREIGN)
     suspect: Bools = ~matches.matched | foreign | (chance_of_name < _RULED_OUT)
     return suspect.reshape(board.shape)
 
 
-def _margins(cells: Cells, source: Source) -> Floats:
-    """How many cells would fit between the board and the picture's top, bottom, left and right."""
-    left, top = cells.mesh[0, 0]
-    right, bottom = cells.mesh[-1, -1]
-    height, width = source.image.shape[:2]
-    _, columns = cells.shape
-    in_pixels = np.array([top, height - bottom, left, width - right])
-    margins: Floats = in_pixels * columns / max(right - left, 1)
-    return margins
+def _with_sides_near_the_edge(sight: Sight) -> Sides:
+    return Sides(*np.logical_or(sight.visibility.open_sides, sight.near_the_edge).tolist())
 
 
-def _sides_within(margins: Floats, limit: float) -> OpenSides:
-    top, bottom, left, right = (margins < limit).tolist()
-    return OpenSides(top, bottom, left, right)
-
-
-def _open_sides(board: Ints, margins: Floats) -> OpenSides:
-    """The sides that are flush with the picture's edge; and those near it, if a number on the rim is not satisfied."""
-    flush = _sides_within(margins, _FLUSH)
-    wrong = contradictions(board, flush)
+def _open_sides(board: Ints, sight: Sight) -> Sides:
+    """Those that look open; and all near the picture's edge, if a number on the rim is not satisfied without them."""
+    wrong = contradictions(board, sight.visibility.open_sides)
     wrong_on_rim = wrong[[0, -1], :].any() or wrong[:, [0, -1]].any()
-    return _sides_within(margins, _NEAR) if wrong_on_rim else flush
+    return _with_sides_near_the_edge(sight) if wrong_on_rim else sight.visibility.open_sides
 
 
-def _views(named: Named, matches: Matches, cells: Cells, _source: Source, _corrections: object) -> list[View]:
+def _views(named: Named, matches: Matches, cells: Cells, sight: Sight, _corrections: object) -> list[View]:
     looks = np.stack([template.look for template in matches.templates])
-    patches = looks[matches.of_cell.reshape(cells.shape)]
-    names = zip(named.board.ravel().tolist(), named.confidence.ravel().tolist(), strict=True)
-    captions = tuple(f"{TOKENS[token]} {confidence:.0%}" for token, confidence in names)
+    patches = looks[matches.of_cell]
+    patches[~sight.seen] = cells.crops[~sight.seen]
+    names = zip(named.board.flat, named.confidence.flat, named.visibility.unseen.flat, strict=True)
+    captions = tuple("unseen" if unseen else f"{TOKENS[token]} {chance:.0%}" for token, chance, unseen in names)
+    patches = patches.reshape(*cells.shape, *looks.shape[1:])
     return [GalleryView("Names", patches, captions, "Each cell's template, its name and how sure that is.")]
 
 
-NAME = Stage("name", ("match", "cells", "source", "corrections"), name, _views, NameParams)
+NAME = Stage("name", ("match", "cells", "visibility", "corrections"), name, _views, NameParams)

@@ -1,34 +1,33 @@
 """The solve stage: what the numbers say about the hidden cells."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from pipeline.core.arrays import Bools, Position, positions_where
+from pipeline.core.arrays import Ints, Position, positions_where
 from pipeline.core.board import doubts
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
-from pipeline.core.reading import Export, Forms, Looks, Ranking, Reading
+from pipeline.core.reading import Export, Forms, Looks, Reading
 from pipeline.core.stage import Outcome, Stage
+from pipeline.core.trust import conclude
 from pipeline.core.views import View
+from pipeline.core.visibility import Sides
 from pipeline.games.minesweeper.board import MinesweeperBoard
 from pipeline.games.minesweeper.looks.skins import SkinTemplate, save_skin
-from pipeline.games.minesweeper.rules import IS_MINE, IS_UNOPENED, NUMBER, clues_of, contradictions
+from pipeline.games.minesweeper.rules import IS_MINE, IS_UNOPENED, clues_of, contradictions
 from pipeline.games.minesweeper.solving.odds import Odds, mine_odds
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.lattice import Minefield
 from pipeline.games.minesweeper.stages.match import Matches
 from pipeline.games.minesweeper.stages.name import Named
-from pipeline.games.minesweeper.stages.solve_wording import LEGEND, describe_cells, message_for
+from pipeline.games.minesweeper.stages.objections import objection_to
+from pipeline.games.minesweeper.stages.solve_wording import LEGEND, announce, concerns_of, describe_cells
+from pipeline.games.minesweeper.stages.visibility import Sight
 from pipeline.games.minesweeper.tokens import HIDDEN, INDEX, TOKENS
 from pipeline.render.overlay import overlay_view
 from pipeline.vision.source import Source
-
-_MOST_CONTRADICTIONS = 0.3  # of the numbers; beyond that it is some other grid
-_MOST_DOUBTS = 0.1  # of the cells; beyond that, or with any contradiction, another game's reading is preferred
-_SMALLEST_FRESH_BOARD = 64  # cells, as on a beginner's board of 8 by 8
-_MOST_COLOUR_SPREAD = 20  # grey levels among a fresh board's cells. A chessboard has two colours.
 
 
 @dataclass(frozen=True)
@@ -42,28 +41,33 @@ class SolveParams:
 
 
 def solve(
-    named: Named, matches: Matches, cells: Cells, minefield: Minefield, _source: Source, params: SolveParams
+    named: Named,
+    matches: Matches,
+    sight: Sight,
+    cells: Cells,
+    minefield: Minefield,
+    _source: Source,
+    params: SolveParams,
 ) -> Outcome[Reading | None]:
     """Check each number against its neighbours, and count the ways in which the mines can lie."""
-    wrong = contradictions(named.board, named.open_sides)
     vouched_for = minefield.by_hand or bool(named.corrected)
-    objection = "" if vouched_for else _objection(named, matches, wrong)
+    objection = "" if vouched_for else objection_to(named, cells)
     if objection:
         return Outcome(None, failure=f"The grid is no Minesweeper: {objection}. Drag its corners to read it anyway.")
 
-    odds, broken = _odds_and_broken_numbers(named, wrong, params.mines)
+    # A doubtful cell, like an unseen one, counts as hidden: it says nothing, and may hold a mine.
+    trusted = np.where(named.confidence < params.doubt, INDEX[HIDDEN], named.board)
+    odds, broken = _odds_and_broken_numbers(trusted, named.visibility.open_sides, params.mines)
     board = _board(named, cells, odds, broken, params.doubt)
-    needs_a_look = broken or board.doubtful or odds.verdict == "wrong_count"
-    unconvincing = broken or len(board.doubtful) > _MOST_DOUBTS * named.board.size
-    skin = Export("Skin", (".json",), partial(save_skin, _skin_of(named, matches)))
-    reading = Reading(
-        board=board,
-        cells=describe_cells(board, named, cells),
-        outlines=mesh_cells(cells.mesh),
-        status="check" if needs_a_look else "ok",
-        message=message_for(board, odds),
-        tokens=TOKENS,
-        ranking=Ranking(patience=np.inf if unconvincing else 0),
+    unclear_sides = Sides() if minefield.by_hand else named.unclear_sides
+    board = replace(board, concerns=tuple(concerns_of(board, odds, named.visibility, unclear_sides)))
+    skin = Export("Skin", (".json",), partial(save_skin, _skin_of(named, matches, sight)))
+    reading = conclude(
+        board,
+        describe_cells(board, named, cells),
+        mesh_cells(cells.mesh),
+        TOKENS,
+        answer=announce(board, odds),
         looks=Looks(legend=LEGEND),
         forms=Forms(texts={"puzzle": str(board)}, exports=(skin,)),
         set_aside=named.set_aside,
@@ -71,78 +75,66 @@ def solve(
     return Outcome(reading)
 
 
-def _objection(named: Named, matches: Matches, wrong: Bools) -> str:
-    """Why the grid is taken for something else; empty if it is not."""
-    numbers = int((NUMBER[named.board] > 0).sum())
-    contradicted = int(wrong.sum())
-    if contradicted > _MOST_CONTRADICTIONS * max(numbers, 1):
-        return f"{contradicted} of its cells contradict their neighbours"
-    if not numbers and not _is_fresh_board(named, matches):
-        return "it has no numbers, and is not a board of hidden cells"
-    return ""
-
-
-def _is_fresh_board(named: Named, matches: Matches) -> bool:
-    """Whether it looks like a game before its first click: large enough, with hidden cells of one colour."""
-    hidden = named.board.ravel() == INDEX[HIDDEN]
-    any_opened = (NUMBER[named.board] == 0).any()
-    if any_opened or not hidden.any() or named.board.size < _SMALLEST_FRESH_BOARD:
-        return False
-    template_colours = np.array([template.look.mean(axis=(0, 1)) for template in matches.templates])
-    hidden_colours = template_colours[matches.of_cell[hidden]]
-    return bool(hidden_colours.std(axis=0).max() < _MOST_COLOUR_SPREAD)
-
-
-def _odds_and_broken_numbers(named: Named, wrong: Bools, mines: int | None) -> tuple[Odds, tuple[Position, ...]]:
+def _odds_and_broken_numbers(board: Ints, open_sides: Sides, mines: int | None) -> tuple[Odds, tuple[Position, ...]]:
     """A number is broken if it is wrong by itself, or else if it is among some that can't all hold."""
+    wrong = contradictions(board, open_sides)
     if wrong.any():
         return Odds("impossible"), positions_where(wrong)
-    clues = clues_of(named.board, named.open_sides)
-    unopened = positions_where(IS_UNOPENED[named.board])
-    odds = mine_odds(list(clues.values()), unopened, _mines_in_unopened_cells(named, mines))
+    clues = clues_of(board, open_sides)
+    unopened = positions_where(IS_UNOPENED[board])
+    odds = mine_odds(list(clues.values()), unopened, _mines_in_unopened_cells(board, open_sides, mines))
     broken = tuple(position for position, clue in clues.items() if clue.cells & odds.culprits)
     return odds, broken
 
 
-def _mines_in_unopened_cells(named: Named, mines: int | None) -> int | None:
-    if mines is None or any(named.open_sides):  # The count says nothing if part of the board is out of sight.
+def _mines_in_unopened_cells(board: Ints, open_sides: Sides, mines: int | None) -> int | None:
+    if mines is None or any(open_sides):  # The count says nothing if the board may go on.
         return None
-    return mines - int(IS_MINE[named.board].sum())
+    return mines - int(IS_MINE[board].sum())
 
 
 def _board(named: Named, cells: Cells, odds: Odds, broken: tuple[Position, ...], doubt: float) -> MinesweeperBoard:
     rows, columns = cells.shape
     tokens = np.array(TOKENS)[named.board]
-    unopened = positions_where(IS_UNOPENED[named.board])
+    unseen = named.visibility.unseen
+    advice = {position: odds.chances.get(position) for position in positions_where(IS_UNOPENED[named.board] & ~unseen)}
     chances = []
     for row in range(rows):
-        chances.append(tuple(odds.chances.get((row, column)) for column in range(columns)))
+        chances.append(tuple(advice.get((row, column)) for column in range(columns)))
     return MinesweeperBoard(
         cells=tuple(map(tuple, tokens.tolist())),
         confidence=tuple(map(tuple, named.confidence.round(4).tolist())),
-        doubtful=doubts(named.confidence, doubt),
+        doubtful=doubts(np.where(unseen, 1, named.confidence), doubt),
         repaired=positions_where(named.repaired),
         corners=as_quad(mesh_corners(cells.mesh)),
-        safe=tuple(position for position in unopened if odds.chances.get(position) == 0),
-        mines=tuple(position for position in unopened if odds.chances.get(position) == 1),
+        safe=tuple(position for position, chance in advice.items() if chance == 0),
+        mines=tuple(position for position, chance in advice.items() if chance == 1),
         chances=tuple(chances),
         contradictions=broken,
+        unseen=positions_where(unseen),
     )
 
 
-def _skin_of(named: Named, matches: Matches) -> list[SkinTemplate]:
-    """The templates that are on the board, each with the name of its first cell."""
-    used, first_cells = np.unique(matches.of_cell, return_index=True)
+def _skin_of(named: Named, matches: Matches, sight: Sight) -> list[SkinTemplate]:
+    """The templates of the cells that were seen, each with the name of its first cell."""
+    used, first_cells = np.unique(matches.of_cell[sight.seen], return_index=True)
+    names = named.board.ravel()[sight.seen]
     skin = []
     for template, cell in zip(used, first_cells, strict=True):
-        skin.append(SkinTemplate(TOKENS[named.board.flat[cell]], matches.templates[template].look))
+        skin.append(SkinTemplate(TOKENS[names[cell]], matches.templates[template].look))
     return skin
 
 
 def _views(
-    reading: Reading | None, _named: Named, _matches: Matches, _cells: Cells, _minefield: Minefield, source: Source
+    reading: Reading | None,
+    _named: Named,
+    _matches: Matches,
+    _sight: Sight,
+    _cells: Cells,
+    _minefield: Minefield,
+    source: Source,
 ) -> list[View]:
     return [overlay_view(reading, source)] if reading else []
 
 
-SOLVE = Stage("solve", ("name", "match", "cells", "lattice", "source"), solve, _views, SolveParams)
+SOLVE = Stage("solve", ("name", "match", "visibility", "cells", "lattice", "source"), solve, _views, SolveParams)

@@ -1,10 +1,12 @@
-"""What the solve stage tells a person: its message, and what each cell shows."""
+"""What the solve stage tells a person: its message, its concerns, and what each cell shows."""
 
 import numpy as np
 
 from pipeline.core.arrays import Position
+from pipeline.core.concerns import Concern, doubt_about
 from pipeline.core.reading import Cell, Origin
-from pipeline.core.sentences import count_of, list_positions
+from pipeline.core.sentences import count_of, join_words, list_positions
+from pipeline.core.visibility import Sides, Visibility
 from pipeline.games.minesweeper.board import MinesweeperBoard
 from pipeline.games.minesweeper.looks.classifier import CLASSES
 from pipeline.games.minesweeper.solving.odds import Odds
@@ -15,23 +17,33 @@ from pipeline.games.minesweeper.tokens import FLAG, HIDDEN, MINE, UNOPENED, ZERO
 LEGEND = "shaded: hidden   ✓ safe   ✗ mine   otherwise its chance of a mine"
 
 _FACES = {HIDDEN: "", ZERO: "", FLAG: "⚑", MINE: "✱"}
-_REMARKS = {
-    "gave_up": " Some chances were too much work to count.",
-    "wrong_count": " No arrangement has that many mines. Check the count.",
-}
 _SCORES_SHOWN = 4
 # What is not certain never shows as 0% or 100%.
 _LEAST_CHANCE_SHOWN = 0.01
 _GREATEST_CHANCE_SHOWN = 0.99
 
 
-def message_for(board: MinesweeperBoard, odds: Odds) -> str:
+def announce(board: MinesweeperBoard, odds: Odds) -> str:
     message = f"{len(board.cells)} by {len(board.cells[0])} cells."
+    message += f" Certain: {len(board.safe)} safe, {count_of(len(board.mines), 'mine')}."
+    if odds.verdict == "gave_up":
+        message += " Some chances were too much work to count."
+    return message
+
+
+def concerns_of(board: MinesweeperBoard, odds: Odds, visibility: Visibility, unclear_sides: Sides) -> list[Concern]:
+    """`unclear_sides` are open although the picture reaches well beyond them."""
+    concerns = visibility.concerns()
+    if any(unclear_sides):
+        sides = join_words(unclear_sides.names)
+        message = f"The board may go on at its {sides}: uncover it there, or drag its corners."
+        concerns.append(Concern("open_side", (), message))
     if board.contradictions:
-        message += f" Numbers contradict their neighbours at {list_positions(board.contradictions)}"
-    else:
-        message += f" Certain: {len(board.safe)} safe, {count_of(len(board.mines), 'mine')}."
-    return message + board.to_check() + _REMARKS.get(odds.verdict, "")
+        message = f"Numbers contradict their neighbours at {list_positions(board.contradictions)}"
+        concerns.append(Concern("broken_rule", board.contradictions, message))
+    if odds.verdict == "wrong_count":
+        concerns.append(Concern("mistake", (), "No arrangement has that many mines. Check the count."))
+    return concerns + doubt_about(board.doubtful)
 
 
 def describe_cells(board: MinesweeperBoard, named: Named, cells: Cells) -> dict[Position, Cell]:
@@ -53,7 +65,7 @@ def describe_cells(board: MinesweeperBoard, named: Named, cells: Cells) -> dict[
             answer=_answer(token, board.chances[row][column]),
             problem="contradicts its neighbours" if position in broken else "",
             face=_FACES.get(token, token),
-            shaded=token in UNOPENED,
+            shaded=token in UNOPENED and not named.visibility.unseen[position],
         )
     return described
 

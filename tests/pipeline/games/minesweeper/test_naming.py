@@ -4,18 +4,19 @@ import numpy as np
 import pytest
 
 from pipeline.core.geometry import mesh_from_lines
+from pipeline.core.visibility import Sides, Visibility
 from pipeline.games.minesweeper.looks.classifier import CLASSES, SIDE
 from pipeline.games.minesweeper.looks.evidence import template_chances
 from pipeline.games.minesweeper.looks.skins import SkinTemplate, save_skin
+from pipeline.games.minesweeper.looks.survey import Survey
 from pipeline.games.minesweeper.looks.templates import Template
 from pipeline.games.minesweeper.naming import name_templates
-from pipeline.games.minesweeper.rules import CLOSED
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.groups import GroupsParams, groups
 from pipeline.games.minesweeper.stages.match import Matches, MatchParams, match
 from pipeline.games.minesweeper.stages.name import NameParams, name
+from pipeline.games.minesweeper.stages.visibility import Sight
 from pipeline.games.minesweeper.tokens import INDEX, TOKENS
-from pipeline.vision.source import source
 
 BLANK = {"e": 0.5, "0": 0.5}
 
@@ -32,15 +33,26 @@ def flat(level):
 def row_of_cells(levels, chances):
     """Plain cells of these grey levels, in which the classifier saw this. They lie well inside a picture."""
     mesh = mesh_from_lines(SIDE * np.arange(len(levels) + 1), SIDE * np.arange(2)) + 100
-    return Cells(mesh, np.stack([flat(level) for level in levels]), chances_of(*chances, classes=CLASSES))
+    scores = chances_of(*chances, classes=CLASSES)
+    survey = Survey(np.ones((1, len(levels))), np.zeros((1, len(levels))), opened=np.zeros((1, len(levels))))
+    return Cells(mesh, np.stack([flat(level) for level in levels]), scores, survey)
+
+
+def plain_sight(cells):
+    return Sight(Visibility.clear(cells.shape), near_the_edge=Sides())
 
 
 def name_of_unsure(rows, unsure):
-    """The name that the cells marked "_" get, if the classifier gave them these chances and is sure of the rest."""
+    """The name that the cells marked "_" get, if the classifier gave them these chances and is sure of the rest.
+
+    A cell marked "#" is covered.
+    """
     symbols = [*TOKENS, "_"]
+    covered = np.array([list(row) for row in rows]) == "#"
+    rows = [row.replace("#", "8") for row in rows]
     template_of_cell = np.array([[symbols.index(symbol) for symbol in row] for row in rows])
     chances = np.vstack([np.eye(len(TOKENS)), chances_of(unsure)])
-    return TOKENS[name_templates(chances, template_of_cell, {}, CLOSED).names[-1]]
+    return TOKENS[name_templates(chances, template_of_cell, {}, Visibility(covered, np.zeros_like(covered))).names[-1]]
 
 
 @pytest.mark.parametrize(
@@ -53,6 +65,9 @@ def name_of_unsure(rows, unsure):
         pytest.param(["_1b"], {"e": 0.55, "0": 0.45}, "0", id="a blank that need not be a mine is open"),
         pytest.param(["*_e"], {"2": 0.6, "1": 0.4}, "1", id="a lost game shows its mines"),
         pytest.param(["b_e"], {"2": 0.6, "1": 0.4}, "2", id="a running game does not"),
+        pytest.param(["_#"], {"0": 0.4, "1": 0.6}, "1", id="a covered cell may hold a mine"),
+        pytest.param(["_#"], {"e": 0.2, "0": 0.8}, "0", id="a covered cell may be opened"),
+        pytest.param(["*_#"], {"2": 0.6, "1": 0.4}, "2", id="a covered cell may show a mine"),
     ],
 )
 def test_the_rules_choose_among_plausible_names(rows, unsure, expected):
@@ -62,24 +77,24 @@ def test_the_rules_choose_among_plausible_names(rows, unsure, expected):
 @pytest.mark.parametrize(("example", "alike", "unlike"), [("1", "0", "e"), ("b", "e", "0")])
 def test_a_blank_is_open_on_the_background_of_a_number_and_hidden_on_that_of_a_flag(example, alike, unlike):
     templates = [Template(flat(level), "cut", "e") for level in (100, 100, 200)]
-    chances = template_chances(templates, np.arange(3), chances_of({example: 1}, BLANK, BLANK))
+    chances = template_chances(templates, np.arange(3), chances_of({example: 1}, BLANK, BLANK), np.full(3, 0.5))
     assert chances[1, INDEX[alike]] > 0.8
     assert chances[2, INDEX[unlike]] > 0.7
 
 
-def test_the_classifier_alone_is_never_sure_which_blank_it_is():
-    chances = template_chances([Template(flat(100), "cut", "e")], np.arange(1), chances_of({"e": 1}))
-    assert chances[0, INDEX["0"]] > 0.05
+def test_the_survey_alone_is_never_sure_which_blank_it_is():
+    chances = template_chances([Template(flat(100), "cut", "e")], np.arange(1), chances_of({"e": 1}), np.zeros(1))
+    assert chances[0, INDEX["0"]] > 0.01
 
 
 def test_a_built_in_template_brings_its_own_name():
-    chances = template_chances([Template(flat(100), "built in", "3")], np.arange(1), chances_of({"8": 1}))
+    chances = template_chances([Template(flat(100), "built in", "3")], np.arange(1), chances_of({"8": 1}), np.ones(1))
     assert TOKENS[chances.argmax()] == "3"
 
 
 def test_cells_with_other_symbols_keep_apart_however_alike_they_are_but_blanks_do_not():
     cells = row_of_cells([100] * 4, [{"1": 1}, {"2": 1}, {"e": 1}, {"0": 1}])
-    grouped = groups(cells, GroupsParams())
+    grouped = groups(cells, plain_sight(cells), GroupsParams())
     assert grouped.of_cell.tolist() == [0, 1, 2, 2]
     assert match(grouped, cells, MatchParams()).output.of_cell.tolist() == [0, 1, 2, 2]
 
@@ -92,7 +107,9 @@ def test_a_taught_template_wins_if_it_is_close_and_must_be_closer_to_overrule_th
 ):
     save_skin([SkinTemplate(token, flat(level))], tmp_path / "skin.json")
     cells = row_of_cells([100], [{"1": 1}])
-    matches = match(groups(cells, GroupsParams()), cells, MatchParams(skin=str(tmp_path / "skin.json"))).output
+    matches = match(
+        groups(cells, plain_sight(cells), GroupsParams()), cells, MatchParams(skin=str(tmp_path / "skin.json"))
+    ).output
     assert matches.templates[matches.of_cell[0]].origin == origin
 
 
@@ -111,5 +128,5 @@ def test_a_cell_that_does_not_look_like_its_name_is_trusted_less(seen, response,
     cells = row_of_cells([100] * count, [seen] + [{"e": 1}] * (count - 1))
     responses = np.array([response] + [1.0] * (count - 1))
     matches = Matches((Template(flat(100), "cut", "e"),), np.zeros(count, int), responses, flat(100), MatchParams())
-    named = name(matches, cells, source(flat(0)), (), NameParams(edges="closed")).output
+    named = name(matches, cells, plain_sight(cells), (), NameParams(edges="closed")).output
     assert named.confidence[0, 0] / named.confidence[0, 1] == confidence

@@ -1,0 +1,31 @@
+"""For the solve stage: why a grid of squares is taken for something else than a Minesweeper."""
+
+from pipeline.games.minesweeper.rules import NUMBER, contradictions
+from pipeline.games.minesweeper.stages.cells import Cells
+from pipeline.games.minesweeper.stages.name import Named
+from pipeline.games.minesweeper.tokens import HIDDEN, INDEX
+
+_MOST_CONTRADICTIONS = 0.3  # of the numbers; beyond that it is some other grid
+_SMALLEST_FRESH_BOARD = 64  # cells, as on a beginner's board of 8 by 8
+_MOST_COLOUR_SPREAD = 20  # grey levels among a fresh board's cells. A chessboard has two colours.
+
+
+def objection_to(named: Named, cells: Cells) -> str:
+    """Empty if there is none."""
+    numbers = int((NUMBER[named.board] > 0).sum())
+    contradicted = int(contradictions(named.board, named.visibility.open_sides).sum())
+    if contradicted > _MOST_CONTRADICTIONS * max(numbers, 1):
+        return f"{contradicted} of its cells contradict their neighbours"
+    if not numbers and not _is_fresh_board(named, cells):
+        return "it has no numbers, and is not a board of hidden cells"
+    return ""
+
+
+def _is_fresh_board(named: Named, cells: Cells) -> bool:
+    """Whether it looks like a game before its first click: large enough, with hidden cells of one colour."""
+    hidden = (named.board == INDEX[HIDDEN]) & ~named.visibility.unseen
+    any_opened = (NUMBER[named.board] == 0).any()
+    if any_opened or not hidden.any() or named.board.size < _SMALLEST_FRESH_BOARD:
+        return False
+    colours = cells.crops[hidden.ravel()].mean(axis=(1, 2))
+    return bool(colours.std(axis=0).max() < _MOST_COLOUR_SPREAD)
