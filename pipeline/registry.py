@@ -119,24 +119,45 @@ def examine(
 
     A game that the corrections or settings point to goes first, so that it is its failure that shows. So does that
     of a game which found its grid, but could not use a file that a setting names.
+
+    Among equals, a game that knows the picture at a glance goes ahead, if its first run convinces and the leader's
+    does not. So it need not wait for all the others' guesses.
     """
 
     def pointers_to(game: Game) -> tuple[bool, int]:
         corrected = any(correction.game == game.name for correction in corrections)
         return corrected, len(own_settings(game, settings))
 
+    def first_run(game: Game) -> Trace:
+        earlier[game.name] = trace = run(game, image, own_settings(game, settings), previous)
+        return trace
+
+    earlier = {game.name: previous for game in games}
+    in_turn = sorted(games, key=pointers_to, reverse=True)
+    leader, *others = in_turn
+    rivals = [game for game in others if game.glance and pointers_to(game) == pointers_to(leader)]
     tried = []
-    for game in sorted(games, key=pointers_to, reverse=True):
+    if rivals and not corrections and not _is_convincing(first_run(leader)):
+        winners = [game for game in rivals if game.glance and game.glance(image) and _is_convincing(first_run(game))]
+        if winners:
+            in_turn = winners
+            # Nothing is run again: this puts the leader's run on record.
+            tried.append(search(leader, image, own_settings(leader, settings), earlier[leader.name], most_runs=1))
+
+    for game in in_turn:
         own_corrections = _corrections_for(game, corrections)
-        findings = search(game, image, own_settings(game, settings), previous, own_corrections, most_runs)
-        reading = findings.main.reading
+        findings = search(game, image, own_settings(game, settings), earlier[game.name], own_corrections, most_runs)
         tried.append(findings)
-        if reading and (own_corrections or assess(reading).convincing):
+        if _is_convincing(findings.main) or (findings.main.reading and own_corrections):
             return findings.chosen_among(tried, "its concerns leave it open whether this is the game")
     with_a_board = [findings for findings in tried if findings.main.reading]
     with_a_bad_setting = [findings for findings in tried if findings.main.has_bad_setting]
     chosen = (with_a_bad_setting or with_a_board or tried)[0]
     return chosen.chosen_among(tried, "no game is sure of its board, and that one has precedence")
+
+
+def _is_convincing(trace: Trace) -> bool:
+    return trace.reading is not None and assess(trace.reading).convincing
 
 
 def repeat(

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pipeline.core.arrays import Rgb
 from pipeline.core.contests import ExplainRepair
 from pipeline.core.following import Following
-from pipeline.core.arrays import Rgb
 from pipeline.core.parameters import Parameter
 from pipeline.core.stage import Stage
 from pipeline.core.teaching import Teaching
