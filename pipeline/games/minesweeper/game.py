@@ -1,6 +1,7 @@
 """Minesweeper's line of stages."""
 
 from pipeline.core.game import Game
+from pipeline.games.minesweeper.looks.skins import GAME
 from pipeline.games.minesweeper.repairs import explain_repair
 from pipeline.games.minesweeper.stages.cells import CELLS
 from pipeline.games.minesweeper.stages.edges import EDGES
@@ -8,15 +9,18 @@ from pipeline.games.minesweeper.stages.groups import GROUPS
 from pipeline.games.minesweeper.stages.lattice import LATTICE
 from pipeline.games.minesweeper.stages.match import MATCH
 from pipeline.games.minesweeper.stages.name import NAME
+from pipeline.games.minesweeper.stages.read import READ
 from pipeline.games.minesweeper.stages.solve import SOLVE
 from pipeline.games.minesweeper.stages.visibility import VISIBILITY
+from pipeline.games.minesweeper.teaching import TEACHING
 from pipeline.vision.periodic.glance import looks_like_a_screenshot
 from pipeline.vision.source import SOURCE
 
 MINESWEEPER = Game(
-    "minesweeper",
-    (SOURCE, EDGES, LATTICE, CELLS, VISIBILITY, GROUPS, MATCH, NAME, SOLVE),
+    GAME,
+    (SOURCE, EDGES, LATTICE, CELLS, READ, VISIBILITY, GROUPS, MATCH, NAME, SOLVE),
     overrides=("name.edges",),
+    teaching=TEACHING,
     explain_repair=explain_repair,
     glance=looks_like_a_screenshot,
 )

@@ -44,7 +44,7 @@ def test_the_kept_examples_open_whole():
     assert load_preset(STORED / "preset-1.json") == preset
     play, _ = saved_game(STORED / "game-1.json").load()
     assert ([v for v, g in zip(play.grid, play.givens, strict=True) if v != g], max(play.marks)) == ([2], 0b11000)
-    assert [(token, look.shape) for token, look in load_skin(STORED / "skin-1.json")] == [("b", (24, 24, 3))]
+    assert [(one.token, one.crop.shape) for one in load_skin(STORED / "skin-1.json")] == [("b", (24, 24, 3))]
     assert label_rows(read_cases(STORED)[0]["boards"][0]["cells"])[3] == ("2", "3", ".", ".")
 
 

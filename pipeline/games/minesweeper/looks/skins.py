@@ -1,52 +1,41 @@
-"""Skins: templates with names, kept in a small file."""
+"""Skins: a game's cells with their names. They are examples, whether they were exported or learned from labels."""
 
-import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline.core.arrays import Rgb
-from pipeline.files.errors import InputError
-from pipeline.files.versioned import Format
+from pipeline.core.arrays import Bools, Floats, Rgb
+from pipeline.core.teaching import Example
+from pipeline.files.examples import examples_for
 from pipeline.games.minesweeper.looks.classifier import SIDE
 from pipeline.games.minesweeper.tokens import TOKENS
+from pipeline.vision.likeness import TWINS, describe, distances
 
-SKIN = Format("gridlens-skin", 1)
-MOST_TEMPLATES = 128  # Each is matched against every cell.
-
-
-class SkinTemplate(NamedTuple):
-    """How one token looks in a skin."""
-
-    token: str
-    look: Rgb
+GAME = "minesweeper"
+_NEAREST_KEPT = 3  # examples for each look. A crop that is cut a little off may be nearest to the wrong one.
 
 
-def save_skin(templates: Sequence[SkinTemplate], path: Path) -> None:
-    entries = [_encode(template) for template in templates[:MOST_TEMPLATES]]
-    SKIN.save(path, {"side": SIDE, "templates": entries})
+def load_skin(name: str) -> tuple[Example, ...]:
+    """The examples in the file that a setting names, if it names one. Raises InputError."""
+    return examples_for(GAME, (SIDE, SIDE, 3), TOKENS, Path(name)) if name else ()
 
 
-def load_skin(path: Path) -> list[SkinTemplate]:
-    content = SKIN.load(path)
-    try:
-        templates = [_decode(entry) for entry in content["templates"]]
-    except (KeyError, TypeError, ValueError):
-        raise InputError("One of its templates is damaged.") from None
-    if len(templates) > MOST_TEMPLATES:
-        raise InputError(f"It has {len(templates)} templates; the limit is {MOST_TEMPLATES}.")
-    return templates
+def has_twin(crops: Rgb, others: Sequence[Rgb]) -> Bools:
+    """For each crop, whether one of the others has nearly the same pixels."""
+    if not len(crops) or not len(others):
+        return np.zeros(len(crops), bool)
+    twinned: Bools = _distances(crops, others).min(axis=1) < TWINS
+    return twinned
 
 
-def _encode(template: SkinTemplate) -> dict[str, str]:
-    return {"token": template.token, "rgb": base64.b64encode(template.look.tobytes()).decode()}
+def nearest_examples(looks: Rgb, examples: Sequence[Example]) -> list[Example]:
+    """The few that are most like each look. A file may hold thousands, too many to match with every cell."""
+    if not len(looks) or not examples:
+        return []
+    nearest_first = _distances(looks, [example.crop for example in examples]).argsort(axis=1, kind="stable")
+    return [examples[index] for index in np.unique(nearest_first[:, :_NEAREST_KEPT])]
 
 
-def _decode(entry: Mapping[str, Any]) -> SkinTemplate:
-    token = entry["token"]
-    if token not in TOKENS:
-        raise ValueError(f"{token!r} is no token.")
-    pixels = np.frombuffer(base64.b64decode(entry["rgb"]), np.uint8)
-    return SkinTemplate(token, pixels.reshape(SIDE, SIDE, 3))
+def _distances(crops: Rgb, others: Sequence[Rgb]) -> Floats:
+    return distances(describe(crops), describe(np.stack(others)))

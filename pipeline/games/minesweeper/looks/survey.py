@@ -13,6 +13,7 @@ from pipeline.vision.networks import infer, sigmoid
 from pipeline.vision.sampling import sample
 
 PITCH = 12  # pixels for a place in the model's input
+PARTLY_COVERED = 0.12  # of a cell's middle. Clear cells get less than this.
 _FINE_PITCH = 2 * PITCH  # The picture is sampled at this and then shrunk, so that every thin line counts alike.
 _FAINT = 6.0  # grey levels. Differences are compressed from about here on, so that faint ones show beside strong ones.
 _DETAIL_WINDOW = (5, 5)

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Rgb
+from pipeline.core.teaching import Example
 from pipeline.games.minesweeper.looks.classic import classic_cell
 from pipeline.games.minesweeper.looks.classifier import SIDE
 from pipeline.games.minesweeper.tokens import TOKENS
@@ -18,11 +19,12 @@ _WORST_DIFFERENCE = 100.0  # in grey levels; the response to it is 0
 
 @dataclass(frozen=True, eq=False)
 class Template:
-    """How one kind of cell looks. It is cut from the screenshot, taught by a skin's file, or built in."""
+    """How one kind of cell looks. It is cut from the screenshot, taught by an example, or built in."""
 
     look: Rgb
     origin: Literal["built in", "taught", "cut"]
     token: str  # for a cut one, the classifier's first thought
+    example: Example | None = None  # that a taught one is
 
 
 def built_in_templates() -> list[Template]:

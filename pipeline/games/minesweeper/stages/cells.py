@@ -1,62 +1,60 @@
-"""The cells stage: each cell's crop, and what the classifier makes of it alone."""
+"""The cells stage: each cell's crop, and what the survey says of it."""
 
 from dataclasses import dataclass
 
-from pipeline.core.arrays import Floats, Ints, Points, Rgb
-from pipeline.core.stage import Outcome, Stage
+import numpy as np
+
+from pipeline.core.arrays import Bools, Points, Rgb
+from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, View
-from pipeline.games.minesweeper.looks.classifier import CLASSES, OTHER, SIDE, classify
+from pipeline.games.minesweeper.looks.classifier import SIDE
 from pipeline.games.minesweeper.looks.survey import Survey
 from pipeline.games.minesweeper.stages.lattice import Minefield
 from pipeline.vision.crops import cut
+from pipeline.vision.sampling import places_in
 from pipeline.vision.source import Source
 
-_MOST_FOREIGN = 0.15  # A grid with a greater share of cells that no game would show is something else.
-_COVERED = 0.3  # With this share of it hidden, a cell may look like anything.
+_MIDDLE = np.array([0.25, 0.75])  # of a cell, which holds its symbol
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """The board's cells, row by row."""
+    """The board's cells."""
 
     mesh: Points  # in the source
-    crops: Rgb
-    chances: Floats  # of each of the classifier's classes
+    crops: Rgb  # row by row
     survey: Survey  # with the board's shape
+    outside: Bools  # likewise: the cells whose middles are not wholly in the picture
 
     @property
     def shape(self) -> tuple[int, int]:
         return self.mesh.shape[0] - 1, self.mesh.shape[1] - 1
 
-    @property
-    def likeliest(self) -> Ints:
-        """Each cell's best class."""
-        classes: Ints = self.chances.argmax(axis=1)
-        return classes
-
-    @property
-    def token_chances(self) -> Floats:
-        """The chances without the class that is no token."""
-        return self.chances[:, :OTHER]
+    def as_grid(self, patches: Rgb) -> Rgb:
+        """A patch for each cell, in rows and columns."""
+        return patches.reshape(*self.shape, *patches.shape[1:])
 
 
-def cells(minefield: Minefield, source: Source) -> Outcome[Cells]:
-    """Cut out every cell and score it with a classifier that has seen many made-up skins."""
+def cells(minefield: Minefield, source: Source) -> Cells:
+    """Cut out every cell."""
     surveyed = minefield.surveyed
     assert surveyed is not None
-    crops = cut(source.levels, surveyed.board_mesh, margin=0, side=SIDE)
-    output = Cells(surveyed.board_mesh, crops, classify(crops), surveyed.survey[surveyed.board])
-    foreign = float(((output.likeliest == OTHER) & (output.survey.covered.ravel() < _COVERED)).mean())
-    if foreign > _MOST_FOREIGN and not minefield.by_hand:
-        failure = f"The grid is no Minesweeper: {foreign:.0%} of its cells are unlike any. Drag its corners to read it."
-        return Outcome(output, failure=failure)
-    return Outcome(output)
+    mesh = surveyed.board_mesh
+    crops = cut(source.levels, mesh, margin=0, side=SIDE)
+    return Cells(mesh, crops, surveyed.survey[surveyed.board], _outside(mesh, source))
+
+
+def _outside(mesh: Points, source: Source) -> Bools:
+    rows, columns = ((np.arange(nodes - 1)[:, None] + _MIDDLE).ravel() for nodes in mesh.shape[:2])
+    in_picture = source.covers(places_in(mesh, rows, columns))
+    by_cell = in_picture.reshape(len(rows) // 2, 2, len(columns) // 2, 2)
+    return np.asarray(~by_cell.all(axis=(1, 3)))
 
 
 def _views(output: Cells, _minefield: Minefield, _source: Source) -> list[View]:
-    best = zip(output.likeliest.tolist(), output.chances.max(axis=1).tolist(), strict=True)
-    captions = tuple(f"{CLASSES[index]} {chance:.0%}" for index, chance in best)
-    return [GalleryView("Crops", output.crops.reshape(*output.shape, SIDE, SIDE, 3), captions)]
+    captions = tuple(f"{chance:.0%}" for chance in output.survey.opened.ravel().tolist())
+    legend = "Under each crop: the survey's chance that the cell is opened."
+    return [GalleryView("Crops", output.as_grid(output.crops), captions, legend)]
 
 
 CELLS = Stage("cells", ("lattice", "source"), cells, _views)

@@ -11,6 +11,7 @@ from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, View
 from pipeline.games.minesweeper.looks.classifier import SIDE, symbols_of
 from pipeline.games.minesweeper.stages.cells import Cells
+from pipeline.games.minesweeper.stages.read import Scores
 from pipeline.games.minesweeper.stages.visibility import Sight
 
 NO_GROUP = -1
@@ -35,12 +36,12 @@ class Groups:
     looks: Rgb  # each group's mean crop
 
 
-def groups(cells: Cells, sight: Sight, params: GroupsParams) -> Groups:
+def groups(cells: Cells, scores: Scores, sight: Sight, params: GroupsParams) -> Groups:
     """Group the cells that look alike, and cut a template for each group from the screenshot itself."""
     seen = sight.seen
     of_cell = np.full(len(seen), NO_GROUP)
     if seen.any():
-        of_cell[seen] = _cluster(_thumbnails(cells.crops[seen]), symbols_of(cells.likeliest[seen]), params.tolerance)
+        of_cell[seen] = _cluster(_thumbnails(cells.crops[seen]), symbols_of(scores.likeliest[seen]), params.tolerance)
     looks = []
     for group in range(of_cell.max() + 1):
         members = cells.crops[of_cell == group]
@@ -77,12 +78,12 @@ def _cluster(thumbnails: Floats, symbols: Ints, tolerance: float) -> Ints:
     return of_cell
 
 
-def _views(grouped: Groups, cells: Cells, sight: Sight) -> list[View]:
+def _views(grouped: Groups, cells: Cells, _scores: Scores, sight: Sight) -> list[View]:
     patches = cells.crops.copy()
     patches[sight.seen] = grouped.looks[grouped.of_cell[sight.seen]]
     captions = tuple("unseen" if group == NO_GROUP else str(group + 1) for group in grouped.of_cell.tolist())
     legend = f"Each cell as its group's mean. There are {len(grouped.looks)}."
-    return [GalleryView("Groups", patches.reshape(*cells.shape, SIDE, SIDE, 3), captions, legend)]
+    return [GalleryView("Groups", cells.as_grid(patches), captions, legend)]
 
 
-GROUPS = Stage("groups", ("cells", "visibility"), groups, _views, GroupsParams)
+GROUPS = Stage("groups", ("cells", "read", "visibility"), groups, _views, GroupsParams)

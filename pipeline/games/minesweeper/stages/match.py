@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -11,9 +10,9 @@ from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_corners
 from pipeline.core.parameters import choice, file, slider
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
-from pipeline.files.errors import InputError
+from pipeline.files.errors import InputError, blaming
 from pipeline.games.minesweeper.looks.classifier import symbols_of
-from pipeline.games.minesweeper.looks.skins import load_skin
+from pipeline.games.minesweeper.looks.skins import load_skin, nearest_examples
 from pipeline.games.minesweeper.looks.templates import (
     CELL,
     Template,
@@ -24,6 +23,7 @@ from pipeline.games.minesweeper.looks.templates import (
 )
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.groups import Groups
+from pipeline.games.minesweeper.stages.read import Scores
 from pipeline.games.minesweeper.tokens import INDEX, TOKENS
 from pipeline.vision.matching import response_image, squares
 
@@ -43,7 +43,7 @@ class MatchParams:
     threshold: float = slider(0.75, 0.3, 1.0, help="The least response that is a match. A cell with none is doubtful.")
     slack: int = slider(1, 0, 3, unit="px", help="How far from the lattice a peak may lie and still be snapped to it.")
     show: str = choice("1", TOKENS, help="The kind of cell whose response map is shown.")
-    skin: str = file(help="Templates taught earlier: correct some cells, then choose File > Export > Skin.")
+    skin: str = file(help="More examples: correct some cells, then choose File > Export > Skin.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,27 +61,28 @@ class Matches:
         return self.response >= self.params.threshold
 
 
-def match(groups: Groups, cells: Cells, params: MatchParams) -> Outcome[Matches | None]:
+def match(groups: Groups, cells: Cells, scores: Scores, params: MatchParams) -> Outcome[Matches | None]:
     """Slide every template over each cell. The best peak wins, so a kind that is absent matches nowhere."""
     try:
-        skin = load_skin(Path(params.skin)) if params.skin else []
+        with blaming(f"The skin {params.skin}"):
+            examples = (*scores.examples, *load_skin(params.skin))
     except InputError as error:
-        return Outcome(None, failure=f"The skin {params.skin} can't be used. {error} Reset the match stage's skin.")
-    taught = [Template(look, "taught", token) for token, look in skin]
-    templates = (*_cut_templates(groups, cells), *taught, *built_in_templates())
+        return Outcome(None, failure=f"{error} Reset the match stage's skin.", bad_setting=True)
+    taught = [Template(one.crop, "taught", one.token, one) for one in nearest_examples(groups.looks, examples)]
+    templates = (*_cut_templates(groups, scores), *taught, *built_in_templates())
 
     board = board_for_matching(cells.crops, cells.shape, params.slack)
     responses = cell_responses(board, templates, cells.shape, params.slack)
-    best = _best_templates(responses, templates, cells.likeliest)
+    best = _best_templates(responses, templates, scores.likeliest)
     best_responses = responses[np.arange(len(best)), best]
     return Outcome(Matches(templates, best, best_responses, board, params))
 
 
-def _cut_templates(groups: Groups, cells: Cells) -> list[Template]:
+def _cut_templates(groups: Groups, scores: Scores) -> list[Template]:
     """One for each group, with the token that its cells favour."""
     templates = []
     for group, look in enumerate(groups.looks):
-        votes = cells.token_chances[groups.of_cell == group].sum(axis=0)
+        votes = scores.token_chances[groups.of_cell == group].sum(axis=0)
         templates.append(Template(look, "cut", TOKENS[votes.argmax()]))
     return templates
 
@@ -101,7 +102,7 @@ def _best_templates(responses: Floats, templates: Sequence[Template], cell_class
     return best
 
 
-def _views(matches: Matches | None, _groups: Groups, cells: Cells) -> list[View]:
+def _views(matches: Matches | None, _groups: Groups, cells: Cells, _scores: Scores) -> list[View]:
     if matches is None:
         return []
     params = matches.params
@@ -134,4 +135,4 @@ def _templates_to_show(matches: Matches, hits: Bools) -> list[Template]:
     return [template for template in built_in_templates() if template.token == matches.params.show]
 
 
-MATCH = Stage("match", ("groups", "cells"), match, _views, MatchParams)
+MATCH = Stage("match", ("groups", "cells", "read"), match, _views, MatchParams)

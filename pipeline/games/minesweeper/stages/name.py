@@ -18,6 +18,7 @@ from pipeline.games.minesweeper.naming import name_templates
 from pipeline.games.minesweeper.rules import CLOSED, contradictions
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.match import Matches
+from pipeline.games.minesweeper.stages.read import Scores
 from pipeline.games.minesweeper.stages.visibility import Sight
 from pipeline.games.minesweeper.tokens import BLANK_INDEXES, HIDDEN, INDEX, TOKENS
 
@@ -52,7 +53,7 @@ class Named:
 
 
 def name(
-    matches: Matches, cells: Cells, sight: Sight, corrections: Sequence[Correction], params: NameParams
+    matches: Matches, cells: Cells, scores: Scores, sight: Sight, corrections: Sequence[Correction], params: NameParams
 ) -> Outcome[Named]:
     """Name each template by the classifier and the rules. Correcting a cell names its look-alikes too."""
     placed, set_aside = place_corrections(corrections, mesh_cells(cells.mesh), TOKENS)
@@ -65,7 +66,7 @@ def name(
 
     seen = sight.seen
     opened = cells.survey.opened.ravel()
-    chances = template_chances(matches.templates, matches.of_cell[seen], cells.token_chances[seen], opened[seen])
+    chances = template_chances(matches.templates, matches.of_cell[seen], scores.token_chances[seen], opened[seen])
     may_be_open = _SIDES_BY_SETTING[params.edges] if params.edges else _with_sides_near_the_edge(sight)
     naming = name_templates(chances, template_of_cell, known, replace(sight.visibility, open_sides=may_be_open))
     board = np.where(unseen, INDEX[HIDDEN], naming.names[template_of_cell])
@@ -73,7 +74,7 @@ def name(
 
     guessed = ~unseen & ~np.isin(template_of_cell, list(known))
     repaired = guessed & (board != chances.argmax(axis=1)[template_of_cell])
-    confidence[guessed & _suspect_cells(board, matches, cells)] *= _SUSPECT_TRUST
+    confidence[guessed & _suspect_cells(board, matches, cells, scores)] *= _SUSPECT_TRUST
     for position, token in typed.items():
         board[position] = token
         confidence[position] = 1
@@ -94,7 +95,7 @@ def _typed_names(placed: Mapping[Position, Correction]) -> dict[Position, int]:
 
 
 def _known_names(matches: Matches, template_of_cell: Ints, typed: Mapping[Position, int]) -> dict[int, int]:
-    """The names that a person gave to templates, by a correction or else in a skin."""
+    """The names that a person gave to templates, by a correction or else in an example."""
     known: dict[int, int] = {}
     for position, token in typed.items():
         # A template's first correction teaches it. A later, different one is for that cell alone.
@@ -105,14 +106,14 @@ def _known_names(matches: Matches, template_of_cell: Ints, typed: Mapping[Positi
     return known
 
 
-def _suspect_cells(board: Ints, matches: Matches, cells: Cells) -> Bools:
+def _suspect_cells(board: Ints, matches: Matches, cells: Cells, scores: Scores) -> Bools:
     """The cells that match no template, or that the classifier takes for something else than their name."""
     names = board.ravel()
-    chance_of_name = cells.chances[np.arange(len(names)), names]
+    chance_of_name = scores.chances[np.arange(len(names)), names]
     is_blank = np.isin(names, BLANK_INDEXES)
     # The classifier can't tell the two blanks apart, so either speaks for a blank name.
-    chance_of_name[is_blank] += cells.chances[is_blank][:, BLANK_INDEXES].sum(axis=1)
-    foreign = (cells.chances[:, OTHER] > _SURELY_FOREIGN) | (1 - cells.survey.on_board.ravel() > _SURELY_FOREIGN)
+    chance_of_name[is_blank] += scores.chances[is_blank][:, BLANK_INDEXES].sum(axis=1)
+    foreign = (scores.chances[:, OTHER] > _SURELY_FOREIGN) | (1 - cells.survey.on_board.ravel() > _SURELY_FOREIGN)
     suspect: Bools = ~matches.matched | foreign | (chance_of_name < _RULED_OUT)
     return suspect.reshape(board.shape)
 
@@ -128,14 +129,16 @@ def _open_sides(board: Ints, sight: Sight) -> Sides:
     return _with_sides_near_the_edge(sight) if wrong_on_rim else sight.visibility.open_sides
 
 
-def _views(named: Named, matches: Matches, cells: Cells, sight: Sight, _corrections: object) -> list[View]:
+def _views(
+    named: Named, matches: Matches, cells: Cells, _scores: Scores, sight: Sight, _corrections: object
+) -> list[View]:
     looks = np.stack([template.look for template in matches.templates])
     patches = looks[matches.of_cell]
     patches[~sight.seen] = cells.crops[~sight.seen]
     names = zip(named.board.flat, named.confidence.flat, named.visibility.unseen.flat, strict=True)
     captions = tuple("unseen" if unseen else f"{TOKENS[token]} {chance:.0%}" for token, chance, unseen in names)
-    patches = patches.reshape(*cells.shape, *looks.shape[1:])
-    return [GalleryView("Names", patches, captions, "Each cell's template, its name and how sure that is.")]
+    legend = "Each cell's template, its name and how sure that is."
+    return [GalleryView("Names", cells.as_grid(patches), captions, legend)]
 
 
-NAME = Stage("name", ("match", "cells", "visibility", "corrections"), name, _views, NameParams)
+NAME = Stage("name", ("match", "cells", "read", "visibility", "corrections"), name, _views, NameParams)

@@ -11,11 +11,13 @@ from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
 from pipeline.core.reading import Export, Forms, Looks, Reading
 from pipeline.core.stage import Outcome, Stage
+from pipeline.core.teaching import Example
 from pipeline.core.trust import conclude
 from pipeline.core.views import View
 from pipeline.core.visibility import Sides
+from pipeline.files.examples import save_examples
 from pipeline.games.minesweeper.board import MinesweeperBoard
-from pipeline.games.minesweeper.looks.skins import SkinTemplate, save_skin
+from pipeline.games.minesweeper.looks.skins import GAME
 from pipeline.games.minesweeper.rules import IS_MINE, IS_UNOPENED, clues_of, contradictions
 from pipeline.games.minesweeper.solving.odds import Odds, mine_odds
 from pipeline.games.minesweeper.stages.cells import Cells
@@ -23,6 +25,7 @@ from pipeline.games.minesweeper.stages.lattice import Minefield
 from pipeline.games.minesweeper.stages.match import Matches
 from pipeline.games.minesweeper.stages.name import Named
 from pipeline.games.minesweeper.stages.objections import objection_to
+from pipeline.games.minesweeper.stages.read import Scores
 from pipeline.games.minesweeper.stages.solve_wording import LEGEND, announce, concerns_of, describe_cells
 from pipeline.games.minesweeper.stages.visibility import Sight
 from pipeline.games.minesweeper.tokens import HIDDEN, INDEX, TOKENS
@@ -44,6 +47,7 @@ def solve(
     named: Named,
     matches: Matches,
     sight: Sight,
+    scores: Scores,
     cells: Cells,
     minefield: Minefield,
     _source: Source,
@@ -61,10 +65,10 @@ def solve(
     board = _board(named, cells, odds, broken, params.doubt)
     unclear_sides = Sides() if minefield.by_hand else named.unclear_sides
     board = replace(board, concerns=tuple(concerns_of(board, odds, named.visibility, unclear_sides)))
-    skin = Export("Skin", (".json",), partial(save_skin, _skin_of(named, matches, sight)))
+    skin = Export("Skin", (".json",), partial(save_examples, _skin_of(named, matches, sight)))
     reading = conclude(
         board,
-        describe_cells(board, named, cells),
+        describe_cells(board, named, matches, scores, cells),
         mesh_cells(cells.mesh),
         TOKENS,
         answer=announce(board, odds),
@@ -115,13 +119,13 @@ def _board(named: Named, cells: Cells, odds: Odds, broken: tuple[Position, ...],
     )
 
 
-def _skin_of(named: Named, matches: Matches, sight: Sight) -> list[SkinTemplate]:
+def _skin_of(named: Named, matches: Matches, sight: Sight) -> list[Example]:
     """The templates of the cells that were seen, each with the name of its first cell."""
     used, first_cells = np.unique(matches.of_cell[sight.seen], return_index=True)
     names = named.board.ravel()[sight.seen]
     skin = []
     for template, cell in zip(used, first_cells, strict=True):
-        skin.append(SkinTemplate(TOKENS[names[cell]], matches.templates[template].look))
+        skin.append(Example(GAME, TOKENS[names[cell]], matches.templates[template].look, source="a skin"))
     return skin
 
 
@@ -130,6 +134,7 @@ def _views(
     _named: Named,
     _matches: Matches,
     _sight: Sight,
+    _scores: Scores,
     _cells: Cells,
     _minefield: Minefield,
     source: Source,
@@ -137,4 +142,5 @@ def _views(
     return [overlay_view(reading, source)] if reading else []
 
 
-SOLVE = Stage("solve", ("name", "match", "visibility", "cells", "lattice", "source"), solve, _views, SolveParams)
+_INPUTS = ("name", "match", "visibility", "read", "cells", "lattice", "source")
+SOLVE = Stage("solve", _INPUTS, solve, _views, SolveParams)

@@ -11,7 +11,9 @@ from pipeline.games.minesweeper.board import MinesweeperBoard
 from pipeline.games.minesweeper.looks.classifier import CLASSES
 from pipeline.games.minesweeper.solving.odds import Odds
 from pipeline.games.minesweeper.stages.cells import Cells
+from pipeline.games.minesweeper.stages.match import Matches
 from pipeline.games.minesweeper.stages.name import Named
+from pipeline.games.minesweeper.stages.read import Scores
 from pipeline.games.minesweeper.tokens import FLAG, HIDDEN, MINE, UNOPENED, ZERO
 
 LEGEND = "shaded: hidden   ✓ safe   ✗ mine   otherwise its chance of a mine"
@@ -46,16 +48,20 @@ def concerns_of(board: MinesweeperBoard, odds: Odds, visibility: Visibility, unc
     return concerns + doubt_about(board.doubtful)
 
 
-def describe_cells(board: MinesweeperBoard, named: Named, cells: Cells) -> dict[Position, Cell]:
-    best_classes = np.argsort(-cells.chances, axis=1)[:, :_SCORES_SHOWN]
+def describe_cells(
+    board: MinesweeperBoard, named: Named, matches: Matches, scores: Scores, cells: Cells
+) -> dict[Position, Cell]:
+    best_classes = np.argsort(-scores.chances, axis=1)[:, :_SCORES_SHOWN]
     best_names = np.array(CLASSES)[best_classes].tolist()
-    best_chances = np.take_along_axis(cells.chances, best_classes, axis=1).tolist()
+    best_chances = np.take_along_axis(scores.chances, best_classes, axis=1).tolist()
     broken = set(board.contradictions)
 
     described = {}
     for index, (row, column) in enumerate(np.ndindex(cells.shape)):
         position = (row, column)
         token = board.cells[row][column]
+        is_seen = not named.visibility.unseen[position]
+        example = matches.templates[matches.of_cell[index]].example
         described[position] = Cell(
             token=token,
             confidence=board.confidence[row][column],
@@ -65,7 +71,8 @@ def describe_cells(board: MinesweeperBoard, named: Named, cells: Cells) -> dict[
             answer=_answer(token, board.chances[row][column]),
             problem="contradicts its neighbours" if position in broken else "",
             face=_FACES.get(token, token),
-            shaded=token in UNOPENED and not named.visibility.unseen[position],
+            shaded=token in UNOPENED and is_seen,
+            example=example if is_seen and example and example.token == token else None,
         )
     return described
 

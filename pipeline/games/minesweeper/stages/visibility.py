@@ -4,27 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.core.arrays import Bools, Floats, Points
+from pipeline.core.arrays import Bools, Floats
 from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
 from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, ImageView, Shape, View
 from pipeline.core.visibility import Sides, Visibility
-from pipeline.games.minesweeper.looks.classifier import SIDE
-from pipeline.games.minesweeper.looks.survey import PITCH
+from pipeline.games.minesweeper.looks.survey import PARTLY_COVERED, PITCH
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.extent import Surveyed
 from pipeline.games.minesweeper.stages.lattice import Minefield
+from pipeline.games.minesweeper.stages.read import Scores
 from pipeline.games.minesweeper.tokens import INDEX, NUMBERS
 from pipeline.render.hatching import hatching
 from pipeline.vision.framing import side_views, sides_at_the_edge
-from pipeline.vision.sampling import places_in
 from pipeline.vision.source import Source
 
 _CLEAR = 0.97  # A partly hidden cell is legible if the classifier is this sure of its symbol.
 _FLUSH = 0.25  # cells between a side and the picture's edge. With less there is no room for a frame.
 _NEAR = 1.0  # With less there is no room for another line of cells.
-_MIDDLE = np.array([0.25, 0.75])  # of a cell, which holds its symbol
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class VisibilityParams:
     """How much of a cell may be hidden, and how plainly a board must end."""
 
     partly: float = slider(
-        0.12, 0.0, 1.0, tuned=False, help="With this share of its middle hidden, a cell is seen only if it is legible."
+        PARTLY_COVERED, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is seen only if legible."
     )
     wholly: float = slider(0.3, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.")
     beyond: float = slider(
@@ -58,31 +56,23 @@ class Sight:
         return Sides(*(np.array(self.visibility.open_sides) & ~np.array(self.near_the_edge)).tolist())
 
 
-def visibility(cells: Cells, minefield: Minefield, source: Source, params: VisibilityParams) -> Sight:
+def visibility(cells: Cells, scores: Scores, minefield: Minefield, source: Source, params: VisibilityParams) -> Sight:
     """Find what lies on the board or washes it out, and the sides at which the picture does not show that it ends."""
     assert minefield.surveyed is not None
     shares = cells.survey.covered
-    outside = _outside(cells.mesh, source)
-    covered = (shares > params.wholly) | ((shares > params.partly) & ~_is_legible(cells))
+    outside = cells.outside
+    covered = (shares > params.wholly) | ((shares > params.partly) & ~_is_legible(scores).reshape(cells.shape))
     flush = sides_at_the_edge(cells.mesh, source, _FLUSH)
     may_go_on = _chances_beyond(minefield.surveyed) > params.beyond
     open_sides = Sides(*(may_go_on | flush).tolist())
     return Sight(Visibility(covered & ~outside, outside, open_sides), sides_at_the_edge(cells.mesh, source, _NEAR))
 
 
-def _outside(mesh: Points, source: Source) -> Bools:
-    """The cells whose middles are not wholly in the picture."""
-    rows, columns = ((np.arange(nodes - 1)[:, None] + _MIDDLE).ravel() for nodes in mesh.shape[:2])
-    in_picture = source.covers(places_in(mesh, rows, columns))
-    by_cell = in_picture.reshape(len(rows) // 2, 2, len(columns) // 2, 2)
-    return np.asarray(~by_cell.all(axis=(1, 3)))
-
-
-def _is_legible(cells: Cells) -> Bools:
+def _is_legible(scores: Scores) -> Bools:
     """Only a number can be: a cover's own shape can pass for a flag or a mine, and can hide a blank's symbol."""
     numbers = [INDEX[token] for token in NUMBERS[1:]]
-    legible: Bools = cells.chances[:, numbers].max(axis=1) >= _CLEAR
-    return legible.reshape(cells.shape)
+    legible: Bools = scores.bundled[:, numbers].max(axis=1) >= _CLEAR
+    return legible
 
 
 def _chances_beyond(surveyed: Surveyed) -> Floats:
@@ -91,7 +81,7 @@ def _chances_beyond(surveyed: Surveyed) -> Floats:
     return np.array([lines[0, 1:-1].mean() for lines in side_views(with_rim)])
 
 
-def _views(sight: Sight, cells: Cells, minefield: Minefield, _source: Source) -> list[View]:
+def _views(sight: Sight, cells: Cells, _scores: Scores, minefield: Minefield, _source: Source) -> list[View]:
     surveyed = minefield.surveyed
     assert surveyed is not None
     rows, columns = surveyed.survey.on_board.shape
@@ -106,11 +96,10 @@ def _views(sight: Sight, cells: Cells, minefield: Minefield, _source: Source) ->
     )
     legend = "Hatched: unseen. Solid: the board ends at this side. Dotted: it may go on."
     captions = tuple(f"{share:.0%}" for share in cells.survey.covered.ravel().tolist())
-    crops = cells.crops.reshape(*cells.shape, SIDE, SIDE, 3)
     return [
         ImageView("Unseen cells and open sides", surveyed.image, frame, shapes, legend=legend),
-        GalleryView("Shares", crops, captions, "Under each crop: how much of its middle is hidden."),
+        GalleryView("Shares", cells.as_grid(cells.crops), captions, "How much of each cell's middle is hidden."),
     ]
 
 
-VISIBILITY = Stage("visibility", ("cells", "lattice", "source"), visibility, _views, VisibilityParams)
+VISIBILITY = Stage("visibility", ("cells", "read", "lattice", "source"), visibility, _views, VisibilityParams)

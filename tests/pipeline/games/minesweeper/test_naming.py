@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from pipeline.core.geometry import mesh_from_lines
+from pipeline.core.teaching import Example
 from pipeline.core.visibility import Sides, Visibility
+from pipeline.files.examples import save_examples
 from pipeline.games.minesweeper.looks.classifier import CLASSES, SIDE
 from pipeline.games.minesweeper.looks.evidence import template_chances
-from pipeline.games.minesweeper.looks.skins import SkinTemplate, save_skin
 from pipeline.games.minesweeper.looks.survey import Survey
 from pipeline.games.minesweeper.looks.templates import Template
 from pipeline.games.minesweeper.naming import name_templates
@@ -15,6 +16,7 @@ from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.groups import GroupsParams, groups
 from pipeline.games.minesweeper.stages.match import Matches, MatchParams, match
 from pipeline.games.minesweeper.stages.name import NameParams, name
+from pipeline.games.minesweeper.stages.read import Scores
 from pipeline.games.minesweeper.stages.visibility import Sight
 from pipeline.games.minesweeper.tokens import INDEX, TOKENS
 
@@ -31,15 +33,13 @@ def flat(level):
 
 
 def row_of_cells(levels, chances):
-    """Plain cells of these grey levels, in which the classifier saw this. They lie well inside a picture."""
+    """Plain cells of these grey levels, their scores if the classifier saw this in them, and a clear sight of them."""
     mesh = mesh_from_lines(SIDE * np.arange(len(levels) + 1), SIDE * np.arange(2)) + 100
+    nothing = np.zeros((1, len(levels)))
+    survey = Survey(on_board=nothing + 1, covered=nothing, opened=nothing)
+    cells = Cells(mesh, np.stack([flat(level) for level in levels]), survey, outside=nothing > 0)
     scores = chances_of(*chances, classes=CLASSES)
-    survey = Survey(np.ones((1, len(levels))), np.zeros((1, len(levels))), opened=np.zeros((1, len(levels))))
-    return Cells(mesh, np.stack([flat(level) for level in levels]), scores, survey)
-
-
-def plain_sight(cells):
-    return Sight(Visibility.clear(cells.shape), near_the_edge=Sides())
+    return cells, Scores(scores, scores), Sight(Visibility.clear(cells.shape), near_the_edge=Sides())
 
 
 def name_of_unsure(rows, unsure):
@@ -93,10 +93,10 @@ def test_a_built_in_template_brings_its_own_name():
 
 
 def test_cells_with_other_symbols_keep_apart_however_alike_they_are_but_blanks_do_not():
-    cells = row_of_cells([100] * 4, [{"1": 1}, {"2": 1}, {"e": 1}, {"0": 1}])
-    grouped = groups(cells, plain_sight(cells), GroupsParams())
+    cells, scores, sight = row_of_cells([100] * 4, [{"1": 1}, {"2": 1}, {"e": 1}, {"0": 1}])
+    grouped = groups(cells, scores, sight, GroupsParams())
     assert grouped.of_cell.tolist() == [0, 1, 2, 2]
-    assert match(grouped, cells, MatchParams()).output.of_cell.tolist() == [0, 1, 2, 2]
+    assert match(grouped, cells, scores, MatchParams()).output.of_cell.tolist() == [0, 1, 2, 2]
 
 
 @pytest.mark.parametrize(
@@ -105,10 +105,10 @@ def test_cells_with_other_symbols_keep_apart_however_alike_they_are_but_blanks_d
 def test_a_taught_template_wins_if_it_is_close_and_must_be_closer_to_overrule_the_classifier(
     tmp_path, token, level, origin
 ):
-    save_skin([SkinTemplate(token, flat(level))], tmp_path / "skin.json")
-    cells = row_of_cells([100], [{"1": 1}])
+    save_examples([Example("minesweeper", token, flat(level))], tmp_path / "skin.json")
+    cells, scores, sight = row_of_cells([100], [{"1": 1}])
     matches = match(
-        groups(cells, plain_sight(cells), GroupsParams()), cells, MatchParams(skin=str(tmp_path / "skin.json"))
+        groups(cells, scores, sight, GroupsParams()), cells, scores, MatchParams(skin=str(tmp_path / "skin.json"))
     ).output
     assert matches.templates[matches.of_cell[0]].origin == origin
 
@@ -125,8 +125,8 @@ def test_a_taught_template_wins_if_it_is_close_and_must_be_closer_to_overrule_th
 )
 def test_a_cell_that_does_not_look_like_its_name_is_trusted_less(seen, response, confidence):
     count = 300  # so many that one cell does not sway their template
-    cells = row_of_cells([100] * count, [seen] + [{"e": 1}] * (count - 1))
+    cells, scores, sight = row_of_cells([100] * count, [seen] + [{"e": 1}] * (count - 1))
     responses = np.array([response] + [1.0] * (count - 1))
     matches = Matches((Template(flat(100), "cut", "e"),), np.zeros(count, int), responses, flat(100), MatchParams())
-    named = name(matches, cells, plain_sight(cells), (), NameParams(edges="closed")).output
+    named = name(matches, cells, scores, sight, (), NameParams(edges="closed")).output
     assert named.confidence[0, 0] / named.confidence[0, 1] == confidence

@@ -151,7 +151,7 @@ def test_typing_in_an_unseen_cell_settles_it_and_teaches_nothing(tmp_path):
     whole = typed([*first.board.unseen, *first.board.doubtful])
     assert (whole.status, str(whole.board).split()) == ("ok", ROWS)
     whole.forms.exports[0].write(tmp_path / "skin.json")
-    assert all(template.look.mean() < 215 for template in load_skin(tmp_path / "skin.json"))  # The dialog is lighter.
+    assert all(example.crop.mean() < 215 for example in load_skin(tmp_path / "skin.json"))  # The dialog is lighter.
 
 
 def test_the_thresholds_can_be_tuned():
