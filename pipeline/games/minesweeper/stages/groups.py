@@ -50,9 +50,9 @@ def groups(cells: Cells, scores: Scores, sight: Sight, params: GroupsParams) -> 
 
 
 def _thumbnails(crops: Rgb) -> Floats:
-    """Each crop, shrunk, as one row of numbers."""
+    """Each crop, shrunk, as one row of numbers. Its outermost pixels are left out, since they show its neighbours."""
     count = len(crops)
-    stacked = crops.reshape(-1, SIDE, 3)
+    stacked = np.vstack(list(crops[:, 1:-1, 1:-1]))
     shrunk = cv2.resize(stacked, (_COMPARED_AT, _COMPARED_AT * count), interpolation=cv2.INTER_AREA)
     return shrunk.reshape(count, -1).astype(np.float32)
 
