@@ -21,11 +21,11 @@ def load_skin(name: str) -> tuple[Example, ...]:
     return examples_for(GAME, (SIDE, SIDE, 3), TOKENS, Path(name)) if name else ()
 
 
-def has_twin(crops: Rgb, others: Sequence[Rgb]) -> Bools:
+def has_twin(crops: Rgb, others: Sequence[Rgb], within: float = TWINS) -> Bools:
     """For each crop, whether one of the others has nearly the same pixels."""
     if not len(crops) or not len(others):
         return np.zeros(len(crops), bool)
-    twinned: Bools = _distances(crops, others).min(axis=1) < TWINS
+    twinned: Bools = _distances(crops, others).min(axis=1) < within
     return twinned
 
 

@@ -10,6 +10,7 @@ from pipeline.core.parameters import slider
 from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, ImageView, Shape, View
 from pipeline.core.visibility import Sides, Visibility
+from pipeline.games.minesweeper.looks.skins import has_twin
 from pipeline.games.minesweeper.looks.survey import PARTLY_COVERED, PITCH
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.extent import Surveyed
@@ -21,6 +22,9 @@ from pipeline.vision.framing import side_views, sides_at_the_edge
 from pipeline.vision.source import Source
 
 _CLEAR = 0.97  # A partly hidden cell is legible if the classifier is this sure of its symbol.
+_MOST_HIDDEN_OF_A_NUMBER = 0.3  # With more, what is left of an 8 is a clear 3.
+_COPY = 0.003  # the distance between crops that differ by about 3 grey levels
+_MOST_COMPARED = 1000  # clear cells. It bounds the work on a vast board.
 _FLUSH = 0.25  # cells between a side and the picture's edge. With less there is no room for a frame.
 _NEAR = 1.0  # With less there is no room for another line of cells.
 
@@ -32,9 +36,9 @@ class VisibilityParams:
     partly: float = slider(
         PARTLY_COVERED, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is seen only if legible."
     )
-    wholly: float = slider(0.3, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.")
+    wholly: float = slider(0.5, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.")
     beyond: float = slider(
-        0.15, 0.0, 1.0, tuned=False, help="A side is open if the chance of more cells beyond it is greater than this."
+        0.2, 0.0, 1.0, tuned=False, help="A side is open if the chance of more cells beyond it is greater than this."
     )
 
 
@@ -61,18 +65,29 @@ def visibility(cells: Cells, scores: Scores, minefield: Minefield, source: Sourc
     assert minefield.surveyed is not None
     shares = cells.survey.covered
     outside = cells.outside
-    covered = (shares > params.wholly) | ((shares > params.partly) & ~_is_legible(scores).reshape(cells.shape))
+    partly = shares > params.partly
+    legible = _is_clear_number(cells, scores) | _is_copy_of_a_clear_cell(cells, partly, clear=~partly & ~outside)
+    covered = (shares > params.wholly) | (partly & ~legible)
     flush = sides_at_the_edge(cells.mesh, source, _FLUSH)
     may_go_on = _chances_beyond(minefield.surveyed) > params.beyond
     open_sides = Sides(*(may_go_on | flush).tolist())
     return Sight(Visibility(covered & ~outside, outside, open_sides), sides_at_the_edge(cells.mesh, source, _NEAR))
 
 
-def _is_legible(scores: Scores) -> Bools:
-    """Only a number can be: a cover's own shape can pass for a flag or a mine, and can hide a blank's symbol."""
+def _is_clear_number(cells: Cells, scores: Scores) -> Bools:
+    """No other symbol will do: a cover's own shape can pass for a flag or a mine, and can hide a blank's symbol."""
     numbers = [INDEX[token] for token in NUMBERS[1:]]
-    legible: Bools = scores.bundled[:, numbers].max(axis=1) >= _CLEAR
-    return legible
+    sure = scores.bundled[:, numbers].max(axis=1).reshape(cells.shape) >= _CLEAR
+    is_clear: Bools = sure & (cells.survey.covered <= _MOST_HIDDEN_OF_A_NUMBER)
+    return is_clear
+
+
+def _is_copy_of_a_clear_cell(cells: Cells, in_question: Bools, clear: Bools) -> Bools:
+    """Nothing lies on such a cell. The survey suspects some, such as a blank that runs into the window's ground."""
+    crops = cells.as_grid(cells.crops)
+    is_copy = np.zeros(cells.shape, bool)
+    is_copy[in_question] = has_twin(crops[in_question], list(crops[clear][:_MOST_COMPARED]), _COPY)
+    return is_copy
 
 
 def _chances_beyond(surveyed: Surveyed) -> Floats:
