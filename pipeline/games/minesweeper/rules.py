@@ -8,7 +8,7 @@ import numpy as np
 
 from pipeline.core.arrays import Bools, Ints, Position, positions_where
 from pipeline.core.visibility import Sides
-from pipeline.games.minesweeper.tokens import MINE, NUMBERS, TOKENS, UNOPENED
+from pipeline.games.minesweeper.tokens import HIDDEN, INDEX, MINE, NUMBERS, TOKENS, UNOPENED
 
 # Tables with an entry for each token. Indexing one by a board gives an entry for each cell.
 NO_NUMBER = -1
@@ -53,6 +53,13 @@ def contradictions(board: Ints, open_sides: Sides) -> Bools:
     fewest_mines = count_around(IS_MINE[board])
     wrong: Bools = (number != NO_NUMBER) & ((number > most_mines) | (number < fewest_mines))
     return wrong
+
+
+def unspread_zeros(board: Ints, unseen: Bools) -> Bools:
+    """The zeros beside a plain hidden cell. A game opens every cell around a zero, so one of the two is misread."""
+    is_hidden = (board == INDEX[HIDDEN]) & ~unseen
+    unspread: Bools = (NUMBER[board] == 0) & (count_around(is_hidden) > 0)
+    return unspread
 
 
 def clues_of(board: Ints, open_sides: Sides) -> dict[Position, Clue]:

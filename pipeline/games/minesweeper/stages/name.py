@@ -15,7 +15,7 @@ from pipeline.core.visibility import Sides, Visibility
 from pipeline.games.minesweeper.looks.classifier import OTHER
 from pipeline.games.minesweeper.looks.evidence import template_chances
 from pipeline.games.minesweeper.naming import name_templates
-from pipeline.games.minesweeper.rules import CLOSED, contradictions
+from pipeline.games.minesweeper.rules import CLOSED, contradictions, unspread_zeros
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.match import Matches
 from pipeline.games.minesweeper.stages.read import Scores
@@ -74,7 +74,9 @@ def name(
 
     guessed = ~unseen & ~np.isin(template_of_cell, list(known))
     repaired = guessed & (board != chances.argmax(axis=1)[template_of_cell])
-    confidence[guessed & _suspect_cells(board, matches, cells, scores)] *= _SUSPECT_TRUST
+    # A hidden cell looks like a zero while the mouse presses it, and would make all its neighbours safe.
+    suspect = _suspect_cells(board, matches, cells, scores) | unspread_zeros(board, unseen)
+    confidence[guessed & suspect] *= _SUSPECT_TRUST
     for position, token in typed.items():
         board[position] = token
         confidence[position] = 1

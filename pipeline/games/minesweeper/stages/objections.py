@@ -1,6 +1,6 @@
 """For the solve stage: why a grid of squares is taken for something else than a Minesweeper."""
 
-from pipeline.games.minesweeper.rules import NUMBER, contradictions
+from pipeline.games.minesweeper.rules import NUMBER, contradictions, unspread_zeros
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.name import Named
 from pipeline.games.minesweeper.tokens import HIDDEN, INDEX
@@ -13,8 +13,10 @@ _MOST_COLOUR_SPREAD = 20  # grey levels among a fresh board's cells. A chessboar
 def objection_to(named: Named, cells: Cells) -> str:
     """Empty if there is none."""
     numbers = int((NUMBER[named.board] > 0).sum())
-    contradicted = int(contradictions(named.board, named.visibility.open_sides).sum())
-    if contradicted > _MOST_CONTRADICTIONS * max(numbers, 1):
+    visibility = named.visibility
+    wrong = contradictions(named.board, visibility.open_sides) | unspread_zeros(named.board, visibility.unseen)
+    contradicted = int(wrong.sum())
+    if numbers and contradicted > _MOST_CONTRADICTIONS * numbers:
         return f"{contradicted} of its cells contradict their neighbours"
     if not numbers and not _is_fresh_board(named, cells):
         return "it has no numbers, and is not a board of hidden cells"
