@@ -92,20 +92,35 @@ def likely_lattices(edges: EdgeMaps, smallest: float, largest: float, least_supp
             continue
         region = repeating_region(edges, candidate)
         tries.append(_Try(candidate.pitch, region.widened(_PLACE_MARGIN)))
-        lattice = _fit(edges, region, candidate.pitch, least_support)
-        if lattice is None:
-            continue
-        if lattice.score and min(lattice.block.shape) >= _FEWEST_TO_REFIT:
-            # Again, on the block alone: a window's frame pulls the lines out of step.
-            again = _fit(edges, _inner_pixels(lattice), lattice.pitch, least_support)
-            lattice = again if again and again.score else lattice
-        # A table of figures is large, but less regular than a board.
-        lattices.append(replace(lattice, score=lattice.score * candidate.regularity**2))
+        lattice = _best_fit(edges, region, candidate.pitch, least_support)
+        if lattice:
+            # A table of figures is large, but less regular than a board.
+            lattices.append(replace(lattice, score=lattice.score * candidate.regularity**2))
+    return _without_repeats(sorted(lattices, key=lambda lattice: lattice.score, reverse=True))
+
+
+def _without_repeats(best_first: list[Lattice]) -> list[Lattice]:
     distinct: list[Lattice] = []
-    for lattice in sorted(lattices, key=lambda lattice: -lattice.score):
+    for lattice in best_first:
         if not any(lattice.coincides_with(better, _SAME_BLOCK) for better in distinct):
             distinct.append(lattice)
     return distinct
+
+
+def _best_fit(edges: EdgeMaps, region: Rectangle, pitch: Pitch, least_support: float) -> Lattice | None:
+    """For an oblong pitch the two square ones are tried too: a bar across a board can skew the pitch one way."""
+    pitches = [pitch]
+    if pitch.across != pitch.down:
+        pitches += [Pitch(side, side) for side in pitch]
+    fits = [fit for tried in pitches if (fit := _fit(edges, region, tried, least_support))]
+    if not fits:
+        return None
+    best = max(fits, key=lambda fit: fit.score)
+    if not best.score or min(best.block.shape) < _FEWEST_TO_REFIT:
+        return best
+    # Again, on the block alone: a window's frame pulls the lines out of step.
+    again = _fit(edges, _inner_pixels(best), best.pitch, least_support)
+    return again if again and again.score else best
 
 
 def refitted(edges: EdgeMaps, lattice: Lattice) -> Lattice:
