@@ -17,6 +17,7 @@ PITCH_ERROR = 0.03  # A rough pitch is within this share of the truth.
 _PIXELS_PER_PITCH_STEP = 8  # A longer profile pins the pitch down more finely, so it gets more steps to either side.
 _FEWEST_PITCH_STEPS = 12
 _MOST_PITCH_STEPS = 160
+_CELLS_TO_BE_SURE = 7.5  # of the pitch along a side
 _HIGHEST_PEAK = 100  # Peaks are cut off here, so that a heavy frame counts for no more than a line.
 _OVERHANG = 0.2  # of a cell; one that the picture's edge cuts by less still counts as whole
 _LONG = 0.6  # of a cell. Its sides are longer than this, and few of a symbol's strokes are.
@@ -39,7 +40,21 @@ def lines_in_step(edges: EdgeMaps, region: Rectangle, pitch: Pitch) -> tuple[Flo
     """The xs and ys that bound all whole cells in the picture, in step with the edges in a region of it."""
     height, width = edges.upright.shape
     across, down = profiles_of(edges, region, pitch)
-    return fit_lines(across, width, pitch.across), fit_lines(down, height, pitch.down)
+    fine = Pitch(refined_pitch(across, pitch.across), refined_pitch(down, pitch.down))
+    fine = _squared_if_unsure(fine, region)
+    return lines_at(across, width, fine.across), lines_at(down, height, fine.down)
+
+
+def _squared_if_unsure(pitch: Pitch, region: Rectangle) -> Pitch:
+    """One stray edge pulls the pitch of a few lines. Cells that are nearly square take that of the longer side."""
+    height, width = region.shape
+    rows = height / pitch.down
+    columns = width / pitch.across
+    is_nearly_square = abs(pitch.across / pitch.down - 1) < 2 * PITCH_ERROR
+    if not is_nearly_square or min(rows, columns) >= _CELLS_TO_BE_SURE or max(rows, columns) < _CELLS_TO_BE_SURE:
+        return pitch
+    surer = pitch.across if columns > rows else pitch.down
+    return Pitch(surer, surer)
 
 
 def profiles_of(edges: EdgeMaps, region: Rectangle, pitch: Pitch) -> tuple[Profiles, Profiles]:
@@ -58,18 +73,17 @@ def _project(along: Gray, crossing: Gray, start: int, side: float) -> Profiles:
     return Profiles(places, peaks, boundaries=_LONG_WEIGHT * long - crossing.mean(axis=1))
 
 
-def fit_lines(profiles: Profiles, length: int, rough_pitch: float) -> Floats:
+def lines_at(profiles: Profiles, length: int, pitch: float) -> Floats:
     """The boundaries of all whole cells along the picture's `length`."""
-    pitch = _best_pitch(profiles, rough_pitch)
     phase = np.angle(profiles.phase(pitch)) / (2 * np.pi)
     lines = pitch * (phase + np.arange(-1, length / pitch + 2))
-    overhang = _OVERHANG * rough_pitch
+    overhang = _OVERHANG * pitch
     in_picture = (lines > -0.5 - overhang) & (lines < length - 0.5 + overhang)
     boundaries: Floats = lines[in_picture]
     return boundaries
 
 
-def _best_pitch(profiles: Profiles, rough_pitch: float) -> float:
+def refined_pitch(profiles: Profiles, rough_pitch: float) -> float:
     """The one near the rough pitch with the most power, in its wave and in the second harmonic that thin lines have."""
     peaks = np.clip(profiles.peaks - np.median(profiles.peaks), 0, _HIGHEST_PEAK) ** 2
     peaks = _tapered(peaks)

@@ -11,7 +11,7 @@ from pipeline.core.geometry import UNIT_SQUARE, homography, transform
 from pipeline.vision.periodic.edges import EdgeMaps, find_edges
 from pipeline.vision.periodic.glance import looks_like_a_screenshot
 from pipeline.vision.periodic.lattice import likely_lattices
-from pipeline.vision.periodic.lines import Profiles, fit_lines
+from pipeline.vision.periodic.lines import Profiles, lines_at, refined_pitch
 from pipeline.vision.periodic.perspective import square_on
 from pipeline.vision.periodic.pitches import Candidate, Pitch, pitch_candidates, repeating_region
 from pipeline.vision.periodic.rectangles import best_block, best_unbroken_block
@@ -140,7 +140,8 @@ def test_a_heavy_frame_counts_for_no_more_than_a_line():
     profile[20:200:20] = 100
     profile[[10, 190]] = 255
     profiles = Profiles(np.arange(200) - 0.5, peaks=profile, boundaries=profile)
-    assert fit_lines(profiles, 200, 20) == pytest.approx(np.arange(0, 201, 20) - 0.5, abs=0.5)
+    lines = lines_at(profiles, 200, refined_pitch(profiles, 20))
+    assert lines == pytest.approx(np.arange(0, 201, 20) - 0.5, abs=0.5)
 
 
 def test_a_grid_full_of_other_marks_scores_less_than_a_clean_one():
