@@ -16,6 +16,8 @@ _SHADING_WIDTH = 13  # pixels; a change of brightness that goes on this far is a
 _RIPPLE_WIDTH = 5  # pixels around an edge in which scaling and JPEG leave ripples
 _RIPPLE_RATIO = 5  # An edge is at least this many times as strong as its ripples.
 _ROUNDING_ERROR = 1  # grey levels
+_GRAIN_IN_MEDIANS = 2  # as a soft step counts for up to twice a sharp one
+_COARSEST_GRAIN = 20  # grey levels. Steps over this are a board of tiny cells.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,22 +28,30 @@ class EdgeMaps:
     level: Gray  # transposed, so that the same code serves both
 
 
-def find_edges(gray: Gray, contrast: float, length: int) -> EdgeMaps:
-    """The edges of at least `length` pixels. A step of `contrast` grey levels is a full edge."""
-    upright = _upright_edges(gray, contrast, length)
-    level = _upright_edges(cv2.transpose(gray), contrast, length)
+def find_edges(gray: Gray, contrast: float, length: int, grainy: bool = False) -> EdgeMaps:
+    """The edges of at least `length` pixels. A step of `contrast` grey levels, over any grain, is a full edge."""
+    upright = _upright_edges(gray, contrast, length, grainy)
+    level = _upright_edges(cv2.transpose(gray), contrast, length, grainy)
     return EdgeMaps(upright, level)
 
 
-def _upright_edges(gray: Gray, contrast: float, length: int) -> Gray:
+def _upright_edges(gray: Gray, contrast: float, length: int, grainy: bool) -> Gray:
     """Column x holds the edge between pixels x - 1 and x."""
     rising = _straight_steps(gray, +1, length)
     falling = _straight_steps(gray, -1, length)
     steps = cv2.max(rising, falling)
     narrow = cv2.morphologyEx(steps, cv2.MORPH_TOPHAT, np.ones((1, _SHADING_WIDTH), np.uint8))
     strongest_nearby = cv2.dilate(narrow, np.ones((1, _RIPPLE_WIDTH), np.uint8))
-    ripples = strongest_nearby // _RIPPLE_RATIO + _ROUNDING_ERROR
+    ripples = strongest_nearby // _RIPPLE_RATIO + (_grain(gray) if grainy else _ROUNDING_ERROR)
     return cv2.convertScaleAbs(cv2.subtract(narrow, ripples), alpha=255 / contrast)
+
+
+def _grain(gray: Gray) -> int:
+    """The steps that noise and moire make all over the middle of a photo. Most of its pixels lie on no edge."""
+    height, width = gray.shape
+    middle = gray[height // 4 : height - height // 4, width // 4 : width - width // 4].astype(np.int16)
+    steps = np.abs(np.diff(middle, prepend=middle[:, :1]))
+    return min(max(_GRAIN_IN_MEDIANS * int(np.median(steps)), _ROUNDING_ERROR), _COARSEST_GRAIN)
 
 
 def _straight_steps(gray: Gray, sign: int, length: int) -> Gray:

@@ -61,7 +61,7 @@ def edges(source: Source, params: EdgesParams) -> Outcome[Edges]:
     else:
         gray = cv2.cvtColor(_at_screen_size(source), cv2.COLOR_RGB2GRAY)
         frame = source.frame_of(gray)
-    found = Edges(gray, find_edges(gray, params.contrast, params.length), frame, is_photo)
+    found = Edges(gray, find_edges(gray, params.contrast, params.length, grainy=is_photo), frame, is_photo)
     return Outcome(found, {"picture": "photo" if is_photo else "screenshot"})
 
 
