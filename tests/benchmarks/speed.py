@@ -76,6 +76,7 @@ def slowest_picture(boards: Path, game: str, pattern: str) -> None:
     paths = sorted((boards / game).glob(pattern))
     bare, auto, named = _median_times(paths, game, _ROUNDS)
     print(f"{game} {pattern}, worst: {named.max():.0f} ms; with auto {auto.max():.0f}; bare {bare.max():.0f}")
+    print(f"{game} {pattern}, in all: finding the game takes {auto.sum() / named.sum():.2f} times as long as naming it")
 
 
 def cold_start() -> None:
