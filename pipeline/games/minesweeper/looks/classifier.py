@@ -3,7 +3,7 @@
 import numpy as np
 
 from pipeline.core.arrays import Floats, Ints, Rgb
-from pipeline.games.minesweeper.tokens import HIDDEN, INDEX, TOKENS, ZERO
+from pipeline.games.minesweeper.tokens import BLANK_INDEXES, HIDDEN, INDEX, TOKENS, ZERO
 from pipeline.vision.networks import infer, softmax
 
 SIDE = 24  # of a crop, in pixels
@@ -11,6 +11,8 @@ CLASSES = (*TOKENS, "other")
 OTHER = CLASSES.index("other")  # for what no game would show
 
 _BATCH = 512  # crops; it bounds the memory that a large board takes
+_MIDDLE = slice(3, SIDE - 3)  # of a crop, without its tile's edges
+_PLAIN = 3.0  # grey levels. A middle that varies less shows nothing.
 _NOISE_BITS = 3  # Crops that differ only in this many low bits are copies.
 
 
@@ -22,7 +24,16 @@ def classify(crops: Rgb) -> Floats:
         batch = crops[originals[start : start + _BATCH]]
         channels_first = batch.transpose(0, 3, 1, 2)
         logits.append(infer("mines", channels_first / np.float32(255)))
-    return softmax(np.vstack(logits))[copy_of]
+    return _with_plain_ones_blank(softmax(np.vstack(logits)), crops[originals])[copy_of]
+
+
+def _with_plain_ones_blank(chances: Floats, crops: Rgb) -> Floats:
+    """Alone, a white tile looks like glare. Only the survey can tell them apart, so here it counts as a blank."""
+    is_plain = crops[:, _MIDDLE, _MIDDLE].std(axis=(1, 2)).max(axis=1) < _PLAIN
+    moved = np.where(is_plain, chances[:, OTHER], 0)
+    chances[:, OTHER] -= moved
+    chances[:, BLANK_INDEXES] += moved[:, None] / len(BLANK_INDEXES)
+    return chances
 
 
 def _first_copies(crops: Rgb) -> Ints:

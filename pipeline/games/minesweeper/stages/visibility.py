@@ -36,7 +36,7 @@ class VisibilityParams:
     partly: float = slider(
         PARTLY_COVERED, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is seen only if legible."
     )
-    wholly: float = slider(0.5, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.")
+    wholly: float = slider(0.7, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.")
     beyond: float = slider(
         0.2, 0.0, 1.0, tuned=False, help="A side is open if the chance of more cells beyond it is greater than this."
     )

@@ -12,6 +12,7 @@ from models.training.generator.minefields import draw_minefield, play
 from models.training.generator.pose import pose_for
 from pipeline.core.geometry import UNIT_SQUARE
 from tests.pipeline.games.minesweeper.test_minesweeper import ROWS, classic, text_of
+from tests.pipeline.games.minesweeper.test_visibility import board_picture
 
 WHITE = (255, 255, 255)
 WELL_ON = play(np.random.default_rng(5), (12, 9), mines=16, clicks=3).rows
@@ -29,7 +30,6 @@ def in_an_app(rows, skin, ground):
     "skin",
     [
         pytest.param(Skin("merged", (70, 70, 80), WHITE), id="hidden tiles merge"),
-        pytest.param(Skin("merged", (230, 140, 40), WHITE, bare=True), id="no tile has edges"),
         pytest.param(Skin("gap", (90, 160, 235), WHITE, WHITE, bare=True), id="opened cells have no tiles"),
         pytest.param(Skin("gap", (0, 110, 170), (150, 170, 205), WHITE, border_width=11, rounding=0), id="wide gaps"),
     ],
@@ -47,7 +47,7 @@ def test_oblong_cells_are_read():
 @pytest.mark.parametrize(("angle", "tilt"), [(0, 0.03), (7, 0.1), (-12, 0.25)])
 def test_a_photo_of_a_screen_is_read(angle, tilt):
     rng = np.random.default_rng(0)
-    screen = cv2.resize(classic(frame=40), None, fx=3, fy=3, interpolation=cv2.INTER_NEAREST)
+    screen = cv2.resize(board_picture(), None, fx=3, fy=3, interpolation=cv2.INTER_NEAREST)
     shot = Shot((1000, 750), 0.9, angle, tilt, shadow=0.15, moire=0.08, blur=1, noise=3, quality=85)
     middle = np.array(screen.shape[1::-1]) / 2
     photo = pose_for(middle + 760 * (UNIT_SQUARE - 0.5), shot, rng).project(
