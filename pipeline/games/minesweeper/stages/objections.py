@@ -3,14 +3,17 @@
 from pipeline.games.minesweeper.rules import NUMBER, contradictions, unspread_zeros
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.name import Named
-from pipeline.games.minesweeper.tokens import HIDDEN, INDEX
+from pipeline.games.minesweeper.stages.read import Scores
+from pipeline.games.minesweeper.tokens import HIDDEN, INDEX, ZERO
 
 _MOST_CONTRADICTIONS = 0.3  # of the numbers; beyond that it is some other grid
 _SMALLEST_FRESH_BOARD = 64  # cells, as on a beginner's board of 8 by 8
+_SURELY = 0.9
+_MOST_ODDS_OF_OPENED = 2  # To the classifier, the squares of an empty table look like opened cells.
 _MOST_COLOUR_SPREAD = 20  # grey levels among a fresh board's cells. A chessboard has two colours.
 
 
-def objection_to(named: Named, cells: Cells) -> str:
+def objection_to(named: Named, cells: Cells, scores: Scores) -> str:
     """Empty if there is none."""
     numbers = int((NUMBER[named.board] > 0).sum())
     visibility = named.visibility
@@ -18,16 +21,19 @@ def objection_to(named: Named, cells: Cells) -> str:
     contradicted = int(wrong.sum())
     if numbers and contradicted > _MOST_CONTRADICTIONS * numbers:
         return f"{contradicted} of its cells contradict their neighbours"
-    if not numbers and not _is_fresh_board(named, cells):
+    if not numbers and not _is_fresh_board(named, cells, scores):
         return "it has no numbers, and is not a board of hidden cells"
     return ""
 
 
-def _is_fresh_board(named: Named, cells: Cells) -> bool:
+def _is_fresh_board(named: Named, cells: Cells, scores: Scores) -> bool:
     """Whether it looks like a game before its first click: large enough, with hidden cells of one colour."""
     hidden = (named.board == INDEX[HIDDEN]) & ~named.visibility.unseen
-    any_opened = (NUMBER[named.board] == 0).any()
+    any_opened = (NUMBER[named.board] == 0).any() or (cells.survey.opened[hidden] > _SURELY).any()
     if any_opened or not hidden.any() or named.board.size < _SMALLEST_FRESH_BOARD:
+        return False
+    mean_chances = scores.chances[hidden.ravel()].mean(axis=0)
+    if mean_chances[INDEX[ZERO]] > _MOST_ODDS_OF_OPENED * mean_chances[INDEX[HIDDEN]]:
         return False
     colours = cells.crops[hidden.ravel()].mean(axis=(1, 2))
     return bool(colours.std(axis=0).max() < _MOST_COLOUR_SPREAD)

@@ -55,7 +55,7 @@ def solve(
 ) -> Outcome[Reading | None]:
     """Check each number against its neighbours, and count the ways in which the mines can lie."""
     vouched_for = minefield.by_hand or bool(named.corrected)
-    objection = "" if vouched_for else objection_to(named, cells)
+    objection = "" if vouched_for else objection_to(named, cells, scores)
     if objection:
         return Outcome(None, failure=f"The grid is no Minesweeper: {objection}. Drag its corners to read it anyway.")
 
