@@ -93,6 +93,8 @@ def _board_cost(board: Ints, visibility: Visibility) -> float:
     cost += _TOO_MANY_FLAGS * overflagged.sum()
     cost += _ZERO_BESIDE_NUMBER * (zeros & beside_number).sum()
     if _SHOWS_A_LOSS[board].any():
+        wrong_flags = (board == INDEX[WRONG_FLAG]).sum()
+        cost += _MINE_NOT_SHOWN * max(wrong_flags - (board == INDEX[MINE]).sum(), 0)  # It has more mines than those.
         lacks_a_mine = number > count_around(_IS_MARKED[board] | unseen, open_sides)
         cost += _MINE_NOT_SHOWN * lacks_a_mine.sum()
     return float(cost)

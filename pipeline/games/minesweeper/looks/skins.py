@@ -13,6 +13,8 @@ from pipeline.games.minesweeper.tokens import TOKENS
 from pipeline.vision.likeness import TWINS, describe, distances
 
 GAME = "minesweeper"
+COPIES = 0.002  # the distance within which two crops are the same pixels, give or take 2 grey levels
+_MOST_COMPARED = 1000  # crops. It bounds the work on a vast board.
 _NEAREST_KEPT = 3  # examples for each look. A crop that is cut a little off may be nearest to the wrong one.
 
 
@@ -21,11 +23,11 @@ def load_skin(name: str) -> tuple[Example, ...]:
     return examples_for(GAME, (SIDE, SIDE, 3), TOKENS, Path(name)) if name else ()
 
 
-def has_twin(crops: Rgb, others: Sequence[Rgb], within: float = TWINS) -> Bools:
+def has_twin(crops: Rgb, others: Sequence[Rgb] | Rgb, within: float = TWINS) -> Bools:
     """For each crop, whether one of the others has nearly the same pixels."""
     if not len(crops) or not len(others):
         return np.zeros(len(crops), bool)
-    twinned: Bools = _distances(crops, others).min(axis=1) < within
+    twinned: Bools = _distances(crops, others[:_MOST_COMPARED]).min(axis=1) < within
     return twinned
 
 
@@ -37,5 +39,5 @@ def nearest_examples(looks: Rgb, examples: Sequence[Example]) -> list[Example]:
     return [examples[index] for index in np.unique(nearest_first[:, :_NEAREST_KEPT])]
 
 
-def _distances(crops: Rgb, others: Sequence[Rgb]) -> Floats:
-    return distances(describe(crops), describe(np.stack(others)))
+def _distances(crops: Rgb, others: Sequence[Rgb] | Rgb) -> Floats:
+    return distances(describe(crops), describe(np.asarray(others)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Ints, Rgb
+from pipeline.core.arrays import Bools, Floats, Ints, Rgb
 from pipeline.core.parameters import slider
 from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, View
@@ -13,11 +13,13 @@ from pipeline.games.minesweeper.looks.classifier import SIDE, symbols_of
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.read import Scores
 from pipeline.games.minesweeper.stages.visibility import Sight
+from pipeline.games.minesweeper.tokens import BLANK_INDEXES
 
 NO_GROUP = -1
 _MOST_GROUPS = 48  # several for each token, as a chequered or shaded board needs
 _COMPARED_AT = 8  # pixels; at this size a fractional zoom no longer tells equal cells apart
 _OTHER_SYMBOL = 255  # grey levels added to a distance, which is more than any tolerance
+_OTHER_STATE = 4  # A faint bevel counts this much more between a cell that seems opened and one that does not.
 _MOST_AVERAGED = 200  # cells; more would not make a group's look any cleaner
 
 
@@ -41,7 +43,9 @@ def groups(cells: Cells, scores: Scores, sight: Sight, params: GroupsParams) -> 
     seen = sight.seen
     of_cell = np.full(len(seen), NO_GROUP)
     if seen.any():
-        of_cell[seen] = _cluster(_thumbnails(cells.crops[seen]), symbols_of(scores.likeliest[seen]), params.tolerance)
+        symbols = symbols_of(scores.likeliest[seen])
+        opened = cells.survey.opened.ravel()[seen] > 0.5
+        of_cell[seen] = _cluster(_thumbnails(cells.crops[seen], symbols), symbols, opened, params.tolerance)
     looks = []
     for group in range(of_cell.max() + 1):
         members = cells.crops[of_cell == group]
@@ -49,15 +53,20 @@ def groups(cells: Cells, scores: Scores, sight: Sight, params: GroupsParams) -> 
     return Groups(of_cell, np.round(looks).astype(np.uint8).reshape(-1, SIDE, SIDE, 3))
 
 
-def _thumbnails(crops: Rgb) -> Floats:
-    """Each crop, shrunk, as one row of numbers. Its outermost pixels are left out, since they show its neighbours."""
+def _thumbnails(crops: Rgb, symbols: Ints) -> Floats:
+    """Each crop, shrunk, as one row of numbers.
+
+    The outermost pixels show its neighbours, so they are left out. A blank keeps them, since its bevel is all it has.
+    """
+    is_blank = np.isin(symbols, BLANK_INDEXES)
+    without_rim = np.pad(crops[:, 1:-1, 1:-1], ((0, 0), (1, 1), (1, 1), (0, 0)), mode="edge")
     count = len(crops)
-    stacked = np.vstack(list(crops[:, 1:-1, 1:-1]))
+    stacked = np.where(is_blank[:, None, None, None], crops, without_rim).reshape(-1, SIDE, 3)
     shrunk = cv2.resize(stacked, (_COMPARED_AT, _COMPARED_AT * count), interpolation=cv2.INTER_AREA)
     return shrunk.reshape(count, -1).astype(np.float32)
 
 
-def _cluster(thumbnails: Floats, symbols: Ints, tolerance: float) -> Ints:
+def _cluster(thumbnails: Floats, symbols: Ints, opened: Bools, tolerance: float) -> Ints:
     """Each cell's group, by farthest-point clustering.
 
     The cell that is least like any leader so far leads the next group, and takes the cells that are nearest to it.
@@ -68,6 +77,7 @@ def _cluster(thumbnails: Floats, symbols: Ints, tolerance: float) -> Ints:
     for group in range(_MOST_GROUPS):
         squared_differences = (thumbnails - thumbnails[leader]) ** 2
         distance = np.sqrt(squared_differences.mean(axis=1)).astype(np.float64)
+        distance[opened != opened[leader]] *= _OTHER_STATE
         # A small digit is a few pixels, so cells with different symbols are kept apart however alike they are.
         distance[symbols != symbols[leader]] += _OTHER_SYMBOL
         of_cell[distance < to_own_leader] = group

@@ -14,13 +14,14 @@ from pipeline.core.views import GalleryView, View
 from pipeline.core.visibility import Sides, Visibility
 from pipeline.games.minesweeper.looks.classifier import OTHER
 from pipeline.games.minesweeper.looks.evidence import template_chances
+from pipeline.games.minesweeper.looks.skins import COPIES, has_twin
 from pipeline.games.minesweeper.naming import name_templates
 from pipeline.games.minesweeper.rules import CLOSED, contradictions, unspread_zeros
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.match import Matches
 from pipeline.games.minesweeper.stages.read import Scores
 from pipeline.games.minesweeper.stages.visibility import Sight
-from pipeline.games.minesweeper.tokens import BLANK_INDEXES, HIDDEN, INDEX, TOKENS
+from pipeline.games.minesweeper.tokens import BLANK_INDEXES, HIDDEN, INDEX, TOKENS, ZERO
 
 # A cell that does not look like its name.
 _SURELY_FOREIGN = 0.9  # its chance of being something that no game shows, or no cell at all
@@ -116,8 +117,22 @@ def _suspect_cells(board: Ints, matches: Matches, cells: Cells, scores: Scores) 
     # The classifier can't tell the two blanks apart, so either speaks for a blank name.
     chance_of_name[is_blank] += scores.chances[is_blank][:, BLANK_INDEXES].sum(axis=1)
     foreign = (scores.chances[:, OTHER] > _SURELY_FOREIGN) | (1 - cells.survey.on_board.ravel() > _SURELY_FOREIGN)
-    suspect: Bools = ~matches.matched | foreign | (chance_of_name < _RULED_OUT)
+    odd_one_out = _is_surely_the_other_blank(names, cells)
+    suspect: Bools = ~matches.matched | foreign | odd_one_out | (chance_of_name < _RULED_OUT)
     return suspect.reshape(board.shape)
+
+
+def _is_surely_the_other_blank(names: Ints, cells: Cells) -> Bools:
+    """By the survey's word, if that bears out most cells of a name, and none with the same pixels."""
+    opened = cells.survey.opened.ravel()
+    is_other = np.zeros(len(names), bool)
+    for blank, chance_of_other in ((HIDDEN, opened), (ZERO, 1 - opened)):
+        named_so = names == INDEX[blank]
+        disputed = named_so & (chance_of_other > _SURELY_FOREIGN)
+        borne_out = named_so & (chance_of_other < 1 - _SURELY_FOREIGN)
+        if borne_out.sum() > disputed.sum():
+            is_other[disputed] = ~has_twin(cells.crops[disputed], cells.crops[borne_out], COPIES)
+    return is_other
 
 
 def _with_sides_near_the_edge(sight: Sight) -> Sides:

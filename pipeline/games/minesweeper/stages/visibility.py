@@ -10,7 +10,7 @@ from pipeline.core.parameters import slider
 from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, ImageView, Shape, View
 from pipeline.core.visibility import Sides, Visibility
-from pipeline.games.minesweeper.looks.skins import has_twin
+from pipeline.games.minesweeper.looks.skins import COPIES, has_twin
 from pipeline.games.minesweeper.looks.survey import PARTLY_COVERED, PITCH
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.extent import Surveyed
@@ -23,8 +23,6 @@ from pipeline.vision.source import Source
 
 _CLEAR = 0.97  # A partly hidden cell is legible if the classifier is this sure of its symbol.
 _MOST_HIDDEN_OF_A_NUMBER = 0.3  # With more, what is left of an 8 is a clear 3.
-_COPY = 0.003  # the distance between crops that differ by about 3 grey levels
-_MOST_COMPARED = 1000  # clear cells. It bounds the work on a vast board.
 _FLUSH = 0.25  # cells between a side and the picture's edge. With less there is no room for a frame.
 _NEAR = 1.0  # With less there is no room for another line of cells.
 
@@ -86,7 +84,7 @@ def _is_copy_of_a_clear_cell(cells: Cells, in_question: Bools, clear: Bools) -> 
     """Nothing lies on such a cell. The survey suspects some, such as a blank that runs into the window's ground."""
     crops = cells.as_grid(cells.crops)
     is_copy = np.zeros(cells.shape, bool)
-    is_copy[in_question] = has_twin(crops[in_question], list(crops[clear][:_MOST_COMPARED]), _COPY)
+    is_copy[in_question] = has_twin(crops[in_question], crops[clear], COPIES)
     return is_copy
 
 

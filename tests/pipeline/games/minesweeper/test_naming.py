@@ -32,11 +32,11 @@ def flat(level):
     return np.full((SIDE, SIDE, 3), level, np.uint8)
 
 
-def row_of_cells(levels, chances):
+def row_of_cells(levels, chances, opened=0):
     """Plain cells of these grey levels, their scores if the classifier saw this in them, and a clear sight of them."""
     mesh = mesh_from_lines(SIDE * np.arange(len(levels) + 1), SIDE * np.arange(2)) + 100
     nothing = np.zeros((1, len(levels)))
-    survey = Survey(on_board=nothing + 1, covered=nothing, opened=nothing)
+    survey = Survey(on_board=nothing + 1, covered=nothing, opened=nothing + opened)
     cells = Cells(mesh, np.stack([flat(level) for level in levels]), survey, outside=nothing > 0)
     scores = chances_of(*chances, classes=CLASSES)
     return cells, Scores(scores, scores), Sight(Visibility.clear(cells.shape), near_the_edge=Sides())
@@ -65,6 +65,7 @@ def name_of_unsure(rows, unsure):
         pytest.param(["_1b"], {"e": 0.55, "0": 0.45}, "0", id="a blank that need not be a mine is open"),
         pytest.param(["*_e"], {"2": 0.6, "1": 0.4}, "1", id="a lost game shows its mines"),
         pytest.param(["b_e"], {"2": 0.6, "1": 0.4}, "2", id="a running game does not"),
+        pytest.param(["___"], {"x": 0.8, "*": 0.2}, "*", id="a lost game has more mines than wrong flags"),
         pytest.param(["_#"], {"0": 0.4, "1": 0.6}, "1", id="a covered cell may hold a mine"),
         pytest.param(["_#"], {"e": 0.2, "0": 0.8}, "0", id="a covered cell may be opened"),
         pytest.param(["*_#"], {"2": 0.6, "1": 0.4}, "2", id="a covered cell may show a mine"),
@@ -97,6 +98,18 @@ def test_cells_with_other_symbols_keep_apart_however_alike_they_are_but_blanks_d
     grouped = groups(cells, scores, sight, GroupsParams())
     assert grouped.of_cell.tolist() == [0, 1, 2, 2]
     assert match(grouped, cells, scores, MatchParams()).output.of_cell.tolist() == [0, 1, 2, 2]
+
+
+def test_blanks_that_differ_faintly_keep_apart_if_the_survey_sees_one_opened():
+    cells, scores, sight = row_of_cells([100, 105, 105, 100], [BLANK] * 4, opened=np.array([0, 1, 1, 1]))
+    assert groups(cells, scores, sight, GroupsParams()).of_cell.tolist() == [0, 1, 1, 0]
+
+
+def test_a_blank_that_the_survey_sets_apart_from_its_look_alikes_is_trusted_less():
+    cells, scores, sight = row_of_cells([104, 100] + [100] * 38, [BLANK] * 40, opened=np.arange(40) < 2)
+    matches = match(groups(cells, scores, sight, GroupsParams(tolerance=30)), cells, scores, MatchParams()).output
+    confidence = name(matches, cells, scores, sight, (), NameParams()).output.confidence
+    assert (confidence[0, :2] / confidence[0, 2]).tolist() == [0.5, 1]  # The second is a copy of the rest.
 
 
 @pytest.mark.parametrize(
