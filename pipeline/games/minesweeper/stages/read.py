@@ -11,6 +11,7 @@ from pipeline.core.teaching import EXAMPLES_HELP, MODEL_HELP, Example
 from pipeline.core.views import GalleryView, View
 from pipeline.files.errors import InputError, blaming
 from pipeline.games.minesweeper.looks.classifier import CLASSES, OTHER, classify
+from pipeline.games.minesweeper.looks.second_look import with_a_second_look
 from pipeline.games.minesweeper.looks.skins import has_twin, load_skin
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.lattice import Minefield
@@ -35,7 +36,7 @@ class Scores:
     """Both arrays have a row for each cell, row by row, and a column for each of the classifier's classes."""
 
     chances: Floats
-    bundled: Floats  # The same, unless a person's own model gave those. Only ours has seen half-hidden symbols.
+    bundled: Floats  # our classifier's first look, which alone knows what a half-hidden symbol is like
     examples: tuple[Example, ...] = ()  # which the match stage takes for templates
 
     @property
@@ -57,10 +58,11 @@ def read(cells: Cells, minefield: Minefield, params: ReadParams) -> Outcome[Scor
         with blaming(f"The examples {params.examples}"):
             examples = load_skin(params.examples)
         with blaming(f"The model {params.model}"):
-            chances = _by_own_model(params.model, cells.crops) if params.model else bundled
+            own = _by_own_model(params.model, cells.crops) if params.model else None
     except InputError as error:
         return Outcome(None, failure=str(error), bad_setting=True)
 
+    chances = with_a_second_look(bundled, cells.crops) if own is None else own
     scores = Scores(chances, bundled, examples)
     foreign = _foreign_cells(scores, cells).mean()
     if foreign > _MOST_FOREIGN and not minefield.by_hand:
