@@ -44,7 +44,7 @@ def concerns_of(board: MinesweeperBoard, odds: Odds, visibility: Visibility, unc
         message = f"Numbers contradict their neighbours at {list_positions(board.contradictions)}"
         concerns.append(Concern("broken_rule", board.contradictions, message))
     if odds.verdict == "wrong_count":
-        concerns.append(Concern("mistake", (), "No arrangement has that many mines. Check the count."))
+        concerns.append(Concern("mistake", (), "No arrangement has that many mines. Check the count of mines."))
     return concerns + doubt_about(board.doubtful)
 
 
