@@ -124,6 +124,24 @@ def test_the_projections_count_their_lines_and_compare_lists_the_settings(qtbot,
     assert readout_at(qtbot, window, window.pane.canvas, on_canvas(window.pane.canvas, (50, 50))).startswith("pinned")
 
 
+def test_matchs_response_and_templates(qtbot, open_window):
+    window = open_window()
+    open_as(window, "minesweeper", "minesweeper.png")
+    canvas = window.pane.canvas
+    view = show(window, "match")
+    (response,) = view.quantities
+    y, x = np.argwhere((response.values > 0.4) & (response.values < 0.6))[0]  # which is drawn dimmed
+    canvas.box.setRange(xRange=(x - 4, x + 4), yRange=(y - 4, y + 4))
+    assert f"response {response.values[y, x]:.2f}" in readout_at(qtbot, window, canvas, on_canvas(canvas, (x, y)))
+    open_as(window, "minesweeper", "minesweeper.png")
+    assert window.status.readout.text() == ""
+
+    view = show(window, "match", "Templates")
+    wins = [int(caption.rpartition(": ")[2]) for caption in view.captions if caption]
+    assert sum(wins) == len(window.session.reading.cells)
+    assert np.array_equal(view.patches[0, 0], window.session.shown.trace.output("match").templates[0].look)
+
+
 def test_the_waters_colour_and_the_arrows_templates(qtbot, open_window):
     window = open_window()
     open_as(window, "beacon", "beacon-patrol.jpg")

@@ -17,8 +17,9 @@ from pipeline.core.geometry import (
     transform,
 )
 from pipeline.core.parameters import Settings, corners, slider
+from pipeline.core.quantities import Quantity
 from pipeline.core.stage import Guess, Outcome, Stage
-from pipeline.core.views import ImageView, QuadHandle, Shape, View
+from pipeline.core.views import ImageView, QuadHandle, Shape, View, unplaced_corners
 from pipeline.games.minesweeper.stages.edges import Edges
 from pipeline.games.minesweeper.stages.extent import Surveyed, find_board, survey_around
 from pipeline.vision.periodic.lattice import Lattice, likely_lattices
@@ -34,7 +35,6 @@ _MOST_CANDIDATES = 4
 _LEAST_SHARE_OF_BEST = 0.02  # A lattice with less of the best one's score is not worth a guess.
 _LEAST_ON_BOARD = 0.5  # the survey's mean chance that the cells are a Minesweeper's
 _OTHER_PICTURE_COST = 4.5  # after every candidate
-_SPARE_CORNERS = 0.2 + 0.6 * UNIT_SQUARE  # offered for dragging if there is no board, as shares of the picture
 
 
 @dataclass(frozen=True)
@@ -138,8 +138,7 @@ def _views(minefield: Minefield, edges: Edges, source: Source) -> list[View]:
 def _board_view(mesh: Points | None, source: Source) -> ImageView:
     lines: tuple[Shape, ...] = ()
     if mesh is None:
-        height, width = source.image.shape[:2]
-        quad = _SPARE_CORNERS * (width, height)
+        quad = unplaced_corners(source.image)
     else:
         quad = mesh_corners(mesh)
         level_lines = mesh[:, [0, -1]]
@@ -154,14 +153,17 @@ def _support_view(fitted: Lattice, edges_frame: Frame) -> ImageView:
     to_edges = homography(own_corners, mesh_corners(mesh_from_lines(fitted.xs, fitted.ys)))
     image = (255 * fitted.support).astype(np.uint8)
     legend = "One pixel for each place on the lattice: how much of its sides is edge."
-    return ImageView("Support", image, edges_frame.after(to_edges), legend=legend)
+    support = Quantity("support", lambda: fitted.support, setting="lattice.support")
+    return ImageView("Support", image, edges_frame.after(to_edges), legend=legend, quantities=(support,))
 
 
 def _survey_view(surveyed: Surveyed) -> ImageView:
     rows, columns = surveyed.survey.on_board.shape
     frame = Frame(homography(UNIT_SQUARE * (columns, rows) - 0.5, mesh_corners(surveyed.mesh)))
     image = (255 * surveyed.survey.on_board).astype(np.uint8)
-    return ImageView("Survey", image, frame, legend="One pixel for each place: the chance that it is the board's.")
+    legend = "One pixel for each place: the chance that it is the board's."
+    chance = Quantity("chance", lambda: surveyed.survey.on_board)
+    return ImageView("Survey", image, frame, legend=legend, quantities=(chance,))
 
 
 LATTICE = Stage("lattice", ("edges", "source"), lattice, _views, LatticeParams)

@@ -1,15 +1,19 @@
 """The match stage: which template each cell is."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Ints, Rgb
 from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_corners
+from pipeline.core.lazy_views import Deferred, LazyViews
 from pipeline.core.parameters import choice, file, slider
+from pipeline.core.quantities import Quantity
 from pipeline.core.stage import Outcome, Stage
-from pipeline.core.views import ImageView, Shape, View
+from pipeline.core.views import GalleryView, ImageView, Shape
 from pipeline.files.errors import InputError, blaming
 from pipeline.games.minesweeper.looks.classifier import symbols_of
 from pipeline.games.minesweeper.looks.skins import load_skin, nearest_examples
@@ -25,6 +29,7 @@ from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.groups import Groups
 from pipeline.games.minesweeper.stages.read import Scores
 from pipeline.games.minesweeper.tokens import INDEX, TOKENS
+from pipeline.render.sheets import BACKDROP
 from pipeline.vision.matching import response_image, squares
 
 # What is added to a response or taken from it, when a cell chooses its template.
@@ -33,6 +38,7 @@ _OTHER_SYMBOL_PENALTY = 0.05  # Shrunk, small digits blur together, so a cell ke
 _NEARLY_BEST = 0.03  # A taught template this near to the best response is spared that penalty.
 
 _MOST_MAPS = 6  # templates whose responses are worked out in full, for the view
+_TEMPLATES_IN_A_ROW = 8
 _MARK_SIDE = 9  # of the square around a peak, in pixels
 
 
@@ -102,14 +108,15 @@ def _best_templates(responses: Floats, templates: Sequence[Template], cell_class
     return best
 
 
-def _views(matches: Matches | None, _groups: Groups, cells: Cells, _scores: Scores) -> list[View]:
+def _views(matches: Matches | None, _groups: Groups, cells: Cells, _scores: Scores) -> LazyViews:
     if matches is None:
-        return []
+        return LazyViews()
     params = matches.params
     of_shown_kind = np.array([template.token == params.show for template in matches.templates])
     hits = of_shown_kind[matches.of_cell] & matches.matched
     templates = _templates_to_show(matches, hits)
-    response = response_image(response_map(matches.board, templates[:_MOST_MAPS]), params.threshold)
+    responses = response_map(matches.board, templates[:_MOST_MAPS])
+    response = Quantity("response", lambda: responses, setting="match.threshold")
 
     rows, columns = cells.shape
     own_corners = UNIT_SQUARE * (columns, rows) * CELL + params.slack - 0.5
@@ -122,10 +129,35 @@ def _views(matches: Matches | None, _groups: Groups, cells: Cells, _scores: Scor
     legend = (
         f"Bright: over the threshold. Squares: the {hits.sum()} peaks that no other kind beats. Templates: {origins}."
     )
-    return [
-        ImageView(f"Response to {params.show}", response, frame, (peaks,), legend=legend),
-        ImageView("Peaks on the board", matches.board, frame, (peaks,), legend=legend),
-    ]
+    drawn = response_image(responses, params.threshold)
+    return LazyViews(
+        [
+            ImageView(f"Response to {params.show}", drawn, frame, (peaks,), legend=legend, quantities=(response,)),
+            ImageView("Peaks on the board", matches.board, frame, (peaks,), legend=legend, quantities=(response,)),
+            Deferred("Templates", partial(_templates_view, matches)),
+        ]
+    )
+
+
+def _templates_view(matches: Matches, title: str) -> GalleryView:
+    """Every template that took part. Those of each origin begin a new row."""
+    wins = np.bincount(matches.of_cell[matches.matched], minlength=len(matches.templates))
+    origins = [template.origin for template in matches.templates]
+    gap = np.full_like(matches.templates[0].look, BACKDROP)
+    looks: list[Rgb] = []
+    captions: list[str] = []
+    for origin in dict.fromkeys(origins):
+        for template, won in zip(matches.templates, wins, strict=True):
+            if template.origin == origin:
+                looks.append(template.look)
+                captions.append(f"{template.token}: {won}")
+        rest_of_row = -len(looks) % _TEMPLATES_IN_A_ROW
+        looks += [gap] * rest_of_row
+        captions += [""] * rest_of_row
+    patches = np.array(looks).reshape(-1, _TEMPLATES_IN_A_ROW, *gap.shape)
+    in_order = ", then ".join(f"{count} {origin}" for origin, count in Counter(origins).items())
+    legend = f"From the top: {in_order}. Under each: its token, and how many cells it won."
+    return GalleryView(title, patches, tuple(captions), legend, of_cells=False)
 
 
 def _templates_to_show(matches: Matches, hits: Bools) -> list[Template]:

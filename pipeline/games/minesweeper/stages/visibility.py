@@ -7,6 +7,7 @@ import numpy as np
 from pipeline.core.arrays import Bools, Floats
 from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_cells, mesh_corners
 from pipeline.core.parameters import slider
+from pipeline.core.quantities import Quantity
 from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, ImageView, Shape, View
 from pipeline.core.visibility import Sides, Visibility
@@ -109,9 +110,11 @@ def _views(sight: Sight, cells: Cells, _scores: Scores, minefield: Minefield, _s
     )
     legend = "Hatched: unseen. Solid: the board ends at this side. Dotted: it may go on."
     captions = tuple(f"{share:.0%}" for share in cells.survey.covered.ravel().tolist())
+    share = Quantity("hidden", lambda: cells.survey.covered, setting="visibility.wholly")
+    shares_legend = "How much of each cell's middle is hidden."
     return [
         ImageView("Unseen cells and open sides", surveyed.image, frame, shapes, legend=legend),
-        GalleryView("Shares", cells.as_grid(cells.crops), captions, "How much of each cell's middle is hidden."),
+        GalleryView("Shares", cells.as_grid(cells.crops), captions, shares_legend, quantities=(share,)),
     ]
 
 
