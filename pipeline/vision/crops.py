@@ -21,6 +21,9 @@ _STROKE_PIXELS = 8  # A stroke's strength is that which this many pixels reach, 
 _DARKEST_PAPER = 40.0  # Keeps ratios to a black background finite.
 _USUAL_QUANTILE = 0.9  # Over a tenth of a puzzle's cells hold a symbol, so this quantile of the contrasts is one's.
 _LEAST_OF_BOLDEST = 0.5  # With fewer symbols, the usual contrast is still this share of the highest.
+_CORNER = slice(2, 10)  # Where a killer has its sums.
+_BOLDER_THAN_SMALL_PRINT = 2.5  # Blur leaves a symbol this many times the contrast of a sum in the same ink,
+_NEWSPRINT = 0.6  # though no more than this is assumed.
 _LEAST_CONTRAST = 6.0  # grey levels; a blank board's noise is not amplified beyond this
 _FAINTEST_STRETCHED = 0.15  # A crop with less ink is stretched no more than one with this much.
 
@@ -61,7 +64,7 @@ def clean(crops: Rgb, evenness: float = 0.5) -> Cleaned:
     # Shadow scales ink and paper alike, so cells are compared by their ratio to the lighter of the two.
     light = np.linalg.norm(np.maximum(paper_colour, ink_colour), axis=1) + _DARKEST_PAPER
     contrast = np.maximum(strength, 0) / light
-    usual_contrast = _usual_contrast(contrast, light)
+    usual_contrast = max(_usual_contrast(contrast, light), _contrast_by_small_print(crops, light))
     ink = contrast / usual_contrast
 
     full_strength = light * usual_contrast * np.maximum(ink, _FAINTEST_STRETCHED) ** evenness
@@ -112,3 +115,16 @@ def _usual_contrast(contrast: Floats, light: Floats) -> float:
         _LEAST_OF_BOLDEST * float(contrast.max()),
         _LEAST_CONTRAST / float(light.mean()),
     )
+
+
+def _contrast_by_small_print(crops: Rgb, light: Floats) -> float:
+    """The contrast that a symbol would have, to judge by the marks in the cells' top left corners.
+
+    A killer may have no symbol to show how bold its print is, and what shows through the page would then pass for it.
+    """
+    corners = crops[:, _CORNER, _CORNER].astype(np.float32) @ np.full(3, 3**-0.5, np.float32)  # along the grey axis
+    corners -= corners.mean(axis=1, keepdims=True)  # These two take out a line that strays into the crop.
+    corners -= corners.mean(axis=2, keepdims=True)
+    contrast = np.sort(np.abs(corners).max(axis=(1, 2)) / light)
+    usual = float(contrast[int(_USUAL_QUANTILE * len(contrast))])
+    return min(_BOLDER_THAN_SMALL_PRINT * usual, _NEWSPRINT)

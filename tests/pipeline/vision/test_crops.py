@@ -44,3 +44,10 @@ def test_an_empty_cell_is_not_stretched_to_full_contrast():
     crops = blank_crops(noise=3)
     write(crops, slice(0, 30), 20)
     assert clean(crops, evenness=1).patches[30:].max() < PAPER + INK_RANGE / 4
+
+
+def test_show_through_stays_faint_on_a_board_with_sums_and_no_symbol():
+    crops = blank_crops()
+    crops[:30, 2:6, 4:6] = 120
+    write(crops, slice(20, 50), 180)
+    assert clean(crops).ink.max() < 0.33
