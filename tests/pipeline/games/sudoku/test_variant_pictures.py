@@ -86,7 +86,7 @@ def test_light_marks_on_a_dark_ground():
 
 
 def test_the_samples():
-    assert pipeline.read(SAMPLES / "killer.jpg").boards[0].solution == KILLER.solution
+    assert_reads(SAMPLES / "killer.jpg", KILLER)
     assert_reads(SAMPLES / "jigsaw.jpg", JIGSAW)
 
 
@@ -132,7 +132,7 @@ def test_a_size_without_boxes_needs_regions():
 def test_sums_that_do_not_add_up_give_no_answer_until_one_is_typed():
     scene = misprinted_killer()
     trace = run(SUDOKU, scene.image)
-    assert (trace.reading.board.solution, "and not to 405" in trace.message) == (None, True)
+    assert (trace.reading.board.solution, "add up to 413, and not to 405" in trace.message) == (None, True)
 
     first = KILLER.rules.cages[0]
     typed = Correction(centre(mesh_cells(scene.meshes[0])[0, 0]), (9, 9), marking="sum", value=first.sum)
