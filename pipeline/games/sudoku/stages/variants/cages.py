@@ -16,6 +16,7 @@ from pipeline.vision.cage_marks import SUM, CageMarks
 State = Literal["read", "typed", "unseen", "no sum", "too large"]
 
 _CLEAR = 0.9  # A cage that is read this surely is legible, even if something seems to lie on it.
+_LEAST_CAGED = 0.25  # of the cells. A finer grid, cut to the wrong size, makes a few cages of one cell by chance.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class SeenCage:
     sum_cell: int
     state: State
     chances: Floats  # of each number as its sum
+    as_seen: Floats  # the same, before the other cages had a say
     shape_chance: float
 
     @property
@@ -79,20 +81,23 @@ class Cages:
         return 2 * sum(cage.is_known and cage.chance > _CLEAR for cage in self.each) > len(self.each)
 
     @property
-    def enclosed(self) -> int:
-        """How many have a likely and possible sum, and a rim that is closed all round."""
+    def enclosed(self) -> list[SeenCage]:
+        """Those that have a likely and possible sum, and a rim that is closed all round."""
         size = len(self.shapes)
         gaps = between(self.shapes) & (self.odds < SURE)
         leaking = set(self.shapes.flat[cells_of_borders(size)[gaps].ravel()].tolist())
-        return sum(
-            cage.is_likely and within_reach(cage.sum, len(cage.cells), size) and index not in leaking
+        return [
+            cage
             for index, cage in enumerate(self.each)
-        )
+            if cage.is_likely and within_reach(cage.sum, len(cage.cells), size) and index not in leaking
+        ]
 
     @property
     def is_killer(self) -> bool:
         """Pencil marks can pass for sums, but no outline or colour gives each a cage."""
-        return self.enclosed >= len(self.shapes)
+        enclosed = self.enclosed
+        caged_cells = sum(len(cage.cells) for cage in enclosed)
+        return len(enclosed) >= len(self.shapes) and caged_cells >= _LEAST_CAGED * self.shapes.size
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +123,7 @@ def likeliest_cages(kinds_of_odds: Sequence[Floats], sums: SumEvidence, unseen_b
         if cages.are_clear:
             return cages
         unclear.append(cages)
-    return max(unclear, key=lambda cages: cages.enclosed)
+    return max(unclear, key=lambda cages: len(cages.enclosed))
 
 
 def find_cages(odds: Floats, sums: SumEvidence, unseen_borders: Bools) -> Cages:
@@ -149,7 +154,7 @@ def _with_its_sum(cells: tuple[int, ...], sum_cell: int, shape_chance: float, su
         chances = (np.arange(len(chances)) == typed[0]).astype(float)
     elif sums.odds.flat[sum_cell] < 0:
         state = "unseen" if sums.unseen.flat[list(cells)].any() else "no sum"
-    return SeenCage(cells, sum_cell, state, chances, shape_chance)
+    return SeenCage(cells, sum_cell, state, chances, chances, shape_chance)
 
 
 def _weighed_by_the_total(cages: Cages) -> Cages:

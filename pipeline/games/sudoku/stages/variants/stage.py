@@ -14,7 +14,7 @@ from pipeline.core.parameters import choice, slider
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.games.sudoku.rules.clashes import clashes
 from pipeline.games.sudoku.rules.rules import Rules, RulesError, Variant
-from pipeline.games.sudoku.rules.units import JIGSAW_SIZES
+from pipeline.games.sudoku.rules.units import JIGSAW_SIZES, Grid
 from pipeline.games.sudoku.solving.metered import MeteredSolver
 from pipeline.games.sudoku.solving.player import LIKELY
 from pipeline.games.sudoku.stages.cells import Cells
@@ -30,6 +30,7 @@ from pipeline.games.sudoku.stages.variants.printed import PrintedRules
 from pipeline.games.sudoku.stages.variants.readers import read_cages, read_regions
 from pipeline.games.sudoku.stages.variants.regions import Regions
 from pipeline.games.sudoku.stages.variants.said import Said, place_on_board
+from pipeline.games.sudoku.stages.variants.solved_sums import with_sums_solved
 from pipeline.games.sudoku.stages.variants.sum_search import count_sampled_sums, has_busy_corners, turn_by_sums
 from pipeline.games.sudoku.stages.variants.views import rules_views
 from pipeline.games.sudoku.stages.variants.weights import follow_boxes
@@ -43,6 +44,7 @@ VARIANTS = (CLASSIC, *("+".join(names) for count in range(len(_NAMES)) for names
 
 _LARGEST_KILLER = 13  # A larger board has sums of three digits.
 _SPARSE = 0.2  # No classic has a symbol in a smaller share of its cells.
+_CLEAR_GIVEN = 0.9
 _TURN_COST = 0.01
 
 
@@ -80,9 +82,12 @@ def rules(
         return Outcome(None, guesses=[guess], failure="The sums are not upright. Set the warp's turn.")
 
     try:
-        found = _with_regions(regions, layout, cells.size).with_cages(cages.known if cages else ())
-        patterns = _marked_patterns(found, symbols, cells) if named is None else named
-        found = _with_patterns(found, patterns)
+        plain = _with_regions(regions, layout, cells.size)
+        patterns = _marked_patterns(_with_cages(plain, cages), symbols, cells) if named is None else named
+        uncaged = _with_patterns(plain, patterns)
+        if cages:
+            cages = with_sums_solved(cages, uncaged, _clear_givens(symbols))
+        found = _with_cages(uncaged, cages)
     except RulesError as error:
         return Outcome(None, failure=f"{error} Check the size and the variant.")
 
@@ -147,6 +152,15 @@ def _with_regions(regions: Regions | None, layout: Layout, size: int) -> Rules:
     if layout.box is None:
         raise RulesError(f"A {size}x{size} has no boxes, and this one shows no regions.")
     return Rules.of_box(layout.box)
+
+
+def _with_cages(uncaged: Rules, cages: Cages | None) -> Rules:
+    return uncaged.with_cages(cages.known) if cages else uncaged
+
+
+def _clear_givens(symbols: Symbols) -> Grid:
+    is_clear = symbols.chances.max(axis=1) * (1 - symbols.entry) > _CLEAR_GIVEN
+    return tuple(np.where(is_clear, symbols.chances.argmax(axis=1), 0).tolist())
 
 
 def _marked_patterns(plain: Rules, symbols: Symbols, cells: Cells) -> set[str]:

@@ -7,6 +7,7 @@ from pipeline.games.sudoku.stages.variants.borders import CERTAIN, between, cell
 from pipeline.games.sudoku.stages.variants.cages import SumEvidence, find_cages
 from pipeline.games.sudoku.stages.variants.doubts import about_cages, about_regions
 from pipeline.games.sudoku.stages.variants.regions import find_regions
+from pipeline.games.sudoku.stages.variants.solved_sums import with_sums_solved
 from pipeline.games.sudoku.stages.variants.weights import follow_boxes, odds_by_weight, without_outlines
 from pipeline.vision.cage_marks import NOTHING, SUM, CageMarks
 from tests.variants import BOXES, JIGSAW, KILLER
@@ -110,6 +111,24 @@ def test_two_sums_that_could_trade_give_no_answer():
     misread = {one.cells[0]: {one.sum: 0.5, one.sum + 1: 0.5}, other.cells[0]: {other.sum: 0.5, other.sum - 1: 0.5}}
     concerns = about_cages(cages_by(misread=misread), 0.93)
     assert [concern.kind for concern in concerns] == ["no_answer", "doubtful"]
+
+
+@pytest.mark.parametrize(("true_chance", "is_settled"), [(0.3, True), (0, False)])
+def test_the_other_cages_settle_two_such_sums_if_they_can_be_read_that_way(true_chance, is_settled):
+    one, other = CAGES[:2]
+    misread = {
+        one.cells[0]: {one.sum: true_chance, one.sum + 1: 0.7, one.sum + 2: 0.3 - true_chance},
+        other.cells[0]: {other.sum: 0.3, other.sum - 1: 0.7},
+    }
+    cages = with_sums_solved(cages_by(misread=misread), BOXES, (0,) * 81)
+    assert (tuple(cages.known) == CAGES) == is_settled
+
+
+def test_a_row_of_cages_of_one_cell_makes_no_killer():
+    groups = np.minimum(np.arange(81), 9).reshape(9, 9)
+    marks = CageMarks(np.eye(3)[[SUM] * 9 + [NOTHING] * 72], np.eye(100)[[4] * 81], np.zeros(81), np.zeros(81))
+    cages = find_cages(clear_odds(groups), SumEvidence(marks, np.zeros((9, 9), bool), {}), np.zeros(144, bool))
+    assert (len(cages.enclosed), cages.is_killer) == (9, False)
 
 
 def test_a_sum_beyond_its_cages_reach_gives_way():
