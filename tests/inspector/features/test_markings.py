@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from functools import partial
 
 import pytest
 from PIL import Image
@@ -18,7 +17,11 @@ from tests.variants import DIAGONAL, JIGSAW, KILLER, misprinted_jigsaw, misprint
 @pytest.fixture(autouse=True)
 def one_run_for_each_edit(monkeypatch):
     """No guess mends these boards, and a search through them all would take most of the time."""
-    monkeypatch.setattr("pipeline.registry.search", partial(search, most_runs=1))
+
+    def one_run(game, image, settings, previous, corrections=(), most_runs=None):
+        return search(game, image, settings, previous, corrections, most_runs=1)
+
+    monkeypatch.setattr("pipeline.registry.search", one_run)
 
 
 def saved(scene, folder):
