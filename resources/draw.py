@@ -26,6 +26,7 @@ from resources.newspaper import newspaper, newspaper_photo
 
 RESOURCES = Path(__file__).resolve().parent
 NEWSPRINT = Style(cell=72, paper=(232, 227, 214), line_ink=(96, 94, 92), show_through=0.5, smudges=0.03)
+THICKER_PAPER = replace(NEWSPRINT, show_through=0.2)
 PHOTO = Shot((1280, 1040), fill=0.66, angle=-5, tilt=0.16, shift=(-0.06, 0.03), bend=0.008, blur=0.9, noise=3)
 
 # What the samples show.
@@ -123,7 +124,7 @@ def main() -> None:
         "samples/newspaper.jpg": newspaper_photo(PUZZLE.sheet(), NEWSPRINT, PHOTO, seed=1),
         "samples/started-by-hand.jpg": started_by_hand(),
         "samples/sixteen-curved.jpg": sixteen_curved(),
-        "samples/killer.jpg": newspaper_photo(KILLER.sheet(), NEWSPRINT, replace(PHOTO, angle=3), seed=5),
+        "samples/killer.jpg": newspaper_photo(KILLER.sheet(), THICKER_PAPER, replace(PHOTO, angle=3), seed=5),
         "samples/jigsaw.jpg": newspaper_photo(JIGSAW.sheet(), NEWSPRINT, replace(PHOTO, angle=-3), seed=6),
         "samples/speckled.jpg": speckled(),
         "samples/minesweeper.png": minesweeper(),
