@@ -22,7 +22,7 @@ FLOORS = {
     "sudoku-wild": Limits(least={"right": 46}, most={"silent": 0, "flagged": 8}),
     "sudoku-filled": Limits(least={"right": 157}, most={"silent": 0, "flagged": 30}),
     "sudoku-handwritten": Limits(least={"right": 80}, most={"silent": 0, "flagged": 4}),
-    "sudoku-variants": Limits(least={"right": 26}, most={"silent": 0, "flagged": 5}),
+    "sudoku-variants": Limits(least={"right": 28}, most={"silent": 0, "flagged": 6}),
     "sudoku-video": Limits(least={"right_percent": 99}, most={"wrong_frames": 0, "misplaced": 0}),
     "minesweeper": Limits(least={"right": 26}, most={"silent": 0, "flagged": 5}),
     "minesweeper-apps": Limits(least={"right": 6}, most={"silent": 0, "flagged": 4}),
