@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from pipeline.core.arrays import Colour
+
 Role = Literal["good", "doubt", "bad", "entry", "corrected", "muted"]
 
 
@@ -34,7 +36,7 @@ def is_dark() -> bool:
     return QApplication.palette().color(QPalette.ColorRole.Base).lightness() < _MID_GREY
 
 
-def legible(on_white: tuple[int, int, int]) -> QColor:
+def legible(on_white: Colour) -> QColor:
     """A game's colour for text, which it chose for white paper. On a dark theme it is lightened."""
     ink = QColor(*on_white)
     if is_dark():

@@ -11,6 +11,7 @@ Gray = NDArray[Any]  # (height, width) uint8
 Mask = NDArray[Any]  # (height, width) uint8, 0 or 255
 Image = NDArray[Any]  # any of the three above
 Points = NDArray[Any]  # (..., 2) float, as (x, y)
+Colour = tuple[int, int, int]  # red, green and blue, from 0 to 255
 Floats = NDArray[Any]
 Ints = NDArray[Any]
 Bools = NDArray[Any]

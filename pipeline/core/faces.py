@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from pipeline.core.arrays import Point
+from pipeline.core.arrays import Colour, Point
 
-Colour = tuple[int, int, int]
 _CORNERS_OF_A_DISC = 32
 
 

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Points, Rgb
+from pipeline.core.arrays import Colour, Points, Rgb
 from pipeline.core.reading import Cell, Looks, Reading
 from pipeline.core.runner import Trace
 from pipeline.core.views import ImageView
 from pipeline.render.badges import paint_badge
 from pipeline.render.segments import paint_segments
-from pipeline.render.sheets import Colour
 from pipeline.render.stencils import Slot, border_stencil, hatching_stencil, paint, text_stencil, tint_stencil
 from pipeline.vision.source import Source
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Points, Rgb
+from pipeline.core.arrays import Colour, Points, Rgb
 from pipeline.core.views import Shape
 from pipeline.render.labels import Box, LabelPlacer, boxes_along
-from pipeline.render.sheets import BACKDROP, TONE_COLOURS, Colour, Sheet
+from pipeline.render.sheets import BACKDROP, TONE_COLOURS, Sheet
 
 # All in pixels. Between the first two lengths, lines neither hide the image nor are lost in it.
 _LEAST_ANNOTATED_SIDE = 800

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Points, Rgb
+from pipeline.core.arrays import Colour, Points, Rgb
 from pipeline.core.ruling import Segment
-from pipeline.render.sheets import Colour
 
 _WIDTH = 0.02  # in sides of a cell
 _FRACTION_BITS = 4  # OpenCV takes points as integers, with this many bits after the point.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.core.arrays import Image, Ints, Point, Points, Position
+from pipeline.core.arrays import Colour, Image, Ints, Point, Points, Position
 from pipeline.core.geometry import UNIT_SQUARE, Frame, cell_at, mesh_from_lines
 from pipeline.core.quantities import Quantity, channels_of
 from pipeline.core.views import (
@@ -22,7 +22,6 @@ from pipeline.core.views import (
 from pipeline.render.contrast import stretched
 from pipeline.render.table_layout import TEXT_HEIGHT, lay_out_table
 
-Colour = tuple[int, int, int]
 Caption = tuple[Point, str]  # its centre and its text
 
 TONE_COLOURS: dict[Tone, Colour] = {

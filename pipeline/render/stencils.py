@@ -9,10 +9,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Gray, Image, Points, Rgb
+from pipeline.core.arrays import Colour, Gray, Image, Points, Rgb
 from pipeline.core.geometry import UNIT_SQUARE, homography, transform
 from pipeline.render.hatching import STROKES
-from pipeline.render.sheets import Colour
 
 _SIDE = 64  # pixels
 _BORDER = 4  # pixels: a border's thickness, and its distance from the edge

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF
 
 from inspector.panels.views.axis import Axis
 from inspector.panels.views.pointed_view import PointedView, place_in
-from pipeline.core.arrays import Floats
+from pipeline.core.arrays import Colour, Floats
 from pipeline.core.quantities import CHANNEL_NAMES, Quantity
-from pipeline.render.sheets import TONE_COLOURS, Colour
+from pipeline.render.sheets import TONE_COLOURS
 
 _CHANNEL_TONES = TONE_COLOURS["rejected"], TONE_COLOURS["chosen"], TONE_COLOURS["other"]
 _CHANNEL_COLOURS = dict(zip(CHANNEL_NAMES, _CHANNEL_TONES, strict=True))
