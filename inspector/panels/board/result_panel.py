@@ -1,12 +1,12 @@
 """The answer, at the top right of the window."""
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from inspector.panels.board.board_area import BoardArea
 from inspector.panels.board.board_widget import BoardWidget
 from inspector.panels.board.busy_sign import BusySign
 from inspector.panels.board.legend import Legend
-from inspector.panels.controls.choice import ChoiceBox
+from inspector.panels.controls.titled_choice import TitledChoice
 from inspector.session.session import Session
 from inspector.state.runs import Shown
 from inspector.window.banner import Banner, Mood
@@ -14,7 +14,7 @@ from inspector.window.widgets import ignore_wheel
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.geometry import centre
-from pipeline.core.parameters import Choice, title_of
+from pipeline.core.parameters import Choice
 from pipeline.core.sentences import count_of
 
 
@@ -34,7 +34,7 @@ class ResultPanel(QWidget):
         self.banner = Banner()
         BusySign(session, self.banner)
         self.message = self.banner.label
-        self.overrides: dict[str, ChoiceBox] = {}  # by setting
+        self.overrides: dict[str, TitledChoice] = {}  # by setting
         self._game: Game | None = None  # that they were made for
         self._lay_out()
         self.boards.activated.connect(self._switch_to)
@@ -93,9 +93,8 @@ class ResultPanel(QWidget):
         for key in game.overrides:
             parameter = game.parameters[key]
             if isinstance(parameter, Choice):
-                self.overrides[key] = ChoiceBox(self._session.editor, key, parameter)
-                self._overrides_row.addWidget(QLabel(title_of(key)))
-                self._overrides_row.addWidget(self.overrides[key], stretch=1)
+                self.overrides[key] = TitledChoice(self._session.editor, key, parameter)
+                self._overrides_row.addWidget(self.overrides[key])
 
 
 def mood_of(shown: Shown) -> Mood:
