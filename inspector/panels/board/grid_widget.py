@@ -110,7 +110,7 @@ class GridWidget(QWidget):
                 for column in _touched(exposed.left(), exposed.right(), side, columns):
                     self.paint_cell(painter, (row, column), first.translated(column * side, row * side))
             self._paint_lines(painter, whole)
-            paint_over_cells(painter, self.ruling, first, ink)
+            paint_over_cells(painter, self.ruling, first, ink, self.palette().text().color())
             if self.current is not None:
                 self._paint_cursor(painter, self.rect_of(self.current))
 

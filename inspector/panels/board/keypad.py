@@ -46,7 +46,7 @@ class Keypad(QWidget):
             return
         blank, *symbols = tokens
         faces = faces or {}
-        across = min(self._across or math.ceil(math.sqrt(len(symbols))) or 1, len(tokens))
+        across = self._keys_across(len(tokens))
         for index, token in enumerate(symbols):
             self._grid.addWidget(self._make_key(token, faces.get(token)), *divmod(index, across))
         row, column = divmod(len(symbols), across)
@@ -57,6 +57,12 @@ class Keypad(QWidget):
         self._marked = token
         for own, key in self.keys.items():
             key.setChecked(own == token)
+
+    def _keys_across(self, keys: int) -> int:
+        if self._across is None:
+            return max(math.ceil(math.sqrt(keys - 1)), 1)  # The symbols lie in a square, without the eraser.
+        rows = math.ceil(keys / self._across)
+        return math.ceil(keys / rows)
 
     def _remove_keys(self) -> None:
         for key in self.keys.values():

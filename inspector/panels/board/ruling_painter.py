@@ -25,7 +25,7 @@ def paint_under_cells(painter: QPainter, ruling: Ruling, first: QRectF, ink: QCo
     _paint_segments(painter, ruling.strokes, first, QPen(_thinned(ink, _STROKE_ALPHA), _STROKE_WIDTH))
 
 
-def paint_over_cells(painter: QPainter, ruling: Ruling, first: QRectF, ink: QColor) -> None:
+def paint_over_cells(painter: QPainter, ruling: Ruling, first: QRectF, ink: QColor, text_ink: QColor) -> None:
     _paint_segments(painter, ruling.borders, first, QPen(ink, _BORDER_WIDTH))
     dash_pen = QPen(_thinned(ink, _DASH_ALPHA), _DASH_WIDTH, c=Qt.PenCapStyle.FlatCap)
     _paint_segments(painter, ruling.dashes, first, dash_pen)
@@ -35,7 +35,7 @@ def paint_over_cells(painter: QPainter, ruling: Ruling, first: QRectF, ink: QCol
     font.setBold(False)
     font.setItalic(False)
     painter.setFont(font)
-    painter.setPen(ink)
+    painter.setPen(text_ink)
     for enclosure in ruling.enclosures:
         row, column = enclosure.cells[0]
         room = QRectF(_place((column + LABEL_MARGIN, row + LABEL_MARGIN), first), _place(enclosure.label_end, first))

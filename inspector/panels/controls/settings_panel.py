@@ -70,7 +70,8 @@ class SettingsPanel(QScrollArea):
     def _has_strips(self, shown: Shown) -> bool:
         prefix = f"{self._session.selection.stage}."
         of_the_stage = [control for key, control in self.controls.items() if key.startswith(prefix)]
-        return shown.subject.is_still_picture and any(isinstance(control, SliderControl) for control in of_the_stage)
+        sliders = [control for control in of_the_stage if isinstance(control, SliderControl)]
+        return shown.subject.is_still_picture and any(slider.strip.isEnabled() for slider in sliders)
 
     def _build(self, game: Game) -> None:
         self._game = game

@@ -10,7 +10,7 @@ import numpy as np
 from pipeline.core.arrays import Ints
 from pipeline.core.corrections import Correction
 from pipeline.core.geometry import centre, mesh_corners
-from pipeline.core.parameters import choice, slider
+from pipeline.core.parameters import Idle, choice, slider
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.games.sudoku.rules.clashes import clashes
 from pipeline.games.sudoku.rules.rules import Rules, RulesError, Variant
@@ -52,7 +52,12 @@ _TURN_COST = 0.01
 class RulesParams:
     variant: str | None = choice(None, VARIANTS, help="Which rules the puzzle has, besides its rows and columns.")
     doubt: float = slider(
-        0.93, 0.5, 1.0, tuned=False, help="A cage whose probability is under this is flagged for a look."
+        0.93,
+        0.5,
+        1.0,
+        tuned=False,
+        help="A cage whose probability is under this is flagged for a look.",
+        idle=Idle("rules", lambda printed: printed.cages is None, "the puzzle has no cages"),
     )
 
 
