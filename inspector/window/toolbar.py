@@ -11,7 +11,7 @@ from inspector.window.icons import icon
 # From left to right. The last is at the far right.
 Group = Literal["open", "game", "edit", "save", "tune", "play", "view"]
 _ICON_SIDE = 18  # pixels
-_FIRST_TO_LOSE_WORDS: tuple[Group, ...] = ("save", "open", "tune", "play", "view")  # The best known icons go first.
+_FIRST_TO_LOSE_WORDS: tuple[Group, ...] = ("save", "tune", "open", "play", "view")  # each from its end
 _REASONS_TO_FIT = QEvent.Type.Show, QEvent.Type.Resize, QEvent.Type.LayoutRequest
 
 
@@ -69,7 +69,7 @@ class Toolbar(QToolBar):
         return super().event(event)
 
     def _fit(self) -> None:
-        buttons = [button for group in _FIRST_TO_LOSE_WORDS for button in self._worded[group]]
+        buttons = [button for group in _FIRST_TO_LOSE_WORDS for button in reversed(self._worded[group])]
         shown = [self.widgetForAction(action) for action in self.actions() if action.isVisible()]
         others = [widget.sizeHint().width() for widget in shown if widget not in buttons]
         conditions = (self.width(), len(shown), *others)

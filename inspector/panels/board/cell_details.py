@@ -18,8 +18,8 @@ from pipeline.core.account import cause_of_repair
 from pipeline.core.arrays import Position
 from pipeline.render.cell_patches import cut_cell
 
-_KEY_SIDE = 26  # pixels
-_MOST_KEYS_ACROSS = 13  # of that size, in the side column
+_KEY_SIDE = 24  # pixels
+_MOST_KEYS_ACROSS = 14  # of that size, in the side column
 
 
 class CellDetails(QScrollArea):
