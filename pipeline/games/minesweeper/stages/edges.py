@@ -27,8 +27,12 @@ _LEAST_DISTORTION = np.radians(0.3)  # With less, a picture is upright as it is.
 class EdgesParams:
     """What counts as an edge."""
 
-    contrast: float = slider(3.0, 1.0, 60.0, help="A step of this many grey levels counts as a full edge.")
-    length: int = slider(7, 1, 31, odd=True, unit="px", help="Shorter edges, such as those of text, are removed.")
+    contrast: float = slider(
+        3.0, 1.0, 60.0, help="A step of this many grey levels counts as a full edge.", seen_in=("Edges",)
+    )
+    length: int = slider(
+        7, 1, 31, odd=True, unit="px", help="Shorter edges, such as those of text, are removed.", seen_in=("Edges",)
+    )
     picture: str | None = choice(None, ("screenshot", "photo"), help="A photo is smoothed and turned square on first.")
 
 

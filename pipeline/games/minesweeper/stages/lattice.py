@@ -42,7 +42,9 @@ class LatticeParams:
     """What counts as a cell, and what a person may pin."""
 
     pitch: float | None = slider(None, 6.0, 160.0, unit="px", help="The side of a cell. It is refined from here.")
-    support: float = slider(0.6, 0.1, 1.0, help="How much of a cell's sides must be edge for it to count as a cell.")
+    support: float = slider(
+        0.6, 0.1, 1.0, help="How much of a cell's sides must be edge for it to count as a cell.", seen_in=("Board",)
+    )
     candidate: int | None = slider(None, 1, _MOST_CANDIDATES, help="Which of the lattices found to read.")
     corners: Quad | None = corners(help="The board's corners. Drag them in the picture if they are wrong.")
 

@@ -8,8 +8,8 @@ import numpy as np
 from pipeline.core.arrays import Ints, Position, positions_where
 from pipeline.core.board import doubts
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
-from pipeline.core.parameters import slider
-from pipeline.core.reading import Export, Forms, Looks, Reading
+from pipeline.core.parameters import Idle, slider
+from pipeline.core.reading import Export, Forms, Reading
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.teaching import Example
 from pipeline.core.trust import conclude
@@ -17,6 +17,7 @@ from pipeline.core.views import View
 from pipeline.core.visibility import Sides
 from pipeline.files.examples import save_examples
 from pipeline.games.minesweeper.board import MinesweeperBoard
+from pipeline.games.minesweeper.faces import LOOKS
 from pipeline.games.minesweeper.looks.skins import GAME
 from pipeline.games.minesweeper.rules import IS_MINE, IS_UNOPENED, clues_of, contradictions
 from pipeline.games.minesweeper.solving.odds import Odds, mine_odds
@@ -26,18 +27,22 @@ from pipeline.games.minesweeper.stages.match import Matches
 from pipeline.games.minesweeper.stages.name import Named
 from pipeline.games.minesweeper.stages.objections import objection_to
 from pipeline.games.minesweeper.stages.read import Scores
-from pipeline.games.minesweeper.stages.solve_wording import LEGEND, announce, concerns_of, describe_cells
+from pipeline.games.minesweeper.stages.solve_wording import announce, concerns_of, describe_cells
 from pipeline.games.minesweeper.stages.visibility import Sight
 from pipeline.games.minesweeper.tokens import HIDDEN, INDEX, TOKENS
 from pipeline.render.overlay import overlay_view
 from pipeline.vision.source import Source
+
+_OF_A_CROP = Idle("name", lambda named: any(named.visibility.open_sides), "the board may go on. Set Edges to closed")
 
 
 @dataclass(frozen=True)
 class SolveParams:
     """The count of mines, and when a cell is doubtful."""
 
-    mines: int | None = slider(None, 1, 2000, help="All the board's mines, flagged or not. It sharpens the chances.")
+    mines: int | None = slider(
+        None, 1, 2000, help="All the board's mines, flagged or not. It sharpens the chances.", idle=_OF_A_CROP
+    )
     doubt: float = slider(
         0.93, 0.5, 1.0, tuned=False, help="A cell whose probability is under this is flagged for a look."
     )
@@ -72,7 +77,7 @@ def solve(
         mesh_cells(cells.mesh),
         TOKENS,
         answer=announce(board, odds),
-        looks=Looks(legend=LEGEND),
+        looks=LOOKS,
         forms=Forms(texts={"puzzle": str(board)}, exports=(skin,)),
         set_aside=named.set_aside,
     )

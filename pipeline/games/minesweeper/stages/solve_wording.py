@@ -8,17 +8,15 @@ from pipeline.core.reading import Cell, Origin
 from pipeline.core.sentences import count_of, join_words, list_positions
 from pipeline.core.visibility import Sides, Visibility
 from pipeline.games.minesweeper.board import MinesweeperBoard
+from pipeline.games.minesweeper.faces import CERTAIN_MINE, SAFE
 from pipeline.games.minesweeper.looks.classifier import CLASSES
 from pipeline.games.minesweeper.solving.odds import Odds
 from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.match import Matches
 from pipeline.games.minesweeper.stages.name import Named
 from pipeline.games.minesweeper.stages.read import Scores
-from pipeline.games.minesweeper.tokens import FLAG, HIDDEN, MINE, UNOPENED, ZERO
+from pipeline.games.minesweeper.tokens import FLAG, UNOPENED
 
-LEGEND = "shaded: hidden   ✓ safe   ✗ mine   otherwise its chance of a mine"
-
-_FACES = {HIDDEN: "", ZERO: "", FLAG: "⚑", MINE: "✱"}
 _SCORES_SHOWN = 4
 # What is not certain never shows as 0% or 100%.
 _LEAST_CHANCE_SHOWN = 0.01
@@ -70,7 +68,6 @@ def describe_cells(
             origin=_origin(position, named),
             answer=_answer(token, board.chances[row][column]),
             problem="contradicts its neighbours" if position in broken else "",
-            face=_FACES.get(token, token),
             shaded=token in UNOPENED and is_seen,
             example=example if is_seen and example and example.token == token else None,
         )
@@ -85,10 +82,10 @@ def _origin(position: Position, named: Named) -> Origin:
 
 def _answer(token: str, chance_of_mine: float | None) -> str:
     if chance_of_mine == 0:
-        return "✓"
+        return SAFE
     if chance_of_mine is None or token == FLAG:  # A flag stays in sight, unless it is certainly wrong.
         return ""
     if chance_of_mine == 1:
-        return "✗"
+        return CERTAIN_MINE
     shown = min(max(chance_of_mine, _LEAST_CHANCE_SHOWN), _GREATEST_CHANCE_SHOWN)
     return f"{shown:.0%}"

@@ -35,9 +35,21 @@ class VisibilityParams:
     partly: float = slider(
         PARTLY_COVERED, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is seen only if legible."
     )
-    wholly: float = slider(0.7, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.")
+    wholly: float = slider(
+        0.7,
+        0.0,
+        1.0,
+        tuned=False,
+        help="With more of its middle hidden, a cell is unseen.",
+        seen_in=("Unseen cells and open sides",),
+    )
     beyond: float = slider(
-        0.2, 0.0, 1.0, tuned=False, help="A side is open if the chance of more cells beyond it is greater than this."
+        0.2,
+        0.0,
+        1.0,
+        tuned=False,
+        help="A side is open if the chance of more cells beyond it is greater than this.",
+        seen_in=("Unseen cells and open sides",),
     )
 
 

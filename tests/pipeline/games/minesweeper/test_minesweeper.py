@@ -20,6 +20,7 @@ from pipeline.games.minesweeper.game import MINESWEEPER
 from pipeline.games.minesweeper.looks.classic import classic_cell
 from pipeline.games.minesweeper.rules import Clue
 from pipeline.games.minesweeper.solving.odds import mine_odds
+from pipeline.render.overlay import draw_overlay
 from resources import draw
 
 ROWS, MINED = play(np.random.default_rng(2), (10, 14), mines=22, clicks=3)
@@ -180,6 +181,20 @@ def test_a_flag_shows_an_answer_only_if_it_is_certainly_wrong():
     reading = trace_of(classic([row.replace("e", "b") for row in ROWS])).reading
     answers = {position: cell.answer for position, cell in reading.cells.items() if cell.answer}
     assert answers == dict.fromkeys(reading.board.safe, "✓")
+
+
+def test_safe_cells_are_green_and_mines_red_on_the_picture():
+    reading = trace_of(classic()).reading
+    marked = draw_overlay(classic(), reading).astype(int)
+
+    def redness(position):
+        left, top = reading.outlines[position][0].round().astype(int)
+        right, bottom = reading.outlines[position][2].round().astype(int)
+        red, green, _ = marked[top:bottom, left:right].mean(axis=(0, 1))
+        return red - green
+
+    unflagged = [position for position in reading.board.mines if reading.cells[position].token != "b"]
+    assert max(map(redness, reading.board.safe)) < -30 and min(map(redness, unflagged)) > 30
 
 
 def test_a_grid_of_impossible_numbers_is_refused_unless_a_person_vouches_for_it():
