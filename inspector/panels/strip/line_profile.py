@@ -11,6 +11,7 @@ from pipeline.render.measuring import describe_values, points_along, values_at
 from pipeline.render.sheets import Sheet
 
 _FIRST_LINE = np.array([[0.1, 0.47], [0.9, 0.47]])  # as shares of the picture. Its very middle may be a grid's line.
+_WITHIN_A_TILE = 0.4  # how far down its patch's middle is, about
 _PADDING = 0.08  # above and below the curves
 _LABEL_POSITION = 0.04  # as a share of the threshold line's length
 
@@ -51,9 +52,9 @@ class ProfilePage(Page):
         if len(values):
             figures += f", {quantities[0].write(values.min())} to {quantities[0].write(values.max())}"
         self.figures.setText(f"{figures}.\nDrag across the picture to draw another line.")
+        self.plot.box.setXRange(0, max(length, 1), padding=0)
         if len(values) and not self._session.editor.dragging:  # The scale must hold still under the pointer.
             in_view = np.hstack([values, () if threshold is None else threshold])
-            self.plot.box.setXRange(0, max(length, 1), padding=0)
             self.plot.box.setYRange(in_view.min(), in_view.max(), padding=_PADDING)
 
     def describe_x(self, x: float) -> str:
@@ -76,6 +77,9 @@ class ProfilePage(Page):
             if ((points >= 0) & (points < (width, height))).all(axis=1).any():
                 return ends
         first: Points = _FIRST_LINE * (width - 1, height - 1)
+        if sheet.patches:  # Between a gallery's rows there is nothing to plot.
+            pitch = sheet.patches.tile_height
+            first[:, 1] = first[:, 1] // pitch * pitch + _WITHIN_A_TILE * pitch
         return first
 
     def _take_line(self, ends: Points) -> None:
