@@ -10,10 +10,10 @@ _HEAD_BYTES = 16  # enough for a signature, and for the header of any part
 _PLAIN_HEADER = 8  # bytes: a name and a size
 _SIZE_FOLLOWS = 1  # An MP4 box of this size gives the real one after its name.
 _UNKNOWN_RIFF_SIZES = (0, 0xFFFFFFFF)
-_EBML_ID_BYTES = 4  # of the top-level elements
+_LONGEST_EBML_NAME = 4  # bytes
 _MOST_PARTS = 100_000  # Even a long fragmented MP4 has fewer.
 
-# From the bytes at which a top-level part begins to its length; None if it runs to the end of the file.
+# From the bytes at which a part begins to its length; None if there is no telling.
 _Measure = Callable[[bytes], int | None]
 
 
@@ -30,12 +30,20 @@ def _riff_chunk(header: bytes) -> int | None:
 
 
 def _ebml_element(header: bytes) -> int | None:
-    """The size's first set bit says how many bytes it has. If all its other bits are set, it is unknown."""
-    size_bytes = 9 - header[_EBML_ID_BYTES].bit_length()
+    """A size whose bits are all set is unknown, as in a browser's recording. The parts within come next."""
+    name_bytes = _ebml_width(header[0])
+    if name_bytes > _LONGEST_EBML_NAME:
+        return None
+    size_bytes = _ebml_width(header[name_bytes])
+    header_bytes = name_bytes + size_bytes
     all_bits = (1 << 7 * size_bytes) - 1
-    size = int.from_bytes(header[_EBML_ID_BYTES : _EBML_ID_BYTES + size_bytes], "big") & all_bits
-    is_top_level = header[:_EBML_ID_BYTES] in (b"\x1aE\xdf\xa3", b"\x18S\x80g")  # the header and the segment
-    return _EBML_ID_BYTES + size_bytes + size if is_top_level and size != all_bits else None
+    size = int.from_bytes(header[name_bytes:header_bytes], "big") & all_bits
+    return header_bytes if size == all_bits else header_bytes + size
+
+
+def _ebml_width(first_byte: int) -> int:
+    """The first set bit of a name or a size says how many bytes it has."""
+    return 9 - first_byte.bit_length()
 
 
 class _Container(NamedTuple):

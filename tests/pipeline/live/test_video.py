@@ -130,6 +130,18 @@ def test_a_file_is_called_cut_short_only_if_it_is(tmp_path, suffix):
     assert is_cut_short(path)
 
 
+def test_a_recording_that_never_knew_its_size_is_called_cut_short_only_if_it_is(tmp_path):
+    path = tmp_path / "a.mkv"
+    record(path, numbered(20))
+    content = bytearray(path.read_bytes())
+    segment_size = content.index(b"\x18S\x80g") + 4
+    content[segment_size : segment_size + 8] = b"\x01" + b"\xff" * 7
+    path.write_bytes(content)
+    assert not is_cut_short(path)
+    path.write_bytes(content[:-100])
+    assert is_cut_short(path)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems allow no such name.")
 def test_a_path_that_is_not_utf8_is_written_and_read(tmp_path):
     path = tmp_path / os.fsdecode(b"caf\xe9") / os.fsdecode(b"\xe9.avi")
