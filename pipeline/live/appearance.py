@@ -15,10 +15,13 @@ _PITCH = round(_SIDE / (1 - 2 * _MARGIN))
 _SMOOTHING = (3, 3)
 
 # How far a patch may stray, as the root of its mean squared difference in levels, and still be the same.
-_LEAST_NOISE = 1.5
+_LEAST_NOISE = 0.75
 _MOST_NOISE = 4.0  # If the usual cell strays further, that is no noise: most of the board has changed.
 _NOISE_ALLOWED = 2.0  # times the usual cell's
-_CONTRAST_ALLOWED = 0.3  # of the patch's own. One symbol for another is about twice that, at the least.
+_CONTRAST_ALLOWED = 0.3  # of the patch's own. A slight blur or shift changes a symbol this much.
+_MOST_CELLS = 0.9
+_STANDS_OUT = 2.5  # A cell that strays this many times as far as most cells has changed, however faint its print.
+_BLACK = 16  # It is added to each level, since the ratio of two dark ones is mostly noise.
 _MOST_GAIN = 1.25  # A camera's exposure may change by this factor.
 
 
@@ -30,7 +33,7 @@ class Appearance:
         smoothed = cv2.blur(crops.reshape(-1, _SIDE, 3), _SMOOTHING)
         self.in_view: Bools = is_inside(mesh_cells(mesh).mean(axis=2), frame.image)
         self._patches: Floats = smoothed.reshape(*self.in_view.shape, -1).astype(np.float32)
-        self._levels: Floats = self._patches.mean(axis=-1) + 1  # never 0, so that it can divide
+        self._levels: Floats = self._patches.mean(axis=-1) + _BLACK
         self._contrast: Floats = self._patches[..., 1::3].std(axis=-1)  # in green, which is most of grey
 
     def changed_since(self, before: "Appearance") -> Bools:
@@ -43,5 +46,6 @@ class Appearance:
         strayed = np.sqrt(np.square(difference).mean(axis=-1))
         noise = np.median(strayed[in_both]).clip(_LEAST_NOISE, _MOST_NOISE)
         allowed = np.hypot(_NOISE_ALLOWED * noise, _CONTRAST_ALLOWED * np.maximum(self._contrast, before._contrast))
-        changed: Bools = self.in_view & ((strayed > allowed) | ~in_both)
+        standing_out = max(_STANDS_OUT * float(np.quantile(strayed[in_both], _MOST_CELLS)), _NOISE_ALLOWED * noise)
+        changed: Bools = self.in_view & ((strayed > np.minimum(allowed, standing_out)) | ~in_both)
         return changed
