@@ -1,5 +1,7 @@
 """The homography between two similar images, from the optical flow of a few points."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -16,7 +18,12 @@ _FEWEST_INLIERS = 10  # Any four points fit a homography, so a few more may agre
 _LEAST_INLIER_SHARE = 0.35  # of the points; a hand may cover the others
 
 
-def align(before: Gray, after: Gray, points: Points, window: int, levels: int) -> Floats | None:
+class Alignment(NamedTuple):
+    matrix: Floats
+    support: float  # the share of the points that agree with it
+
+
+def align(before: Gray, after: Gray, points: Points, window: int, levels: int) -> Alignment | None:
     """The homography on which the movements of the points in `before` agree, or None if too few do.
 
     `window` is the side of the patch that is matched around a point. Each of the pyramid's `levels` doubles its reach.
@@ -35,4 +42,4 @@ def align(before: Gray, after: Gray, points: Points, window: int, levels: int) -
     )
     if matrix is None or inliers.sum() < max(_FEWEST_INLIERS, _LEAST_INLIER_SHARE * len(points)):
         return None
-    return matrix
+    return Alignment(matrix, inliers.sum() / len(points))

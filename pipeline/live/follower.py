@@ -8,9 +8,9 @@ template, which is its image in the frame where it was found. The second step ke
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Gray, Points
+from pipeline.core.arrays import Bools, Floats, Gray, Points
 from pipeline.core.geometry import UNIT_SQUARE, area, homography, mesh_corners, mesh_from_lines, scaling, transform
-from pipeline.live.alignment import align
+from pipeline.live.alignment import Alignment, align
 from pipeline.live.frames import VideoFrame, is_inside
 
 # The straightened board, in pixels.
@@ -31,6 +31,7 @@ _LEAST_FEATURE_QUALITY = 0.04  # as a share of the strongest corner's
 _FEATURES_ACROSS = 15  # At most this many fit along the board's long side, which spreads them out.
 _EDGE_MARGIN = 4  # pixels; what is nearer to the frame's edge counts as out of view
 _COARSE_EDGE_MARGIN = 1
+_CLEAR_OF_COVERS = (25, 25)  # No feature lies in this neighbourhood of an unseen cell: it would move with the hand.
 _MASK_STEP = 4  # Which part of the template is in view is worked out at every few pixels.
 
 # Moving the pose.
@@ -38,6 +39,7 @@ _COARSE_WINDOW = 21
 _COARSE_LEVELS = 3
 _FINE_WINDOW = 17
 _FINE_LEVELS = 1  # The coarse step leaves only a few pixels.
+_WELL_SUPPORTED = 0.8  # With fewer of the features agreeing, the coarse step may have gone after a hand.
 _MOST_AREA_CHANGE = 2  # No board grows or shrinks by this factor in one step.
 
 # Steadying the corners that are shown.
@@ -46,9 +48,9 @@ _LEAST_SHARE_FOLLOWED = 0.25  # so that a board at rest is reached in a few fram
 
 
 class Follower:
-    """Follows the board that has this mesh in a first frame."""
+    """Follows the board that has this mesh in a first frame, in which some of its cells may be unseen."""
 
-    def __init__(self, frame: VideoFrame, mesh: Points) -> None:
+    def __init__(self, frame: VideoFrame, mesh: Points, unseen: Bools) -> None:
         columns_and_rows = np.array(mesh.shape[1::-1]) - 1
         long_side = np.clip(_CELL_SIDE * columns_and_rows.max(), _LEAST_LONG_SIDE, _MOST_LONG_SIDE)
         board_size = (columns_and_rows * long_side / columns_and_rows.max()).round().astype(int)
@@ -58,8 +60,9 @@ class Follower:
         self._steady_corners = self._first_corners
         self._pose = homography(self._straight_corners, self._first_corners)
         self._last_frame = frame
-        self._template = self._straighten(frame)
-        self._features = self._find_features(frame, spacing=long_side / _FEATURES_ACROSS)
+        self._template = self._straighten(frame, self._pose)
+        usable = self._in_view(frame) & ~_around(unseen, board_size.tolist())
+        self._features = _strongest_corners(self._template, usable, spacing=long_side / _FEATURES_ACROSS)
         self.movement = 0.0  # pixels, in the last step
 
     @property
@@ -73,50 +76,53 @@ class Follower:
         self._last_frame = frame
         if before.image.shape != frame.image.shape:
             return False
-        self._move_coarsely(before, frame)
-        if not self._move_finely(frame):
+        moved = self._moved_coarsely(before, frame)
+        aligned = self._aligned_finely(frame, moved)
+        if moved is not self._pose and _support(aligned) < _WELL_SUPPORTED:
+            aligned = max(aligned, self._aligned_finely(frame, self._pose), key=_support)
+        if aligned is None:
+            self._pose = moved
             return False
+        self._pose = aligned.matrix
         self._steady()
         return True
 
-    def _find_features(self, frame: VideoFrame, spacing: float) -> Points:
-        """The template's strongest corners, in the part of it that the first frame shows."""
+    def _in_view(self, frame: VideoFrame) -> Bools:
+        """The part of the template that a frame shows."""
         xs, ys = (np.arange(0, side, _MASK_STEP) for side in self._template_size)
         in_view = is_inside(transform(self._pose, mesh_from_lines(xs, ys)), frame.image, _EDGE_MARGIN)
-        mask = cv2.resize(in_view.astype(np.uint8), self._template_size, interpolation=cv2.INTER_NEAREST)
-        found = cv2.goodFeaturesToTrack(self._template, _MOST_FEATURES, _LEAST_FEATURE_QUALITY, spacing, mask=mask)
-        return np.empty((0, 2)) if found is None else found.reshape(-1, 2)
+        return cv2.resize(in_view.astype(np.uint8), self._template_size, interpolation=cv2.INTER_NEAREST) > 0
 
-    def _move_coarsely(self, before: VideoFrame, now: VideoFrame) -> None:
-        """Move the pose by the motion between two frames' small copies, if that can be measured."""
+    def _moved_coarsely(self, before: VideoFrame, now: VideoFrame) -> Floats:
+        """The pose, moved by the motion between two frames' small copies if that can be measured."""
         height, width = now.image.shape[:2]
         small_height, small_width = now.small.shape
         to_small = scaling(small_width / width, small_height / height)
         points = transform(to_small @ self._pose, self._features[::2])  # Half of them are enough for this.
         in_view = is_inside(points, before.small, _COARSE_EDGE_MARGIN)
         motion = align(before.small, now.small, points[in_view], _COARSE_WINDOW, _COARSE_LEVELS)
-        if motion is not None:
-            self._take_pose(np.linalg.inv(to_small) @ motion @ to_small @ self._pose)
+        if motion is None:
+            return self._pose
+        moved: Floats = np.linalg.inv(to_small) @ motion.matrix @ to_small @ self._pose
+        return moved if self._could_have_come_to(moved) else self._pose
 
-    def _move_finely(self, frame: VideoFrame) -> bool:
-        """Move the pose until the straightened board lies on the template. Returns whether it could."""
-        in_view = is_inside(transform(self._pose, self._features), frame.image, _EDGE_MARGIN)
-        correction = align(self._template, self._straighten(frame), self._features[in_view], _FINE_WINDOW, _FINE_LEVELS)
+    def _aligned_finely(self, frame: VideoFrame, start: Floats) -> Alignment | None:
+        """The pose near `start` at which the straightened board lies on the template."""
+        in_view = is_inside(transform(start, self._features), frame.image, _EDGE_MARGIN)
+        straight = self._straighten(frame, start)
+        correction = align(self._template, straight, self._features[in_view], _FINE_WINDOW, _FINE_LEVELS)
         if correction is None:
-            return False
-        return self._take_pose(self._pose @ correction)
+            return None
+        pose = start @ correction.matrix
+        return Alignment(pose / pose[2, 2], correction.support) if self._could_have_come_to(pose) else None
 
-    def _take_pose(self, pose: Floats) -> bool:
-        """Take a new pose, unless no board could have moved so. Returns whether it was taken."""
+    def _could_have_come_to(self, pose: Floats) -> bool:
         old_corners = transform(self._pose, self._straight_corners).astype(np.float32)
         new_corners = transform(pose, self._straight_corners).astype(np.float32)
         if not np.isfinite(new_corners).all() or not cv2.isContourConvex(new_corners):
             return False
         growth = area(new_corners) / area(old_corners)
-        if not 1 / _MOST_AREA_CHANGE < growth < _MOST_AREA_CHANGE:
-            return False
-        self._pose = pose / pose[2, 2]
-        return True
+        return 1 / _MOST_AREA_CHANGE < growth < _MOST_AREA_CHANGE
 
     def _steady(self) -> None:
         """Bring the corners that are shown towards the pose's."""
@@ -125,20 +131,36 @@ class Follower:
         share_followed = min(_LEAST_SHARE_FOLLOWED + self.movement / _JITTER, 1)
         self._steady_corners = self._steady_corners + step * share_followed
 
-    def _straighten(self, frame: VideoFrame) -> Gray:
-        """The board at its present pose, in grey and evenly lit."""
-        corners = transform(self._pose, self._straight_corners)
+    def _straighten(self, frame: VideoFrame, pose: Floats) -> Gray:
+        """The board at this pose, in grey and evenly lit."""
+        corners = transform(pose, self._straight_corners)
         step = (area(corners) / area(self._straight_corners)) ** 0.5  # frame pixels to each straightened one
         halvings = int(np.log2(max(2 * step / _LONGEST_STEP, 1)))
         level = min(halvings, len(frame.levels) - 1)
         straight = cv2.warpPerspective(
             frame.levels[level],
-            scaling(2**-level, 2**-level) @ self._pose,
+            scaling(2**-level, 2**-level) @ pose,
             self._template_size,
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
         return _evenly_lit(cv2.cvtColor(straight, cv2.COLOR_RGB2GRAY))
+
+
+def _support(alignment: Alignment | None) -> float:
+    return alignment.support if alignment else 0
+
+
+def _around(cells: Bools, board_size: list[int]) -> Bools:
+    """The part of the template that is in these cells or near them."""
+    on_board = cv2.resize(cells.astype(np.uint8), board_size, interpolation=cv2.INTER_NEAREST)
+    return cv2.dilate(np.pad(on_board, _BORDER, mode="edge"), np.ones(_CLEAR_OF_COVERS, np.uint8)) > 0
+
+
+def _strongest_corners(template: Gray, usable: Bools, spacing: float) -> Points:
+    mask = usable.astype(np.uint8)
+    found = cv2.goodFeaturesToTrack(template, _MOST_FEATURES, _LEAST_FEATURE_QUALITY, spacing, mask=mask)
+    return np.empty((0, 2)) if found is None else found.reshape(-1, 2)
 
 
 def _evenly_lit(gray: Gray) -> Gray:

@@ -5,8 +5,9 @@ from collections.abc import Hashable
 from pipeline.core.arrays import Position
 from pipeline.core.reading import Reading
 
+_NEAR = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1))
 _BOARDS_REMEMBERED = 32
-_SAME_PUZZLE = 0.85  # the agreement of two readings of one puzzle, allowing for a few misread symbols
+SAME_PUZZLE = 0.85  # the agreement of two readings of one puzzle, allowing for a few misread symbols
 
 
 def agreement(earlier: Reading, later: Reading) -> float:
@@ -22,8 +23,10 @@ def agreement(earlier: Reading, later: Reading) -> float:
 
 
 def _not_as_printed(reading: Reading) -> set[Position]:
+    """The cells that were corrected or are in doubt, and those under a cover or at its fringe."""
     corrected = {position for position, cell in reading.cells.items() if cell.origin == "corrected"}
-    return corrected | set(reading.board.unseen)
+    at_a_cover = {(row + down, column + across) for row, column in reading.board.unseen for down, across in _NEAR}
+    return corrected | at_a_cover | set(reading.board.doubtful)
 
 
 def _contents(reading: Reading, left_out: set[Position]) -> set[Hashable]:
@@ -52,7 +55,7 @@ class Register:
     def number_for(self, reading: Reading) -> int:
         """That of the board which it was before it left, or else a new one."""
         for number, known in reversed(self._gone.items()):
-            if agreement(known, reading) >= _SAME_PUZZLE:
+            if agreement(known, reading) >= SAME_PUZZLE:
                 del self._gone[number]
                 return number
         self._numbers_given += 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.core.geometry import cell_side, centre, contains, mesh_corners
-from pipeline.live.recognition import agreement
+from pipeline.live.recognition import SAME_PUZZLE, agreement
 from pipeline.live.tracks import Track
 
 _SAME_CELLS = 0.5  # cells. Two meshes whose nodes are all nearer than this divide the board alike.
@@ -29,21 +29,31 @@ def overlap(one: Track, other: Track) -> bool:
     return contains(corners, centre(other_corners)) or contains(other_corners, centre(corners))
 
 
-def have_same_cells(one: Track, other: Track) -> bool:
+def _have_same_cells(one: Track, other: Track) -> bool:
     return one.reading.tokens == other.reading.tokens and _distance(one, other) < _SAME_CELLS
 
 
+def is_same_board(new: Track, old: Track) -> bool:
+    """Whether the new one carries on from the old. If that has lost its hold, only their contents can tell."""
+    if old.in_view and old.trace.game.following:
+        return _have_same_cells(new, old) and not is_another_puzzle(new, old)
+    return agreement(old.reading, new.reading) >= SAME_PUZZLE
+
+
 def is_another_puzzle(new: Track, old: Track) -> bool:
-    """Whether the same cells surely hold something else now. How well the old one was read is then beside the point."""
-    is_clear = new.trust.convincing and have_same_cells(new, old)
-    return is_clear and agreement(old.reading, new.reading) < _ANOTHER_PUZZLE
+    """Whether the place surely holds something else. How well the old one was read is then beside the point."""
+    if not new.trust.convincing:
+        return False
+    if new.trace.game is not old.trace.game:
+        return True
+    return _have_same_cells(new, old) and agreement(old.reading, new.reading) < _ANOTHER_PUZZLE
 
 
 def is_better(new: Track, old: Track) -> bool:
     """Of equals the old one stays unless the new one has more to offer, since each change makes the overlay jump."""
     if _merit(new) != _merit(old):
         return _merit(new) > _merit(old)
-    if not have_same_cells(new, old):
+    if not _have_same_cells(new, old):
         return new.trust.quality > old.trust.quality
     sees_more = not _unseen_when_found(old) <= _unseen_when_found(new)
     has_other_rules = new.reading.looks.ruling != old.reading.looks.ruling

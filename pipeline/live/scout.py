@@ -10,10 +10,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Gray
+from pipeline.core.arrays import Floats, Gray, Points
 from pipeline.core.findings import Findings
 from pipeline.core.game import Game
-from pipeline.core.geometry import scaling
+from pipeline.core.geometry import scaling, transform
 from pipeline.core.parameters import Settings
 from pipeline.core.search import MOST_RUNS
 from pipeline.live.frames import VideoFrame
@@ -27,8 +27,9 @@ _THUMBNAIL_WIDTH = 160
 _SMOOTHING = (3, 3)
 _SURROUNDINGS = (7, 7)
 _LEAST_DETAIL = 6  # grey levels from its surroundings, at a pixel that could be part of a board
-_LEAST_CHANGE = 12  # grey levels
-_NEW_SHARE = 0.004  # of the frame: about the detail in a small board's last row
+_SLACK = np.ones((3, 3), np.uint8)  # What is off the board's plane moves a little differently, and is not new for that.
+_LEAST_CHANGE = 8  # grey levels
+_NEW_SHARE = 0.003  # of the frame: about the detail in a small board's last row
 
 
 class Urgency(IntEnum):
@@ -105,7 +106,8 @@ class Scout:
         self._frames_since = []
         return report
 
-    def is_due(self, frame: VideoFrame, urgency: Urgency) -> bool:
+    def is_due(self, frame: VideoFrame, urgency: Urgency, known: Sequence[Points]) -> bool:
+        """`known` are the corners of the boards in which a search has nothing more to find."""
         if self.busy:
             return False
         if self._searched is None:
@@ -115,11 +117,11 @@ class Scout:
         if self._frames_waited >= urgency:
             return True
         time_to_look_round = self._frames_waited % Urgency.FOR_NEWCOMERS == 0
-        return time_to_look_round and _shows_something_new(frame, self._searched, self._motion)
+        return time_to_look_round and _shows_something_new(frame, self._searched, self._motion, known)
 
 
-def _shows_something_new(frame: VideoFrame, searched: VideoFrame, motion: Floats) -> bool:
-    """Whether it has detail that the searched frame, moved with the scene, does not account for."""
+def _shows_something_new(frame: VideoFrame, searched: VideoFrame, motion: Floats, known: Sequence[Points]) -> bool:
+    """Whether, beside the known boards, it has detail that the searched frame did not have there."""
     if frame.image.shape != searched.image.shape:
         return True
     now = _thumbnail(frame)
@@ -127,8 +129,13 @@ def _shows_something_new(frame: VideoFrame, searched: VideoFrame, motion: Floats
     in_thumbnail = shrinking @ motion @ np.linalg.inv(shrinking)
     before = cv2.warpPerspective(_thumbnail(searched), in_thumbnail, now.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
     has_detail = cv2.absdiff(now, cv2.blur(now, _SURROUNDINGS)) > _LEAST_DETAIL
-    has_changed = cv2.absdiff(now, before) > _LEAST_CHANGE
-    return bool((has_detail & has_changed).mean() > _NEW_SHARE)
+    darker = cv2.subtract(cv2.erode(before, _SLACK), now)
+    lighter = cv2.subtract(now, cv2.dilate(before, _SLACK))
+    has_changed = np.maximum(darker, lighter) > _LEAST_CHANGE
+    is_new = (has_detail & has_changed).astype(np.uint8)
+    for corners in known:
+        cv2.fillConvexPoly(is_new, transform(shrinking, corners).round().astype(np.int32), (0,))
+    return bool(is_new.mean() > _NEW_SHARE)
 
 
 def _thumbnail(frame: VideoFrame) -> Gray:

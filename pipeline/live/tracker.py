@@ -16,7 +16,7 @@ from pipeline.live.frames import VideoFrame
 from pipeline.live.hints import FOR_A_CAMERA, Wording, hint_for
 from pipeline.live.places import corrections_of, fixed_outlines, on_mesh, to_fixed_places
 from pipeline.live.recognition import Register
-from pipeline.live.rivalry import have_same_cells, is_another_puzzle, is_better, overlap
+from pipeline.live.rivalry import is_another_puzzle, is_better, is_same_board, overlap
 from pipeline.live.scout import Report, Scout, Urgency
 from pipeline.live.tracks import RerunTrack, Track, track_of
 from pipeline.render.overlay import draw_overlay
@@ -127,7 +127,8 @@ class Tracker:
         self._scout.note(frame, motion=self._follow(frame))
         urgency = self._urgency()
         self._let_go([track for track in self._tracks if track.ended])
-        if self._scout.is_due(frame, urgency):
+        known = [mesh_corners(track.mesh) for track in self._tracks if track.was_found_ok]
+        if self._scout.is_due(frame, urgency, known):
             self._scout.start(frame, self._repeats > 0, self._games_to_try(), self._settings)
         if report := self._scout.collect():
             self._take_report(report, frame)
@@ -151,9 +152,16 @@ class Tracker:
         return min((_urgency_of(track) for track in self._tracks), default=Urgency.SOON)
 
     def _games_to_try(self) -> list[Game]:
-        """As in a picture, a board that is convincing rules the other games out."""
-        convinced = [track.trace.game for track in self._tracks if track.trust.convincing]
-        return convinced[:1] or self._games
+        """A board without concerns settles the game. Otherwise it may belong to one that has precedence."""
+        if not self._tracks:
+            return self._games
+        main = self._tracks[0]
+        game = main.trace.game
+        if main.was_found_ok:
+            return [game, *(other for other in self._games if other is not game and _is_outdated(main))]
+        if main.trust.convincing and not _is_outdated(main):
+            return self._games[: self._games.index(game) + 1]
+        return self._games
 
     def _take_report(self, report: Report, frame: VideoFrame) -> None:
         findings = report.findings
@@ -172,21 +180,22 @@ class Tracker:
 
     def _take_up(self, found: Track) -> None:
         """A board that a search has found is a newcomer, or else it is the rival of the tracks in its place."""
-        self._let_go([track for track in self._tracks if overlap(track, found) and _gives_way(track, found)])
-        rivals = [track for track in self._tracks if overlap(track, found)]
-        if not rivals and not found.trust.stands_alone and any(_is_established(track) for track in self._tracks):
+        in_its_place = [track for track in self._tracks if overlap(track, found)]
+        rivals = [track for track in in_its_place if not _gives_way(track, found)]
+        missing = [track for track in self._tracks if not track.in_view]
+        older = next((track for track in (*in_its_place, *missing) if is_same_board(found, track)), None)
+        is_newcomer = not in_its_place and not older
+        if is_newcomer and not found.trust.stands_alone and any(map(_is_established, self._tracks)):
             return  # a neighbour that is cut off
 
-        older = next((track for track in rivals if have_same_cells(track, found)), None)
         if older:
             found.number = older.number
-            found.inherit(older)
             found.correct(self._corrections)
+            found.inherit(older)
         if found.ended or not all(is_better(found, rival) for rival in rivals):
             return
-        if older:
-            self._tracks.remove(older)
-        self._let_go([rival for rival in rivals if rival is not older])
+        self._tracks = [track for track in self._tracks if track is not older]
+        self._let_go([track for track in in_its_place if track is not older])
         if not older:
             found.number = self._register.number_for(found.reading)
             found.correct(self._corrections)

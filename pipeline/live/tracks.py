@@ -4,12 +4,12 @@ It begins with the run that found the board. Its reading stays in that run's pic
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from pipeline.core.arrays import Bools, Points, positions_where
+from pipeline.core.arrays import Bools, Points, Position, positions_where
 from pipeline.core.concerns import Concern
 from pipeline.core.corrections import Correction
 from pipeline.core.following import CellScores, Following
@@ -46,13 +46,18 @@ class Track(ABC):
         self.trust: Trust = assess(self.reading)
         self._first_mesh = mesh_of(trace.reading.outlines)
         first_frame = VideoFrame(trace.image)
-        self._follower = Follower(first_frame, self._first_mesh)
+        self._follower = Follower(first_frame, self._first_mesh, unseen=self._mask_of(self.reading.board.unseen))
         self._as_read = Appearance(first_frame, self._first_mesh)  # in the last frame that its reading allows for
         self._frames_missed = 0
 
     @property
     def in_view(self) -> bool:
         return not self.ended and self._frames_missed == 0
+
+    @property
+    def was_found_ok(self) -> bool:
+        """Whether the run that found it had no concerns."""
+        return self.trace.reading is not None and self.trace.reading.status == "ok"
 
     @property
     def mesh(self) -> Points:
@@ -110,6 +115,12 @@ class Track(ABC):
     @abstractmethod
     def _read_again(self) -> None: ...
 
+    def _mask_of(self, positions: Iterable[Position]) -> Bools:
+        mask = np.zeros(self.reading.shape, bool)
+        for position in positions:
+            mask[position] = True
+        return mask
+
     def _take(self, reading: Reading) -> None:
         self.reading = reading
         self.trust = assess(reading)
@@ -120,7 +131,7 @@ class RerunTrack(Track):
 
     def __init__(self, trace: Trace) -> None:
         super().__init__(trace)
-        self._changed: Bools = np.zeros(self.reading.shape, bool)
+        self._changed: Bools = self._mask_of(())
 
     def inherit(self, older: Track) -> None:
         """A run stands alone."""
@@ -151,7 +162,7 @@ class ScoredTrack(Track):
         self._following = following
         self._evidence = Evidence.of(following.scores_of(trace))
         self._evidence_read = self._evidence  # the one that the reading was made from
-        self._disputed: Bools = np.zeros(self.reading.shape, bool)  # by the last frame that was scored
+        self._disputed: Bools = self._mask_of(())  # by the last frame that was scored
         self._frames_unscored = 0
 
     def inherit(self, older: Track) -> None:
@@ -159,7 +170,7 @@ class ScoredTrack(Track):
             return
         own_scores = self._evidence.scores
         if not older._evidence.disputed_by(own_scores).any():
-            nothing = np.zeros(self.reading.shape, bool)
+            nothing = self._mask_of(())
             self._evidence = older._evidence.with_view(own_scores, ignored=nothing, rewritten=nothing)
             self._read_again()
 
@@ -198,10 +209,7 @@ class ScoredTrack(Track):
 
     def _corrected(self) -> Bools:
         """A person has had the last word on these, most likely because the classifier wavers."""
-        corrected = np.zeros(self.reading.shape, bool)
-        for position, cell in self.reading.cells.items():
-            corrected[position] = cell.origin == "corrected"
-        return corrected
+        return self._mask_of(position for position, cell in self.reading.cells.items() if cell.origin == "corrected")
 
     def _read_again(self) -> None:
         self._evidence_read = self._evidence

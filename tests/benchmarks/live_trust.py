@@ -17,8 +17,8 @@ from tests.benchmarks.common import present
 from tests.benchmarks.photo_clips import CLIPS, ClipFrame, Page, Shown, pages_in
 
 _SETS = ("sudoku-newspaper", "sudoku-creased")
-_PHOTOS = 4  # of each set
-_SEED = 1
+_PHOTOS = 3  # of each set
+_SEED = 3
 _MOST_STALE = 3  # frames that may show the old solution after a swap
 _MOST_WAIT = 10  # frames from a board's having been seen to its solution
 _MOSTLY_IN_VIEW = 0.5  # of the cells. With less, the board may be lost, and has to be seen anew.

@@ -1,6 +1,7 @@
 import re
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -77,18 +78,29 @@ def test_a_puzzle_swapped_in_place_never_gets_the_old_solution(other):
     assert solutions(tracker, frames(other, 2)) == [other.solution] * 2
 
 
+@cache
 def with_a_3_as_8():
     row, column = next(place for place in np.ndindex(9, 9) if PUZZLE.givens[place[0]][place[1]] == "3")
     return photo_of(Sheet(PUZZLE.sheet({(row, column): "8"}).cells, (3, 3))).image
 
 
-def test_one_other_given_drops_the_solution_without_waiting_for_a_search():
+@pytest.mark.parametrize("contrast", [1, 0.15])
+def test_one_other_given_drops_the_solution_without_waiting_for_a_search(contrast):
+    first, twin = (
+        cv2.addWeighted(image, contrast, EMPTY, 1 - contrast, 0) for image in (photo().image, with_a_3_as_8())
+    )
     executor = HeldExecutor()
     tracker = sudoku_tracker(executor=executor)
-    tracker.feed(photo().image)
+    tracker.feed(first)
     executor.finish()
-    assert solutions(tracker, frames(PUZZLE, 2)) == [PUZZLE.solution] * 2
-    assert solutions(tracker, filmed([with_a_3_as_8()] * 3))[1:] == [None, None]
+    assert solutions(tracker, filmed([first] * 2)) == [PUZZLE.solution] * 2
+    assert solutions(tracker, filmed([twin] * 3))[1:] == [None, None]
+
+
+def test_what_was_seen_outlasts_a_frame_in_which_the_board_is_lost():
+    covered = with_finger(photo().image, 1.5, width=110)
+    shown = solutions(sudoku_tracker(), filmed([moved(photo().image, -120), moved(covered, 120)]))
+    assert shown == [PUZZLE.solution] * 2
 
 
 def test_a_board_that_moves_far_during_a_slow_search_is_caught_up_with():
@@ -209,11 +221,23 @@ def test_minesweepers_advice_goes_at_a_move_and_comes_back_with_the_next_search(
     assert after.reading.board.safe == before.reading.board.safe != ()
 
 
-def test_a_users_game_of_plain_cells_is_read_again_only_when_it_changes(searches):
+def lights_out():
     example = {}
     guide = Path(__file__).parents[3] / "docs/adding-a-game.md"
     exec(re.search(r"```python\n(.*?)```", guide.read_text(), re.S)[1], example)
-    tracker = Tracker([example["LIGHTS"]])
+    return example["LIGHTS"]
+
+
+def test_a_doubtful_board_of_another_game_does_not_keep_a_sudoku_from_being_found():
+    tracker = Tracker([GAMES["sudoku"], lights_out()])
+    half_lit = EMPTY.copy()
+    half_lit[:50] = 255
+    assert [(board.game.name, board.reading.status) for board in tracker.feed(half_lit).boards] == [("lights", "check")]
+    assert [board.game.name for board in tracker.feed(photo().image).boards] == ["sudoku"]
+
+
+def test_a_users_game_of_plain_cells_is_read_again_only_when_it_changes(searches):
+    tracker = Tracker([lights_out()])
     lamps = np.zeros((5, 5, 3), np.uint8)
     messages = []
     for lamp in ((0, 0), (2, 3)):
