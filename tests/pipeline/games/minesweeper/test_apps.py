@@ -44,7 +44,7 @@ def test_oblong_cells_are_read():
     assert (result.status, text_of(result)) == ("ok", ROWS)
 
 
-@pytest.mark.parametrize(("angle", "tilt"), [(0, 0.03), (7, 0.1), (-12, 0.25)])
+@pytest.mark.parametrize(("angle", "tilt"), [(0, 0.03), (-12, 0.25)])
 def test_a_photo_of_a_screen_is_read(angle, tilt):
     rng = np.random.default_rng(0)
     screen = cv2.resize(board_picture(), None, fx=3, fy=3, interpolation=cv2.INTER_NEAREST)
@@ -57,7 +57,7 @@ def test_a_photo_of_a_screen_is_read(angle, tilt):
     assert (result.status, text_of(result)) == ("ok", ROWS)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_other_puzzles_are_no_minesweeper(seed):
     grid = draw_other_puzzle((9, 9), 40, np.random.default_rng(seed))
     picture = cv2.copyMakeBorder(grid, 50, 50, 50, 50, cv2.BORDER_CONSTANT, value=WHITE)

@@ -1,5 +1,7 @@
 """What is covered or cut off is unseen, and advice holds whatever it hides."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from pipeline.core.corrections import Correction
 from pipeline.core.geometry import centre
 from pipeline.games.minesweeper.looks.classic import classic_cell
 from pipeline.games.minesweeper.looks.skins import load_skin
+from pipeline.games.minesweeper.stages.visibility import VisibilityParams, visibility
 from tests.pipeline.games.minesweeper.test_minesweeper import MINED, ROWS, classic, corners_of, trace_of
 
 FRAME = 40
@@ -159,6 +162,26 @@ def test_the_thresholds_can_be_tuned():
     thumb(image)
     assert not read(image, **{"visibility.partly": 1, "visibility.wholly": 1}).boards[0].unseen
     assert trace_of(board_picture(), {"visibility.beyond": 0}).value("name.edges") == "open"
+
+
+@pytest.mark.parametrize(
+    ("share", "marked", "unseen"),
+    [
+        pytest.param(0.5, np.s_[:0], False, id="a copy"),
+        pytest.param(0.9, np.s_[:0], True, id="a cover in the tiles' colour"),
+        pytest.param(0.2, np.s_[-9:], True, id="no copy"),
+    ],
+)
+def test_a_suspected_cell_is_seen_if_it_has_the_pixels_of_a_clear_one(share, marked, unseen):
+    trace = trace_of(board_picture())
+    cells = trace.output("cells")
+    crops = cells.crops.copy()
+    crops[0][marked] = 255
+    covered = np.zeros(TOKENS.shape)
+    covered[0, 0] = share
+    suspected = replace(cells, crops=crops, survey=replace(cells.survey, covered=covered))
+    others = [trace.output(stage) for stage in ("read", "lattice", "source")]
+    assert visibility(suspected, *others, VisibilityParams()).visibility.unseen[0, 0] == unseen
 
 
 def test_a_pressed_or_highlighted_cell_is_no_cover():
