@@ -1,13 +1,16 @@
 """Why a cell was repaired. The classifier's own choice is put back, to see which rule it breaks."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from pipeline.core.arrays import Bools, Ints, Position, positions_where
 from pipeline.core.contests import Cause, overruled_in
 from pipeline.core.reading import Reading
 from pipeline.core.sentences import name_positions
-from pipeline.games.minesweeper.rules import CLOSED, contradictions, count_around
-from pipeline.games.minesweeper.tokens import HIDDEN, INDEX, ZERO
+from pipeline.games.minesweeper.rules import CLOSED, contradictions, unspread_zeros
+from pipeline.games.minesweeper.tokens import HIDDEN, INDEX
 
 _CELLS_NAMED = 3
 
@@ -21,9 +24,12 @@ def explain_repair(reading: Reading, position: Position) -> Cause:
         if board[other] == board[position] and overruled_in(reading.cells[other]) == token:
             as_read[other] = INDEX[token]
 
-    rules = {
+    unseen = np.zeros(board.shape, bool)
+    for covered in reading.board.unseen:
+        unseen[covered] = True
+    rules: dict[str, Callable[[Ints], Bools]] = {
         "A number counts the mines around it.": _miscounts,
-        "The game opens every cell around a zero.": _zeros_beside_hidden,
+        "The game opens every cell around a zero.": partial(unspread_zeros, unseen=unseen),
     }
     for rule, breaches in rules.items():
         broken = positions_where(breaches(as_read) & ~breaches(board))
@@ -38,8 +44,3 @@ def _miscounts(board: Ints) -> Bools:
     """The numbers that fail whatever lies beyond the picture."""
     with_a_hidden_rim = np.pad(board, 1, constant_values=INDEX[HIDDEN])
     return contradictions(with_a_hidden_rim, CLOSED)[1:-1, 1:-1]
-
-
-def _zeros_beside_hidden(board: Ints) -> Bools:
-    breaches: Bools = (board == INDEX[ZERO]) & (count_around(board == INDEX[HIDDEN]) > 0)
-    return breaches
