@@ -24,7 +24,7 @@ FLOORS = {
     "sudoku-handwritten": Limits(least={"right": 80}, most={"silent": 0, "flagged": 4}),
     "sudoku-variants": Limits(least={"right": 28}, most={"silent": 0, "flagged": 6}),
     "sudoku-video": Limits(least={"right_percent": 99}, most={"wrong_frames": 0, "misplaced": 0}),
-    "minesweeper": Limits(least={"right": 26}, most={"silent": 0, "flagged": 5}),
+    "minesweeper": Limits(least={"right": 26}, most={"silent": 0, "flagged": 4}),
     "minesweeper-apps": Limits(least={"right": 6}, most={"silent": 0, "flagged": 4}),
     "beacon": Limits(least={"right": 7}, most={"silent": 0, "flagged": 3}),
 }
@@ -35,7 +35,7 @@ MISHAP_SEED = 1
 MISHAP_FLOORS = {
     "sudoku-newspaper": Limits(least={"answered": 4}, most={"silent": 0, "misled": 0}),
     "sudoku-wild": Limits(least={"answered": 4}, most={"silent": 0, "misled": 0}),
-    "minesweeper": Limits(least={"answered": 22}, most={"silent": 0, "misled": 0}),
+    "minesweeper": Limits(least={"answered": 26}, most={"silent": 0, "misled": 0}),
 }
 
 
