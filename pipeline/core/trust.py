@@ -20,6 +20,7 @@ from pipeline.core.reading import Cell, Reading, Status
 _NO_GUESS = 0.0
 _SECOND_LOOK = 1.1  # another way to find the lines, but no other size or turn
 _CLOSER_LOOK = 1.7  # also another outline from those lines, since a cover can spoil the first
+_OTHER_SCALES = 2.6  # also the lines at other scales, since cells that are cut askew look covered
 _ANY_GUESS = math.inf
 
 _FEW_DOUBTS = 2
@@ -44,7 +45,7 @@ _EFFECTS: dict[Kind, _Effect] = {
     "broken_rule": _Effect(False, _ANY_GUESS),
     "wrong_correction": _Effect(False, _NO_GUESS),
     "no_answer": _Effect(False, _ANY_GUESS),
-    "unsure_answer": _Effect(False, _SECOND_LOOK),
+    "unsure_answer": _Effect(False, _OTHER_SCALES),
     "layout": _Effect(False, _ANY_GUESS),
     "pose": _Effect(True, _ANY_GUESS),
     "other": _Effect(True, _NO_GUESS),

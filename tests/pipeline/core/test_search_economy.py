@@ -59,3 +59,8 @@ def test_a_refused_grid_gets_no_more_guesses_beside_a_settled_board():
 def test_a_wrong_correction_does_not_make_a_poor_reading_the_better_one():
     game, _ = looking_at(board("wrong_correction"), board("doubtful", side=44), guesses=ways(1))
     assert search(game, IMAGE).main.reading.board.concerns[0].kind == "wrong_correction"
+
+
+def test_a_board_that_looks_too_covered_to_answer_is_sought_at_other_scales():
+    game, _ = looking_at(board("covered", "unsure_answer"), HERE, guesses=[Guess({"look.way": 1}, 2.5, at=(20, 20))])
+    assert search(game, IMAGE).main.status == "ok"
