@@ -60,7 +60,7 @@ def test_wildcards_are_expanded_where_the_shell_has_not(folder, capsys):
 
 
 def test_a_pool_on_windows_has_no_more_workers_than_it_allows(monkeypatch):
-    monkeypatch.setattr("pipeline.tuning.processes.ProcessPoolExecutor", lambda workers, *_: workers)
+    monkeypatch.setattr("pipeline.tuning.processes._Pool", lambda workers, *_: workers)
     assert process_pool(128) == 128
     with monkeypatch.context() as patch:
         patch.setattr("sys.platform", "win32")
