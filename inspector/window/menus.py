@@ -52,6 +52,8 @@ class Menus:
             action.setIconVisibleInMenu(not checkable)  # It would take the place of the tick.
         if short is not None:
             _shorten(action, short)
+        elif text.endswith("…"):
+            action.setIconText(_plain(text))  # Older versions of Qt would leave the dots on a button.
         if toolbar:
             self.toolbar.place(toolbar, action)
         if isinstance(menu, str):

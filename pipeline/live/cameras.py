@@ -26,6 +26,8 @@ class CameraRefusedError(InputError):
 
 def list_cameras() -> dict[int, str]:
     """The cameras' names, by number. Empty also where the system can't list them."""
+    if not hasattr(cv2.videoio_registry, "enumerateDevices"):  # OpenCV 5.0, the newest for macOS 13 and 14
+        return {}
     names: dict[int, str] = {}
     for device in cv2.videoio_registry.enumerateDevices(cv2.CAP_ANY):
         names.setdefault(device.cam_idx, device.cam_name)

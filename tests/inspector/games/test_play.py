@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 import pipeline
 from models.training.generator.puzzles import make_puzzle
@@ -117,7 +117,7 @@ def test_several_solutions_show_where_they_differ_and_none_shows_the_givens_to_b
 
 def test_typing_into_a_blank_board(qtbot, window):
     made = make_puzzle(2, (2, 2))
-    window.typing_in.menu.actions()[0].menu().actions()[0].trigger()
+    window.typing_in.menu.findChild(QMenu).actions()[0].trigger()
     window.settle()
     for row, tokens in enumerate(made.givens):
         for column, token in enumerate(tokens):
