@@ -38,6 +38,8 @@ class MarkingLayer(QWidget):
         board.installEventFilter(self)
 
     def display(self, markings: Markings) -> None:
+        if markings == self._markings:  # Repainting a clear sheet repaints the board under it.
+            return
         self._markings = markings
         self._point_at(None)
         self.update()

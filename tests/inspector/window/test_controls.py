@@ -1,5 +1,7 @@
 """The settings must fit, and must not mislead."""
 
+from PySide6.QtWidgets import QApplication
+
 from inspector.panels.controls.slider import SliderControl
 from inspector.session.session import Session
 from inspector.state.snapshot import Snapshot
@@ -16,6 +18,16 @@ def test_every_stages_controls_fit_without_scrolling(window):
         lay_out(window.settings)
         assert window.settings.verticalScrollBar().maximum() == 0, stage.name
         assert window.settings.widget().width() <= window.settings.viewport().width()
+
+
+def test_a_run_that_reads_the_same_board_does_not_repaint_it(window, monkeypatch):
+    QApplication.processEvents()
+    painted = []
+    monkeypatch.setattr(window.result.board, "paint_cell", lambda *cell: painted.append(cell))
+    window.session.editor.set("threshold.offset", 6.0)
+    window.settle()
+    QApplication.processEvents()
+    assert window.session.shown.trace.value("threshold.offset") == 6 and not painted
 
 
 def test_what_the_finder_leaves_idle_is_greyed_out_with_the_reason(window):
