@@ -1,22 +1,29 @@
 """Icons, by their names in Material Design Icons 6, such as "printer-outline". `qta-browser` shows them as mdi6."""
 
+import json
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
 
-import qtawesome
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPalette, QPixmap, QPixmapCache
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPalette, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from inspector.window.theme import Role, colour
 
-_PREFIX = "mdi6"
-_FONT_FILE = "materialdesignicons6-webfont"
+_FONT = "materialdesignicons6-webfont"
+
+
+class _IconFont(NamedTuple):
+    family: str
+    codes: dict[str, str]  # of each icon's character, in hexadecimal
 
 
 @cache
 def icon(name: str, role: Role | None = None) -> QIcon:
     """An icon in the text's colour, or in a role's. It follows a change of theme."""
-    if name not in _fonts().charmap[_PREFIX]:
+    if name not in _font().codes:
         raise KeyError(f"There is no icon called {name!r}.")
     return QIcon(_Engine(name, role))
 
@@ -28,21 +35,25 @@ def glyph(name: str, size: QSize, ink: QColor) -> QPixmap:
     if not QPixmapCache.find(key, picture):
         picture = QPixmap(size)
         picture.fill(Qt.GlobalColor.transparent)
+        font = QFont(_font().family)
+        font.setPixelSize(max(min(size.width(), size.height()), 1))
         with QPainter(picture) as painter:
-            painter.setFont(_fonts().font(_PREFIX, max(min(size.width(), size.height()), 1)))
+            painter.setFont(font)
             painter.setPen(ink)
-            painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, _fonts().charmap[_PREFIX][name])
+            painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(_font().codes[name], 16)))
         QPixmapCache.insert(key, picture)
     return picture
 
 
 @cache
-def _fonts() -> qtawesome.IconicFont:
-    """Only the one font: `qtawesome.icon` would load all twelve at the start, and fix each icon's colour for good."""
-    _, files = qtawesome.get_fonts_info()
-    font = next(name for name in files if name.startswith(_FONT_FILE))
-    charmap = font.replace(_FONT_FILE, f"{_FONT_FILE}-charmap").replace(".ttf", ".json")
-    return qtawesome.IconicFont((_PREFIX, font, charmap))
+def _font() -> _IconFont:
+    """From qtawesome's files, without importing it: that would load all of Qt's classes, and twelve fonts."""
+    package = find_spec("qtawesome")
+    assert package and package.origin
+    folder = Path(package.origin).parent / "fonts"
+    font_id = QFontDatabase.addApplicationFontFromData(next(folder.glob(f"{_FONT}-*.ttf")).read_bytes())
+    codes = json.loads(next(folder.glob(f"{_FONT}-charmap-*.json")).read_bytes())
+    return _IconFont(QFontDatabase.applicationFontFamilies(font_id)[0], codes)
 
 
 class _Engine(QIconEngine):
