@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QEventLoop, QTimer
 
+from inspector.session.selection import OVERVIEW
 from inspector.window.app import make_application
 from inspector.window.main_window import Window
 from pipeline.core.parameters import AUTO, Parameter
@@ -59,11 +60,20 @@ def take_screenshots(window: Window) -> None:
     # The manual's walk: a reading fails, the stage at fault is found, and one setting mends it.
     window.open_path(SAMPLES / "speckled.jpg")
     _save_screenshot(window, "walk-1")
+    window.session.editor.set("threshold.method", "dark")
     window.session.selection.show_stage("cells")
     window.pane.tabs.setCurrentIndex(2)
     _save_screenshot(window, "walk-2")
     window.session.editor.set("cells.median", 3)
     _save_screenshot(window, "walk-3")
+
+    window.theme.choose("dark")
+    window.session.selection.show_stage(OVERVIEW)
+    window.open_path(SAMPLES / "started-by-hand.jpg")
+    _wait_until_idle(window)
+    assert window.session.reading
+    window.session.selection.select(next(at for at, cell in window.session.reading.cells.items() if cell.entry))
+    _save_screenshot(window, "correcting")
     window.close()
 
 
