@@ -294,6 +294,8 @@ def test_an_unexpected_exception_is_shown_with_details_and_the_window_carries_on
 
 
 def test_the_selection_keeps_its_place_in_the_picture_through_a_turn(window):
+    window.session.editor.set("outline.corners", window.session.reading.board.corners)  # Sideways, it may be refused.
+    window.settle()
     window.session.selection.select((0, 1))
     window.menus.actions["Turn the Board"].trigger()
     window.settle()

@@ -114,7 +114,7 @@ def reading_of(
     evidence: _LayoutEvidence | None = None,
     budget: Budget = FOR_PICTURE,
 ) -> Reading:
-    """The reading of a grid that is taken to be a Sudoku. Without `evidence`, its layout is not in question."""
+    """The reading of a grid that is taken to be a Sudoku. Without `evidence`, its place is not in question."""
     rules = printed.rules
     placed, set_aside = place_corrections(corrections, cells.outlines, symbols.tokens)
     typed = [position for position, correction in placed.items() if correction.token is not None]
@@ -139,6 +139,8 @@ def reading_of(
     ]
     if evidence:
         concerns += about_the_layout(board, evidence.boxed, cells.line_may_be_lost, evidence.unchecked_sides)
+    elif not board.solution:  # A person's word that it is a Sudoku says nothing of its size.
+        concerns += about_the_layout(board, printed.boxed, line_may_be_lost=False, unchecked=Sides())
     if evidence and cells.shaken and not printed.has_sharp_sums:  # A cage's dashes can pass for a streak.
         concerns.append(SHAKEN)
     if not symbols.upright:
