@@ -36,7 +36,8 @@ def objection_to_symbols(symbols: Symbols, cells: Cells, printed: PrintedRules, 
 
 def objection_to_board(board: SudokuBoard, printed: PrintedRules) -> str:
     """What speaks against a grid once the solver has had its turn."""
-    if board.verdict == "unique" or printed.boxed or printed.cages or len(board.cells) >= _USUAL_SIZE:
+    adds_up = printed.cages is not None and printed.cages.add_up  # Any small drawings may pass for a few sums.
+    if board.verdict == "unique" or printed.boxed or adds_up or len(board.cells) >= _USUAL_SIZE:
         return ""
     return "it has neither box lines nor one solution. Check the size"
 
