@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QAbstractSlider, QAbstractSpinB
 
 import pipeline
 from pipeline.core.board import label_rows
+from pipeline.core.views import TableView
 from tests.boards import PUZZLE, plain
 from tests.folders import labelled_folder, write_cases
 from tests.inspector.mouse import LEFT, on_canvas, pixels_of
@@ -160,7 +161,10 @@ def test_the_report_is_self_contained_and_a_name_stays_text(window, answer_dialo
     parser.handle_data = texts.append
     parser.feed((tmp_path / "report.html").read_text())
     sources = [attributes["src"] for _, attributes in tags if "src" in attributes]
-    assert len(sources) == sum(map(len, window.session.shown.views.values()))
+    views = [view for stage_views in window.session.shown.views.values() for view in stage_views]
+    tables = [view for view in views if isinstance(view, TableView)]
+    assert len(sources) == len(views) - len(tables)
+    assert all(table.title in " ".join(texts) for table in tables)
     assert all(source.startswith("data:image/") for source in sources) and "script" not in dict(tags)
     assert {"<script>alert(1)</script>.jpg", "threshold.offset", "onnxruntime", "row 9, col 9"} <= set(texts)
 

@@ -62,5 +62,6 @@ def test_a_wrong_correction_does_not_make_a_poor_reading_the_better_one():
 
 
 def test_a_board_that_looks_too_covered_to_answer_is_sought_at_other_scales():
-    game, _ = looking_at(board("covered", "unsure_answer"), HERE, guesses=[Guess({"look.way": 1}, 2.5, at=(20, 20))])
+    covered = board("covered", "unsure_answer", confidence=0.9)
+    game, _ = looking_at(covered, HERE, guesses=[Guess({"look.way": 1}, 2.5, at=(20, 20))])
     assert search(game, IMAGE).main.status == "ok"

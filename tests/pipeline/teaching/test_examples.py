@@ -15,7 +15,6 @@ from pipeline.core.teaching import Example
 from pipeline.files.examples import load_examples, save_examples
 from pipeline.games.sudoku.game import SUDOKU
 from pipeline.games.sudoku.stages import examples as examples_stage
-from pipeline.games.sudoku.stages.read import chances_in
 from pipeline.games.sudoku.stages.taught import Classifier, classifier_for
 from pipeline.presets import Preset, load_preset, save_preset
 from tests.boards import PUZZLE, plain
@@ -115,7 +114,7 @@ def test_the_cells_of_a_cut_off_board_stay_unseen(arabic):
 def test_later_frames_of_a_board_are_read_with_its_examples(arabic):
     image, made = script_board(3)
     trace = run(SUDOKU, image, {"read.examples": str(arabic)})
-    values = chances_in(trace.output("cells"), trace.output("read")).argmax(axis=1)
+    values = SUDOKU.following.score(trace, image, trace.output("cells").mesh).chances.argmax(axis=2).ravel()
     assert [trace.reading.tokens[value] for value in values] == list(np.ravel(made.givens))
 
 
