@@ -21,6 +21,7 @@ from pipeline.games.sudoku.solving.weighing import MISPRINT, weigh
 
 _IS_THERE = 0.15  # With less chance of holding any symbol, a cell is blank, whatever the rules would like.
 _CLEARLY_PRINTED = 0.02  # With less chance of being an entry, a wrong symbol is a misprint.
+_MOST_MISREAD = 0.33  # cells for each row. With more expected, a repair seldom finds the truth.
 _SURE_GIVEN = 0.95
 
 
@@ -60,10 +61,11 @@ def decide(
     """
     solver = MeteredSolver(rules, budget)
     as_read: Grid = tuple(chances.argmax(axis=1).tolist())
-    leeway = Leeway(plausible, as_read, whole)
     known_entry = entry == 1
     has_symbol = np.not_equal(as_read, 0)
     is_printed = has_symbol & (entry <= LIKELY)
+    expected_misreadings = float((1 - chances.max(axis=1)).sum())
+    leeway = Leeway(plausible, as_read, whole, hopeless=expected_misreadings > _MOST_MISREAD * rules.size)
     is_all_by_hand = is_printed.sum() < rules.size - 1 and not rules.cages  # A killer needs no givens.
 
     decision = None

@@ -21,6 +21,7 @@ from pipeline.games.sudoku.solving.solver import Solved
 _DEAREST_REPAIR = 14.0  # All changes together may make the reading at most e to this power less likely.
 _RIVAL_RANGE = 4.0  # Another proper reading that is e to this power less likely is not looked for.
 _MOST_WORK = 30_000  # A grid that is no Sudoku uses all of it, and one picture may offer many such.
+_WORK_IF_HOPELESS = 3_000
 _MOST_GRIDS = 1500  # Grids that wait in the queue cost no work, so they have a limit of their own.
 _CLOSE_CALL = math.log(10)  # The dearest other symbol that may settle several solutions, since a wrong one often does.
 
@@ -39,6 +40,7 @@ class Leeway(NamedTuple):
     plausible: float  # A cell may take another value only if that is at least this many times as likely as its best.
     as_read: Grid  # the best values, a player's entries included
     whole: bool  # whether every cell was seen
+    hopeless: bool = False  # So many symbols are unclear that no few changes will mend them all.
 
 
 class _Change(NamedTuple):
@@ -53,7 +55,7 @@ def proper_readings(chances: Floats, solver: MeteredSolver, leeway: Leeway) -> l
     """The likeliest proper reading and its close rivals, in that order; none if there is none within reach."""
     start: Grid = tuple(chances.argmax(axis=1).tolist())
     changes = _plausible_changes(chances, start, leeway.plausible)
-    work_limit = solver.work + _MOST_WORK
+    work_limit = solver.work + (_WORK_IF_HOPELESS if leeway.hopeless else _MOST_WORK)
     cost_limit = _DEAREST_REPAIR
     queue = [(0.0, start)]
     seen = {start}
