@@ -30,6 +30,7 @@ _ASSUMED_MISTAKES = 0.1
 _ASSUMED_ENTRIES = 2
 _WARINESS = 10  # A cell's confidence allows for this many times as many mistakes as the choice does.
 _MISSED_ENTRIES = 0.7  # So many of the cells that look blank are taken for entries that the classifier missed.
+_MOST_GIVEN = 0.6  # of the cells. Further givens are entries that could not be told from the print.
 _BLANK_SLOPE = 3  # With a third of the player's cells blank, one more blank is no surprise.
 _LEAST_BLANK_WEIGHT = 0.02  # A clear blank stays blank, even on a board that is otherwise full.
 
@@ -57,8 +58,10 @@ def choose_values(seen: Seen, weighed: Floats, reading: ProperReading, rules: Ru
     entries = ~is_given & ~looks_blank
     blanks = ~is_given & looks_blank
     wrong_symbol = _wrong_symbol_weight(seen.chances, entries, reading)
+    surplus_givens = max(int(is_given.sum() - _MOST_GIVEN * len(cells)), 0)
+    blank = _blank_weight(int(blanks.sum()), int(entries.sum()) + surplus_givens)
 
-    leaning = _leaning(weighed, reading, wrong_symbol, _blank_weight(blanks.sum(), entries.sum()))
+    leaning = _leaning(weighed, reading, wrong_symbol, blank)
     values = np.where(is_given, reading.givens, leaning.argmax(axis=1))
     stays = _stays_as_written(seen, values, rules) & ~is_given
     values = np.where(stays, seen.chances.argmax(axis=1), values)

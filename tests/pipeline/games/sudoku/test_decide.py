@@ -140,3 +140,9 @@ def test_little_work_goes_into_a_board_with_many_unclear_givens(monkeypatch):
     unclear = {cell: {0: 0.55, GIVENS[cell] % 9 + 1: 0.45} for cell in np.flatnonzero(GIVENS)[:16]}
     assert decided(unclear).solution is None
     assert len(solves) < 100
+
+
+def test_a_faint_symbol_is_taken_on_a_full_board_whose_entries_pass_for_print():
+    written = {cell: {SOLUTION[cell]: 1} for cell in BLANKS}
+    written[BLANK] = {0: 0.8, SOLUTION[BLANK]: 0.2}
+    assert decided(written).values == tuple(SOLUTION)
