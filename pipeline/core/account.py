@@ -9,6 +9,7 @@ from pipeline.core.attempts import Attempt
 from pipeline.core.contests import Cause, Contest, overruled_in
 from pipeline.core.findings import Findings
 from pipeline.core.game import Game
+from pipeline.core.parameters import name_setting
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Step, Trace
 from pipeline.core.sentences import count_of, name_position
@@ -51,6 +52,7 @@ def account_of(findings: Findings, trace: Trace, reading: Reading | None) -> lis
     sections = [
         Section("Concerns", _concerns(trace, reading)),
         Section(_REPAIRS, _repairs(trace.game, reading) if reading else []),
+        Section("Changed to read it", _guesses_kept(findings, trace)),
         Section(f"{count_of(len(findings.attempts), 'attempt')}, {findings.ms:.0f} ms", _attempts(findings)),
         Section("Choices", _choices(trace)),
     ]
@@ -103,6 +105,37 @@ def _repair(game: Game, reading: Reading, position: Position) -> Entry:
 
 def _spelt(token: str) -> str:
     return "empty" if token == "." else token
+
+
+def _guesses_kept(findings: Findings, trace: Trace) -> list[Entry]:
+    """The outcome of the search in short: each guess behind a reported board, and how it went without that guess."""
+    kept = findings.attempt_behind(trace)
+    if kept is None or not kept.kept:
+        return []
+    decided_by = {
+        key: Decided(step, contest) for step in trace.steps for contest in step.contests for key in contest.settings
+    }
+    entries = []
+    for key, value in kept.guesses.items():
+        heading = f"{name_setting(key)}: {value} {trace.game.parameters[key].unit}".replace(" °", "°").strip()
+        rival = _nearest_without(key, kept, findings.attempts)
+        entries.append(Entry(heading, _how_it_went(rival) if rival else "", choice=decided_by.get(key)))
+    return entries
+
+
+def _nearest_without(key: str, kept: Attempt, attempts: Sequence[Attempt]) -> Attempt | None:
+    """Of the lost attempts that did not guess at a setting, the first that differs least from the kept one."""
+    lost = [attempt for attempt in attempts if attempt.game == kept.game and not attempt.kept]
+    without = [attempt for attempt in lost if key not in attempt.guesses]
+    return min(without, key=lambda attempt: len(attempt.guesses.items() ^ kept.guesses.items()), default=None)
+
+
+def _how_it_went(lost: Attempt) -> str:
+    """Only its message's first sentence, since the rest is advice that is no longer needed."""
+    outcome = lost.message.partition(". ")[0].removesuffix(".")
+    has_board = lost.status in ("ok", "check")
+    sentence = f"Without it, in attempt {lost.number}: {outcome}." if outcome else ""
+    return f"{sentence} {lost.fate}".strip() if has_board or not outcome else sentence
 
 
 def _attempts(findings: Findings) -> list[Entry]:

@@ -32,6 +32,10 @@ def test_a_sideways_board_is_explained_and_its_attempts_can_be_seen_and_pinned(q
     assert result.ms > result.trace.ms
     assert f"{result.ms:.0f} ms in {len(result.findings.attempts)} attempts" in window.status._time.text()
 
+    in_short = click(qtbot, window, "Turn in Warp")
+    assert in_short == "Turn in Warp: 90°\nWithout it, in attempt 1: The symbols are not upright."
+    assert window.pane.view.title == "Turn and mirror"
+
     assert "not upright" in click(qtbot, window, "Attempt 1: no guesses")
     assert window.why.bar.isVisible() and "Failed at the read stage" in window.why.label.text()
     assert (session.reading, session.shown.trace.value("warp.turn")) == (None, 0)
