@@ -21,14 +21,23 @@ _BORDER = 1.5  # of a tile that failed, or is under the pointer
 
 
 def describe_choices(step: Step) -> str:
-    """What a stage chose among named values, as in "size 9, box 3x3"."""
+    """What a stage chose among named values, as in "size 9, box 3x3".
+
+    A tile is narrow. So a switch is named only if it is on, and then first: "unshake, channel grey".
+    """
     parameters = declared(step.stage.params)
-    choices = [
-        f"{name.replace('_', ' ')} {value}{parameters[name].unit}"
-        for name, value in step.outcome.chosen.items()
-        if isinstance(parameters.get(name), Choice)
-    ]
-    return ", ".join(choices)
+    switched_on = []
+    others = []
+    for name, value in step.outcome.chosen.items():
+        parameter = parameters.get(name)
+        if not isinstance(parameter, Choice):
+            continue
+        words = name.replace("_", " ")
+        if set(parameter.options) != {"yes", "no"}:
+            others.append(f"{words} {value}{parameter.unit}")
+        elif value == "yes":
+            switched_on.append(words)
+    return ", ".join([*switched_on, *others])
 
 
 class Overview(QWidget):

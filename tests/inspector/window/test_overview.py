@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -18,6 +19,10 @@ def test_the_overview_has_the_pictures_and_the_list_the_times_until_a_stage_is_c
         return np.array(image.constBits(), np.uint8).reshape(48, 48, 4)
 
     assert describe_choices(window.session.shown.trace.step("projections")).startswith("size 9, box 3x3")
+    enhance = window.session.shown.trace.step("enhance")
+    assert describe_choices(enhance) == "channel grey"
+    unshaken = replace(enhance.outcome, chosen={**enhance.outcome.chosen, "unshake": "yes"})
+    assert describe_choices(replace(enhance, outcome=unshaken)) == "unshake, channel grey"
     assert (icon_of("warp")[..., 3] > 0).mean() < 0.2
     assert not window.stages.verticalScrollBar().isVisible()
 
