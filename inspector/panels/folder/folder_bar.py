@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QComboBox,
@@ -77,9 +77,9 @@ class FolderBar(QWidget):
         layout.addWidget(self.errors)
 
     def add_tools(self, actions: Sequence[QAction]) -> None:
-        """Put these at the end of the line, as icons."""
+        """Put these at the end of the line."""
         for action in actions:
-            tool = QToolButton(autoRaise=True)
+            tool = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             tool.setDefaultAction(action)
             self._top.addWidget(tool)
 
@@ -132,7 +132,8 @@ class FolderBar(QWidget):
         confirmed = sum(entry.confirmed for entry in entries)
         right = sum(1 for entry in entries if entry.judged and entry.right)
         score = f"Confirmed: {right} of {confirmed} right." if confirmed else "None is confirmed."
-        self.summary.setText(f"{count_of(doubtful, 'needs', 'need')} a look. {score}")
+        in_need = count_of(doubtful, "needs", "need") if doubtful else "None needs"
+        self.summary.setText(f"{in_need} a look. {score}")
 
     def _show_change(self) -> None:
         results = self._results
