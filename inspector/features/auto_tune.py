@@ -1,11 +1,11 @@
 """Having the settings tuned, for one picture or for a folder's confirmed ones."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QProgressDialog
 
+from inspector.features.folder import Folder
 from inspector.features.trials import trial_of
 from inspector.jobs.background import Background, Task
 from inspector.state.runs import Shown
@@ -23,17 +23,19 @@ class AutoTune(QObject):
 
     _progressed = Signal(int)  # percent, from the task's thread
 
-    def __init__(self, bench: Workbench, also_in: QMenu) -> None:
+    def __init__(self, bench: Workbench, folder: Folder, also_in: QMenu) -> None:
         super().__init__(bench)
         self._bench = bench
         self._session = bench.session
+        self._folder = folder
+        self._is_for_the_folder = False
         self.background = Background(self)
         self._dialog: QProgressDialog | None = None
         self._stop_asked = False
         menus = bench.menus
         picture = menus.add("Tune", "&Auto-Tune This Picture", self._tune_picture, "Ctrl+T", when=self._picture)
-        folder = menus.add("Tune", "Auto-Tune the Confirmed Pic&tures", self._tune_folder, when=self._labelled_folder)
-        also_in.addActions([picture, folder])
+        confirmed = menus.add("Tune", "Auto-Tune the Confirmed Pic&tures", self._tune_folder, when=folder.labelled)
+        also_in.addActions([picture, confirmed])
         self.background.yielded.connect(self._apply)
         self.background.finished.connect(self._close_dialog)
         self._progressed.connect(self._show_progress)
@@ -44,14 +46,6 @@ class AutoTune(QObject):
         shown = self._session.shown
         return shown if shown and shown.subject.is_still_picture else None
 
-    def _labelled_folder(self) -> Path | None:
-        """The folder of the picture on screen, if that has labels."""
-        shown = self._picture()
-        if shown is None or shown.subject.path is None:
-            return None
-        folder = shown.subject.path.parent
-        return folder if self._bench.labels.cases_in(folder) else None
-
     def _tune_picture(self) -> None:
         shown = self._picture()
         if shown is None:
@@ -61,19 +55,21 @@ class AutoTune(QObject):
             trial = trial_of(shown, self._bench.labels, self.background)
             yield autotune([trial], trial.settings, each, self._carry_on)
 
+        self._is_for_the_folder = False
         self._start(task, pictures=1)
 
     def _tune_folder(self) -> None:
-        folder = self._labelled_folder()
+        folder = self._folder.labelled()
         if folder is None:
             return
-        now = self._session.editor.now
+        preset = self._folder.preset()
         cases = self._bench.labels.cases_in(folder)
-        trials = [Trial(folder / name, now.game, case=case) for name, case in cases.items()]
+        trials = [Trial(folder / name, preset.game, case=case) for name, case in cases.items()]
 
         def task(each: Mapper[Tried]) -> Iterator[Tuned]:
-            yield autotune(trials, now.tuning, each, self._carry_on)
+            yield autotune(trials, preset.settings, each, self._carry_on)
 
+        self._is_for_the_folder = True
         self._start(task, pictures=len(trials))
 
     def _start(self, task: Task, pictures: int) -> None:
@@ -113,6 +109,8 @@ class AutoTune(QObject):
     def _apply(self, tuned: Tuned) -> None:
         editor = self._session.editor
         new_values = {key: new for key, (_old, new) in tuned.changes.items()}
+        if self._is_for_the_folder:  # A value that this picture already has as its own would not count as a change.
+            self._folder.adopt(key for key, new in new_values.items() if editor.opened.settings.get(key) == new)
         editor.edit(editor.now.with_settings(new_values))
         message = f"Auto-tune: {tuned.describe(name_setting)}"
         if tuned.changes:

@@ -14,6 +14,7 @@ from inspector.state.folder_settings import FolderSettings
 from inspector.state.snapshot import Snapshot
 from inspector.window.workbench import Workbench
 from pipeline.files.errors import explain
+from pipeline.presets import Preset
 from pipeline.tuning.trials import Trial
 
 _QUIET_MS = 500  # How long after the last edit the folder is read again.
@@ -40,13 +41,10 @@ class Folder(QObject):
         menus = self._bench.menus
         step = self.bar.strip.step
         menus.add("File", "Open &Folder…", self._ask, "Ctrl+Shift+O")
-        menus.add(
-            "File", "&Next Picture", partial(step, 1), "Ctrl+PgDown", when=lambda: self.path, icon="chevron-right"
-        )
-        menus.add(
-            "File", "Pr&evious Picture", partial(step, -1), "Ctrl+PgUp", when=lambda: self.path, icon="chevron-left"
-        )
-        menus.add("File", "&Close Folder", self.close, when=lambda: self.path, icon="close")
+        add_tool = partial(menus.add, "File", when=lambda: self.path, short="")
+        add_tool("&Next Picture", partial(step, 1), "Ctrl+PgDown", icon="chevron-right")
+        add_tool("Pr&evious Picture", partial(step, -1), "Ctrl+PgUp", icon="chevron-left")
+        add_tool("&Close Folder", self.close, icon="close")
 
     def _connect(self) -> None:
         self.bar.strip.chosen.connect(self._open_picture)
@@ -96,11 +94,25 @@ class Folder(QObject):
             Trial(entry.path, preset.game, preset.settings, case_of(entry.path)) for entry in self.scan.results.entries
         ]
 
+    def labelled(self) -> Path | None:
+        """The folder of the picture on screen, if that has labels. It need not be open."""
+        shown = self._session.shown
+        if shown is None or not shown.subject.is_still_picture or shown.subject.path is None:
+            return None
+        folder = shown.subject.path.parent
+        return folder if self._bench.labels.cases_in(folder) else None
+
+    def preset(self) -> Preset:
+        """What the pictures beside the one on screen are read with: the open folder's settings, or else its tuning."""
+        now = self._session.editor.now
+        return self.settings.preset if self.path else Preset(now.game, now.tuning)
+
     def adopt(self, keys: Iterable[str]) -> None:
         """Let the whole folder take these settings when they are next changed, also those that mend one picture."""
         opened = self._session.editor.opened
         as_yet = {key: opened.settings.get(key) for key in keys}
         self._before = self._before.holding(as_yet)
+        self._follow_edit()  # No edit follows if the picture already has the new values as its own.
 
     def _ask(self) -> None:
         if name := QFileDialog.getExistingDirectory(self._bench, "Open Folder"):

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QProgressDialog
 
+from inspector.features.folder import Folder
 from inspector.jobs.background import Background
 from inspector.window.workbench import Workbench
 from pipeline.core.sentences import count_of
@@ -24,34 +25,28 @@ class Learning(QObject):
 
     _advanced = Signal()  # by one reading, from the task's thread
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, folder: Folder) -> None:
         super().__init__(bench)
         self._bench = bench
         self._session = bench.session
+        self._folder = folder
         self.background = Background(self)
         self._dialog: QProgressDialog | None = None
         self._inputs: list[Path] = []  # which the examples must not overwrite
-        action = bench.menus.add("Tune", "L&earn from Confirmed Pictures…", self._start, when=self._labelled_folder)
+        action = bench.menus.add("Tune", "L&earn from Confirmed Pictures…", self._start, when=folder.labelled)
         action.setToolTip("Keep their cells as examples, by which cells that look like them are read")
         self.background.yielded.connect(self._finish)
         self.background.finished.connect(self._close_dialog)
         self._advanced.connect(self._show_progress)
         bench.closing.connect(self.background.close)
 
-    def _labelled_folder(self) -> Path | None:
-        shown = self._session.shown
-        if shown is None or not shown.subject.is_still_picture or shown.subject.path is None:
-            return None
-        folder = shown.subject.path.parent
-        return folder if self._bench.labels.cases_in(folder) else None
-
     def _start(self) -> None:
-        folder = self._labelled_folder()
+        folder = self._folder.labelled()
         if folder is None:
             return
-        now = self._session.editor.now
+        preset = self._folder.preset()
         cases = [case for case in self._bench.labels.cases_in(folder).values() if "video" not in case.get("tags", [])]
-        trials = [Trial(folder / case["file"], now.game, now.tuning, case) for case in cases]
+        trials = [Trial(folder / case["file"], preset.game, preset.settings, case) for case in cases]
         self._inputs = [folder / TRUTH, *(trial.path for trial in trials)]
 
         def task(each: Mapper[Any]) -> Iterator[Learned | InputError]:

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 from PIL import Image
 
 from inspector.state.snapshot import Snapshot
@@ -38,3 +40,24 @@ def test_a_picture_keeps_its_own_settings_and_the_saved_preset_is_what_the_folde
     save_preset(preset, pinning := Preset(settings={"projections.size": 9}))
     use("Load Preset")
     qtbot.waitUntil(lambda: window.folder.scan.preset == pinning)
+
+
+def test_tuning_and_learning_start_from_the_folders_settings_and_not_the_pictures_own(
+    open_window, picture, tmp_path, monkeypatch
+):
+    tasks = []
+    monkeypatch.setattr("inspector.jobs.background.Background.start", lambda _self, task: tasks.append(task))
+    monkeypatch.setattr("inspector.features.auto_tune.autotune", lambda _trials, settings, *_: settings)
+    monkeypatch.setattr("inspector.features.learning.learn", lambda trials, *_: trials[0].settings)
+    saved_work(file_subject(picture).key).save(Snapshot(settings={"blur.kernel": 5}))
+    window = open_window(tmp_path)
+    window.menus.actions["Confirm"].trigger()
+    window.session.editor.set("cells.median", 3)
+    window.settle()
+    for name in ("Learn from Confirmed Pictures", "Auto-Tune the Confirmed Pictures"):
+        window.menus.actions[name].trigger()
+        assert next(tasks[-1](map)) == {"cells.median": 3}
+
+    best = {"cells.median": 3, "blur.kernel": 5}
+    window.auto_tune.background.yielded.emit(Mock(changes={"blur.kernel": (3, 5)}, describe=lambda _name: ""))
+    assert window.folder.settings.preset.settings == best
