@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QHBoxLayout,
 
 from inspector.panels.board.busy_sign import BusySign
 from inspector.panels.board.result_panel import mood_of, verdict_of
+from inspector.panels.controls.overrides_bar import OverridesBar
 from inspector.panels.painting.cache import DrawingCache
 from inspector.panels.views.canvas import Canvas
 from inspector.session.session import Session
@@ -72,6 +73,7 @@ class PlacingDialog(QDialog):
         self.canvas = Canvas(session, DrawingCache(session))
         self.canvas.corners.always_joined = True
         self.banner = Banner()
+        self.overrides = OverridesBar(session.editor)  # The grid that is drawn may have the wrong size.
         self.games = QComboBox()
         self.games.setAccessibleName("Game")
         self.automatic = button("Find It Automatically", lambda: self._editor.set(self._setting, None))
@@ -84,6 +86,7 @@ class PlacingDialog(QDialog):
         top = QHBoxLayout()
         top.addWidget(plain_label(_INSTRUCTION), stretch=1)
         top.addWidget(self.games)
+        top.addWidget(self.overrides)
         top.addWidget(self.automatic)
         bottom = QHBoxLayout()
         bottom.addWidget(self.banner, stretch=1)
@@ -133,6 +136,7 @@ class PlacingDialog(QDialog):
         if shown is None or not self.isVisible():
             return
         self.banner.say(mood_of(shown), verdict_of(shown))
+        self.overrides.display(shown)
         game = shown.trace.game
         # While the corners are half placed, another game may make more of the picture. They stay with theirs.
         is_placing_another = self._setting in shown.snapshot.settings and shown.snapshot.game == AUTO

@@ -47,6 +47,9 @@ class Rescue(QObject):
         if shown.subject.live:  # The message changes with each frame, faster than one could click.
             return []
         places = places_named(shown.trace.message, shown.trace)
+        corners = corners_setting(shown.trace.game)
+        if corners and _has_doubtful_layout(shown) and all(place.setting != corners for place in places):
+            places.append(Place(corners.partition(".")[0], corners))
         return [self._offer(place, shown) for place in places[:_MOST_OFFERS]]
 
     def _offer(self, place: Place, shown: Shown) -> Offer:
@@ -78,6 +81,11 @@ class Rescue(QObject):
     def _read_as(self, game: str) -> None:
         editor = self._session.editor
         editor.edit(replace(editor.now, game=game))
+
+
+def _has_doubtful_layout(shown: Shown) -> bool:
+    """A wrong outline often shows only as a size or boxes that do not fit."""
+    return shown.reading is not None and any(concern.kind == "layout" for concern in shown.reading.board.concerns)
 
 
 def _editor_in(control: QWidget) -> QWidget:

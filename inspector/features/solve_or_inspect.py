@@ -77,7 +77,7 @@ class SolveOrInspect(QObject):
             self.page.borrow(*bench.inspect_page.lend())
         else:
             bench.inspect_page.take_back()
-        bench.result.overrides_bar.setVisible(not solving)
+        bench.result.overrides.setVisible(not solving)
         bench.viewer = self.page if solving else bench.pane
         bench.pages.make_home(page)
         bench.menus.refresh()

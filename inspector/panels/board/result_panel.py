@@ -1,20 +1,18 @@
 """The answer, at the top right of the window."""
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
 from inspector.panels.board.board_area import BoardArea
 from inspector.panels.board.board_widget import BoardWidget
 from inspector.panels.board.busy_sign import BusySign
 from inspector.panels.board.legend import Legend
-from inspector.panels.controls.titled_choice import TitledChoice
+from inspector.panels.controls.overrides_bar import OverridesBar
 from inspector.session.session import Session
 from inspector.state.runs import Shown
 from inspector.window.banner import Banner, Mood
 from inspector.window.widgets import ignore_wheel
 from pipeline.core.corrections import Correction
-from pipeline.core.game import Game
 from pipeline.core.geometry import centre
-from pipeline.core.parameters import Choice
 from pipeline.core.sentences import count_of
 
 
@@ -34,18 +32,13 @@ class ResultPanel(QWidget):
         self.banner = Banner()
         BusySign(session, self.banner)
         self.message = self.banner.label
-        self.overrides: dict[str, TitledChoice] = {}  # by setting
-        self._game: Game | None = None  # that they were made for
+        self.overrides = OverridesBar(session.editor)
         self._lay_out()
         self.boards.activated.connect(self._switch_to)
         session.ran.connect(self._refresh)
         session.relabelled.connect(self._refresh)
 
     def _lay_out(self) -> None:
-        self.overrides_bar = QWidget()
-        self._overrides_row = QHBoxLayout(self.overrides_bar)
-        self._overrides_row.setContentsMargins(0, 0, 0, 0)
-        self._overrides_row.setSpacing(3)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 4, 6, 2)
         layout.setSpacing(4)
@@ -53,7 +46,7 @@ class ResultPanel(QWidget):
         layout.addWidget(self.boards)
         layout.addWidget(BoardArea(self.board), stretch=1)
         layout.addWidget(self.legend)
-        layout.addWidget(self.overrides_bar)
+        layout.addWidget(self.overrides)
 
     def next_board(self) -> None:
         self._switch_to((self.boards.currentIndex() + 1) % self.boards.count())
@@ -72,10 +65,7 @@ class ResultPanel(QWidget):
         else:
             self.banner.say(mood_of(shown), verdict_of(shown), may_grow=shown.reading is None)
         self._list_boards(shown)
-        if shown.trace.game is not self._game:
-            self._make_overrides(shown.trace.game)
-        for key, choices in self.overrides.items():
-            choices.display(shown.trace.value(key), pinned=key in shown.snapshot.settings)
+        self.overrides.display(shown)
 
     def _list_boards(self, shown: Shown) -> None:
         count = len(shown.boards)
@@ -83,18 +73,6 @@ class ResultPanel(QWidget):
         self.boards.addItems([f"Board {number} of {count}" for number in range(1, count + 1)])
         self.boards.setCurrentIndex(shown.boards.index(shown.trace))
         self.boards.setVisible(count > 1)
-
-    def _make_overrides(self, game: Game) -> None:
-        self._game = game
-        self.overrides = {}
-        while item := self._overrides_row.takeAt(0):
-            if widget := item.widget():
-                widget.deleteLater()
-        for key in game.overrides:
-            parameter = game.parameters[key]
-            if isinstance(parameter, Choice):
-                self.overrides[key] = TitledChoice(self._session.editor, key, parameter)
-                self._overrides_row.addWidget(self.overrides[key])
 
 
 def mood_of(shown: Shown) -> Mood:

@@ -42,7 +42,7 @@ def solution(window):
 
 def test_the_variant_is_chosen_from_a_list(open_window):
     window = open_window(scene_of(replace(DIAGONAL.sheet(), variant=Variant())).image)
-    choices = window.result.overrides["rules.variant"]
+    choices = window.result.overrides.lists["rules.variant"]
     assert (choices.currentText(), solution(window)) == ("auto: classic", None)
     choices.activated.emit(choices.findData("diagonal"))
     window.settle()

@@ -60,6 +60,18 @@ def test_a_board_that_was_not_found_is_rescued_with_the_mouse(qtbot, window, mov
     assert not window.rescue.no_board.isVisible()
 
 
+def test_a_layout_in_doubt_leads_to_place_board_where_the_lists_mend_it(qtbot, window):
+    window.session.editor.edit(Snapshot("sudoku", {"projections.size": 10}))
+    window.settle()
+    qtbot.mouseClick(offers(window)["Place Board"], LEFT)
+    dialog = window.placing.dialog
+    assert len(dialog.canvas.corners.grid.lines) == 18
+    sizes = dialog.overrides.lists["projections.size"]
+    sizes.activated.emit(sizes.findData(9))
+    window.settle()
+    assert (len(dialog.canvas.corners.grid.lines), dialog.banner.mood, offers(window)) == (16, "ok", {})
+
+
 def test_the_grid_and_the_magnifier_follow_a_corner_before_any_run_and_cancel_puts_it_back(
     qtbot, window, gate, monkeypatch
 ):

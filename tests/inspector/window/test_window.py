@@ -75,7 +75,7 @@ def test_a_value_can_be_typed_and_reset(qtbot, window):
 
 def test_the_wheel_edits_nothing(window):
     control = window.settings.controls["blur.kernel"]
-    for widget in (control.slider, control.number, window.result.overrides["warp.turn"]):
+    for widget in (control.slider, control.number, window.result.overrides.lists["warp.turn"]):
         wheel = QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton,
                             Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)  # fmt: skip
         QApplication.sendEvent(widget, wheel)
