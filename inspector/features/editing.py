@@ -26,26 +26,24 @@ class Editing:
         redo = keys.Redo, "Ctrl+Y"
         add_tool("&Redo", lambda: pages.history.redo(), *redo, when=lambda: pages.history.can_redo, icon="redo")
         bench.menus["Edit"].addSeparator()
-        add(
-            "&Next Cell to Check",
-            bench.result.board.next_to_check,
-            "F8",
-            when=lambda: self._session.reading,
-            icon="arrow-right",
-        )
-        board = bench.result.board
+        board = self._board = bench.result.board
+        add("&Next Cell to Check", board.next_to_check, "F8", when=self._has_cells_to_check, icon="arrow-right")
         add("Acce&pt This Cell\tEnter", board.accept_and_go_on, when=board.can_accept, icon="check", short="Accept")
-        add(
-            "Switch &Given and Entry",
-            self._switch_given,
-            "Ctrl+G",
-            when=lambda: self._selection.cell,
-            icon="swap-horizontal",
-        )
-        add("&Forget This Correction", self._forget, "Ctrl+Backspace", when=lambda: self._selection.cell)
+        add("Switch &Given and Entry", self._switch_given, "Ctrl+G", when=self._can_switch, icon="swap-horizontal")
+        add("&Forget This Correction", self._forget, "Ctrl+Backspace", when=self._can_forget)
         add("Forget &All Corrections", self._forget_all, when=lambda: self._editor.now.corrections)
         add("&Turn the Board", self._turn, "Ctrl+R", when=self._can_turn, icon="rotate-right")
         add("Next &Board", bench.result.next_board, "Ctrl+B", when=self._has_several_boards)
+
+    def _has_cells_to_check(self) -> bool:
+        return self._board.state is not None and bool(self._board.state.cells_to_check())
+
+    def _can_switch(self) -> bool:
+        reading = self._session.reading
+        return reading is not None and reading.looks.has_entries and self._selection.cell is not None
+
+    def _can_forget(self) -> bool:
+        return self._selection.cell is not None and bool(self._editor.now.corrections)
 
     def _switch_given(self) -> None:
         reading = self._session.reading

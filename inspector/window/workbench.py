@@ -84,6 +84,7 @@ class Workbench(QMainWindow):
         session.ran.connect(self._name_the_run)
         for signal in (session.edited, session.ran, session.selection.cell_changed, session.selection.stage_changed):
             signal.connect(self.menus.refresh)
+        session.relabelled.connect(self.menus.refresh)  # A cell that differs from its label is one to check.
         session.view_builder.built.connect(self.menus.refresh)  # Some actions need a view.
 
     def add_above_pages(self, bar: QWidget) -> None:

@@ -43,9 +43,12 @@ def test_the_answer_is_shown_printed_copied_and_corrected_without_the_stages(qtb
 
     row, column = PUZZLE.blanks[0]
     click_cell(qtbot, board, (row, column))
+    forget = window.menus.actions["Forget This Correction"]
+    assert not (forget.isEnabled() or page.tools["Next Cell to Check"].isEnabled())
     qtbot.mouseClick(page.keypad.keys[PUZZLE.solution[row][column]], LEFT)
     window.settle()
     assert window.session.reading.cells[row, column].token == PUZZLE.solution[row][column]
+    assert forget.isEnabled()
 
     window.session.selection.show_stage("warp")
     assert window.pane.isVisible() and board.isVisible() and window.menus.actions["Inspect"].isChecked()
