@@ -24,6 +24,7 @@ class CellLook:
     doubtful: bool = False
     broken: bool = False
     ringed: bool = False
+    enclosed: bool = False  # whether the board has outlines and labels in its cells, as a killer has
     labelled: str = ""  # what the label says, if that differs
 
 
@@ -40,6 +41,7 @@ def look_of(state: BoardState, position: Position, ringed: bool = False) -> Cell
         doubtful=position in state.doubtful,
         broken=bool(cell.problem),
         ringed=ringed,
+        enclosed=bool(state.reading.looks.ruling.enclosures),
         labelled=_as_a_sign(state.labelled.get(position, "")),
     )
 

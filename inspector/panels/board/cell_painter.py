@@ -26,6 +26,7 @@ _PLATE_INSET = 0.11
 _CORNER_PLATE = 0.48
 _WARNING_PLATE = 0.3
 _BESIDE_LABEL = 0.36
+_BELOW_LABEL = 0.18
 # In sides of a plate.
 _SQUARE_ROUNDING = 0.15
 _TEXT_SPREAD = 0.08
@@ -48,6 +49,8 @@ def paint_look(painter: QPainter, rect: QRectF, look: CellLook) -> None:
     if look.labelled:
         _paint_labelled(painter, rect, look.labelled)
         rect = _beside_the_label(rect)
+    elif look.enclosed:
+        rect = _below_an_enclosures_label(rect)
     if look.face.text:
         write(painter, rect, look.face.text, _ink_of(look), bold=not look.entry, italic=look.entry)
     if look.answer:
@@ -143,6 +146,12 @@ def _beside_the_label(rect: QRectF) -> QRectF:
     """The top right of a cell, for what was read in it."""
     gap = _BESIDE_LABEL * rect.width()
     return rect.adjusted(gap, 0, 0, -gap / 2)
+
+
+def _below_an_enclosures_label(rect: QRectF) -> QRectF:
+    """A symbol of the full size would touch a cage's sum."""
+    gap = _BELOW_LABEL * rect.width()
+    return rect.adjusted(gap / 2, gap, 0, 0)
 
 
 def _paint_hatching(painter: QPainter, rect: QRectF) -> None:
