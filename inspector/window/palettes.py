@@ -49,7 +49,7 @@ DARK = Scheme(
 )
 
 # Fusion shows a toggle that is on by a slightly darker grey, which is lost in a dark theme. Here it gets a colour
-# and a frame. Its check boxes lose their outline there too.
+# and a frame. Its check boxes lose their outline there too, and the icons on its dialogs' buttons do not match ours.
 _STYLE = """
 QToolBar {{ border: none; border-bottom: 1px solid {line}; padding: 2px 4px; spacing: 2px; }}
 QToolBar::separator {{ background: {line}; width: 1px; margin: 5px 4px; }}
@@ -64,6 +64,7 @@ QPushButton:hover, QToolButton:enabled:hover {{ background: {pointed}; }}
 QPushButton:focus, QPushButton:default, QToolButton:enabled:focus {{ border-color: {accent}; }}
 QPushButton:pressed, QToolButton:enabled:pressed {{ background: {chosen}; }}
 QPushButton:checked, QToolButton:enabled:checked {{ background: {chosen}; border: 1px solid {accent}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QCheckBox::indicator:unchecked {{ background: {base}; border: 1px solid {faint_text}; border-radius: 2px; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; top: -1px; }}
 QTabBar::tab {{ color: {faint_text}; border-bottom: 2px solid transparent; padding: 4px 12px; }}
