@@ -26,7 +26,7 @@ from pipeline.games.sudoku.stages.chances import (
 )
 from pipeline.games.sudoku.stages.entries import beside_covers, entry_chances
 from pipeline.games.sudoku.stages.pose import vote_on_pose
-from pipeline.games.sudoku.stages.taught import Classifier, classifier_for
+from pipeline.games.sudoku.stages.taught import classifier_for
 from pipeline.games.sudoku.stages.visibility import Hidden
 from pipeline.games.sudoku.stages.warp import Warp
 from pipeline.vision.crops import INK_RANGE, PAPER
@@ -57,7 +57,6 @@ class Symbols:
     upright: bool
     visibility: Visibility  # An unseen cell's chances say that it is blank, so that it gives the solver nothing.
     glimpsed: Visibility  # the partly hidden symbols, which count as seen only if they prove legible
-    classifier: Classifier = field(default_factory=Classifier)  # that read them
     deciding: Mapping[int, Example] = field(default_factory=dict)  # by cell, where an example did
     scores: Scores | None = None  # that all of this was decided from
 
@@ -101,7 +100,6 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         upright=pose.upright,
         visibility=visibility,
         glimpsed=hidden.visibility(hidden.partly & (chances.argmax(axis=1) > 0)),
-        classifier=classifier,
         deciding=scored.deciding,
         scores=scores,
     )
