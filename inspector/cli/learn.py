@@ -6,7 +6,7 @@ from pathlib import Path
 from inspector.cli.evaluate import labelled_trials
 from inspector.cli.options import add_jobs_option, add_reading_options, check_output, chosen_preset
 from inspector.cli.output import FINE, NEEDS_A_LOOK, complain, emit, progress
-from pipeline.files.errors import InputError, explain
+from pipeline.files.errors import writing_to
 from pipeline.files.examples import save_examples
 from pipeline.teaching.learning import learn, readings_for
 from pipeline.tuning.processes import mapper, usable_cores
@@ -24,10 +24,8 @@ def run(options: argparse.Namespace) -> int:
     check_output(options, trials, "examples")
     with mapper(min(options.jobs, len(trials))) as map_each, progress(readings_for(len(trials)), "reading") as bar:
         learned = learn(trials, map_each, bar.update)
-    try:
+    with writing_to(options.out):
         save_examples(learned.examples, options.out)
-    except OSError as error:
-        raise InputError(f"Could not write {options.out}. {explain(error)}") from None
     for problem in learned.problems:
         complain(f"Left out {problem}")
     emit(str(learned))

@@ -6,7 +6,7 @@ from pathlib import Path
 from inspector.cli.evaluate import labelled_trials
 from inspector.cli.options import add_jobs_option, add_reading_options, check_output, chosen_preset, positive
 from inspector.cli.output import FINE, NEEDS_A_LOOK, emit, progress
-from pipeline.files.errors import InputError, explain
+from pipeline.files.errors import writing_to
 from pipeline.presets import Preset, save_preset
 from pipeline.tuning.autotune import autotune
 from pipeline.tuning.processes import mapper, usable_cores
@@ -32,8 +32,6 @@ def run(options: argparse.Namespace) -> int:
 
         tuned = autotune(trials, start.settings, map_each, show_progress, options.seconds)
     emit(str(tuned))
-    try:
+    with writing_to(options.out):
         save_preset(options.out, Preset(start.game, tuned.settings))
-    except OSError as error:
-        raise InputError(f"Could not write {options.out}. {explain(error)}") from None
     return FINE if tuned.right_after == tuned.pictures else NEEDS_A_LOOK

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pipeline.core.game import Game
 from pipeline.core.guarding import USER_ERRORS, describe_error
-from pipeline.files.errors import InputError, explain
+from pipeline.files.errors import InputError, in_plain_words
 
 _NAME_DIGITS = 12  # of the hash in a module's name
 
@@ -22,10 +22,8 @@ class GameFile(NamedTuple):
 
 
 def read_game_file(path: Path) -> GameFile:
-    try:
+    with in_plain_words():
         return GameFile(path.absolute(), path.read_bytes())
-    except OSError as error:
-        raise InputError(explain(error)) from None
 
 
 def game_in(file: GameFile) -> Game:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from pipeline.core.arrays import Rgb
-from pipeline.files.errors import InputError, explain
+from pipeline.files.errors import InputError, in_plain_words
 
 MOST_PAGES = 2000
 LONGEST_PAGE_INCHES = 200  # the format's own limit
@@ -84,7 +84,7 @@ def _document(path: Path) -> Iterator[Any]:
         raise InputError("It is not a PDF.")
     import pypdfium2  # noqa: PLC0415 (slow, and rarely needed)
 
-    with _lock:
+    with _lock, in_plain_words():
         try:
             with path.open("rb") as file, pypdfium2.PdfDocument(_from_signature(file)) as document:
                 if len(document) > MOST_PAGES:
@@ -94,5 +94,3 @@ def _document(path: Path) -> Iterator[Any]:
             if "password" in str(error).lower():
                 raise InputError("The PDF needs a password.") from None
             raise InputError(f"The PDF is damaged: {error}") from None
-        except OSError as error:
-            raise InputError(explain(error)) from None

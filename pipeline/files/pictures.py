@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 
 from pipeline.core.arrays import Image as Pixels
 from pipeline.core.arrays import Rgb
-from pipeline.files.errors import InputError, explain
+from pipeline.files.errors import InputError, in_plain_words
 from pipeline.files.metadata import without_metadata
 from pipeline.files.pdf import has_annotations, is_pdf, render_page
 from pipeline.files.pixels import as_rgb, exceeds_one, reduction_factor
@@ -49,10 +49,8 @@ class Picture:
 
 def load_picture(path: Path, page: int = 1) -> Picture:
     """A picture as it looks in a viewer, whatever its name says that it is."""
-    try:
+    with in_plain_words():
         file = path.open("rb")
-    except OSError as error:
-        raise InputError(explain(error)) from None
     try:
         with file, warnings.catch_warnings(action="ignore"):
             head = file.read(_SIGNATURE_BYTES)

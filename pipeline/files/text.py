@@ -4,10 +4,9 @@ import codecs
 from pathlib import Path
 from typing import BinaryIO
 
-from pipeline.files.errors import InputError, explain
+from pipeline.files.errors import InputError, in_plain_words, too_large
 
 MOST_TEXT_BYTES = 8_000_000
-_MEGABYTE = 1_000_000
 _SAMPLE_BYTES = 200  # enough to tell UTF-16 by
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16's, with which it begins
@@ -18,11 +17,8 @@ _BYTE_ORDER_MARKS = (
 
 
 def load_text(path: Path, limit: int = MOST_TEXT_BYTES) -> str:
-    try:
-        with path.open("rb") as file:
-            return read_text(file, limit)
-    except OSError as error:
-        raise InputError(explain(error)) from None
+    with in_plain_words(), path.open("rb") as file:
+        return read_text(file, limit)
 
 
 def is_text(path: Path) -> bool:
@@ -41,7 +37,7 @@ def read_text(file: BinaryIO, limit: int = MOST_TEXT_BYTES) -> str:
     """Decode a file as UTF-8, UTF-16, UTF-32 or Windows-1252, whichever it turns out to be."""
     data = file.read(limit + 1)
     if len(data) > limit:
-        raise InputError(f"The file is larger than the limit of {limit / _MEGABYTE:g} MB.")
+        raise too_large(limit)
     try:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:

@@ -11,11 +11,10 @@ import numpy as np
 from pipeline.core.arrays import Floats, Image
 from pipeline.core.stamps import Stamp, stamp_of
 from pipeline.core.teaching import Teaching
-from pipeline.files.errors import InputError, explain
+from pipeline.files.errors import InputError, in_plain_words, too_large
 from pipeline.vision.networks import open_session, softmax
 
-_MEGABYTE = 1_000_000
-_MOST_BYTES = 100 * _MEGABYTE
+_MOST_BYTES = 100_000_000
 _BATCH = 256  # crops; it bounds the memory
 _TOKENS_KEY = "tokens"  # in the model's metadata
 _SUM_TOLERANCE = 0.01  # Scores that sum to 1 this nearly are probabilities. Any others are logits.
@@ -89,12 +88,9 @@ def load_model(name: str) -> OwnModel:
 @lru_cache(maxsize=1)
 def _load(stamp: Stamp) -> OwnModel:
     if stamp.size > _MOST_BYTES:
-        raise InputError(f"The file is larger than the limit of {_MOST_BYTES // _MEGABYTE} MB.")
-    try:
-        with stamp.path.open("rb") as file:
-            content = file.read(_MOST_BYTES)
-    except OSError as error:
-        raise InputError(explain(error)) from None
+        raise too_large(_MOST_BYTES)
+    with in_plain_words(), stamp.path.open("rb") as file:
+        content = file.read(_MOST_BYTES)
     try:
         return OwnModel(open_session(content))
     except Exception as error:  # noqa: BLE001 (as above)
