@@ -10,7 +10,7 @@ from pipeline.core.arrays import Floats, Image
 from pipeline.core.parameters import Span
 
 CHANNEL_NAMES = ("red", "green", "blue")
-_LEVELS: Span = 0, 255
+FULL_RANGE: Span = 0, 255  # of an image's levels
 _FEW_UNITS = 10  # A quantity whose span is no wider is written with decimals.
 
 
@@ -39,8 +39,10 @@ class Quantity:
 def channels_of(image: Image, in_colour: bool) -> tuple[Quantity, ...]:
     """The quantities of an image that is its own data."""
     if not in_colour:
-        return (Quantity("grey", lambda: image, _LEVELS),)
-    return tuple(Quantity(name, partial(_channel, image, index), _LEVELS) for index, name in enumerate(CHANNEL_NAMES))
+        return (Quantity("grey", lambda: image, FULL_RANGE),)
+    return tuple(
+        Quantity(name, partial(_channel, image, index), FULL_RANGE) for index, name in enumerate(CHANNEL_NAMES)
+    )
 
 
 def shares_of(levels: Image) -> Floats:

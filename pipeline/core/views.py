@@ -10,7 +10,7 @@ import numpy as np
 from pipeline.core.arrays import Bools, Floats, Image, Point, Points, Position
 from pipeline.core.geometry import UNIT_SQUARE, Frame
 from pipeline.core.parameters import Settings, Span
-from pipeline.core.quantities import Quantity
+from pipeline.core.quantities import FULL_RANGE, Quantity
 from pipeline.core.ruling import Ruling
 
 Tone = Literal["chosen", "other", "rejected", "added"]
@@ -128,7 +128,7 @@ class GalleryView:
     captions: tuple[str, ...]
     legend: str = ""
     _: KW_ONLY
-    limits: Span = (0, 255)  # the levels that are drawn black and white
+    limits: Span = FULL_RANGE  # the levels that are drawn black and white
     quantities: tuple[Quantity, ...] = ()  # besides the patches' own levels; each as (rows, columns)
     of_cells: bool = True  # False for patches that are not the board's, such as templates
 

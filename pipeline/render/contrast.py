@@ -5,8 +5,7 @@ import numpy as np
 
 from pipeline.core.arrays import Image
 from pipeline.core.parameters import Span
-
-FULL_RANGE: Span = 0, 255
+from pipeline.core.quantities import FULL_RANGE
 
 
 def stretched(image: Image, limits: Span) -> Image:

@@ -11,8 +11,8 @@ from inspector.panels.painting.images import Mipmap
 from inspector.window.theme import SELECTION
 from pipeline.core.arrays import Points
 from pipeline.core.parameters import Span
+from pipeline.core.quantities import FULL_RANGE
 from pipeline.core.views import Shape, Tone
-from pipeline.render.contrast import FULL_RANGE
 from pipeline.render.labels import Box, LabelPlacer, boxes_along
 from pipeline.render.sheets import TONE_COLOURS, Sheet
 

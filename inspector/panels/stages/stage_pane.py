@@ -19,8 +19,8 @@ from inspector.session.session import Session
 from inspector.state.runs import Shown
 from inspector.window.widgets import configured, plain_label
 from pipeline.core.lazy_views import LazyViews
+from pipeline.core.quantities import FULL_RANGE
 from pipeline.core.views import GalleryView, ImageView, ProjectionView, ReplayView, TableView, View
-from pipeline.render.contrast import FULL_RANGE
 
 
 class StagePane(QWidget):

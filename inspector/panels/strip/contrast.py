@@ -8,8 +8,7 @@ from inspector.panels.strip.histogram import BinsPage
 from inspector.panels.views.canvas import Canvas
 from inspector.panels.views.threshold_marks import draggable_band, is_held, move_band
 from inspector.window.widgets import button
-from pipeline.core.quantities import Quantity, channels_of
-from pipeline.render.contrast import FULL_RANGE
+from pipeline.core.quantities import FULL_RANGE, Quantity, channels_of
 from pipeline.render.measuring import automatic_limits
 from pipeline.render.sheets import Sheet
 

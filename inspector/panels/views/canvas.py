@@ -18,9 +18,9 @@ from inspector.session.session import Session
 from pipeline.core.arrays import Point
 from pipeline.core.geometry import Frame
 from pipeline.core.parameters import Span
+from pipeline.core.quantities import FULL_RANGE
 from pipeline.core.sentences import name_position
 from pipeline.core.views import ColourPick, ImageView, View
-from pipeline.render.contrast import FULL_RANGE
 from pipeline.render.measuring import describe_values
 from pipeline.render.sheets import Sheet
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from inspector.panels.painting.drawing import Drawing
 from pipeline.core.arrays import Points
 from pipeline.core.parameters import Span
-from pipeline.render.contrast import FULL_RANGE
+from pipeline.core.quantities import FULL_RANGE
 
 
 class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from pipeline.core.sentences import count_of
 from pipeline.files.errors import InputError
 from pipeline.games.sudoku.rules.units import LARGEST, SIZES
 from pipeline.games.sudoku.text.blocks import AMBIGUOUS_LENGTH, PUZZLE_LENGTHS, Block, Line, Row, cut_into_blocks
@@ -175,5 +176,5 @@ def _refusal(line: Line, tokens: Sequence[str]) -> InputError:
     for token in tokens:
         if not is_cell(token):
             return not_a_cell(token, line.number)
-    counted = "1 cell" if len(tokens) == 1 else f"{len(tokens)} cells"
+    counted = count_of(len(tokens), "cell")
     return InputError(f"Line {line.number} has {counted}, which is neither a row nor a whole Sudoku.")
