@@ -10,6 +10,8 @@ from pipeline.core.concerns import Concern, doubt_about
 Rows = tuple[tuple[str, ...], ...]  # a token for each cell
 Label = Mapping[str, Any]  # one of a picture's boards in a truth.jsonl
 
+USUAL_DOUBT = 0.93  # Unless a setting says otherwise, what is less probable is flagged for a look.
+
 
 @dataclass(frozen=True)
 class Board:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.core.arrays import Floats, Position, positions_where
-from pipeline.core.board import doubts
+from pipeline.core.board import USUAL_DOUBT, doubts
 from pipeline.core.concerns import doubt_about
 from pipeline.core.corrections import Correction, place_corrections
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
@@ -42,7 +42,7 @@ class ScoreParams:
     """When a tile is doubtful."""
 
     doubt: float = slider(
-        0.93, 0.5, 1.0, tuned=False, help="A cell whose probability is under this is flagged for a look."
+        USUAL_DOUBT, 0.5, 1.0, tuned=False, help="A cell whose probability is under this is flagged for a look."
     )
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from pipeline.core.arrays import Ints, Position, positions_where
-from pipeline.core.board import doubts
+from pipeline.core.board import USUAL_DOUBT, doubts
 from pipeline.core.geometry import as_quad, mesh_cells, mesh_corners
 from pipeline.core.parameters import Idle, slider
 from pipeline.core.reading import Export, Forms, Reading
@@ -44,7 +44,7 @@ class SolveParams:
         None, 1, 2000, help="All the board's mines, flagged or not. It sharpens the chances.", idle=_OF_A_CROP
     )
     doubt: float = slider(
-        0.93, 0.5, 1.0, tuned=False, help="A cell whose probability is under this is flagged for a look."
+        USUAL_DOUBT, 0.5, 1.0, tuned=False, help="A cell whose probability is under this is flagged for a look."
     )
 
 

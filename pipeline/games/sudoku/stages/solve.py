@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.core.arrays import Floats, Position
+from pipeline.core.board import USUAL_DOUBT
 from pipeline.core.concerns import doubt_about
 from pipeline.core.corrections import Correction, place_corrections
 from pipeline.core.geometry import contains, mesh_corners
@@ -40,7 +41,7 @@ _NEARLY_CERTAIN = 1 - 1e-9  # To `decide`, an entry chance of exactly 1 is a per
 @dataclass(frozen=True)
 class SolveParams:
     doubt: float = slider(
-        0.93,
+        USUAL_DOUBT,
         0.5,
         1.0,
         tuned=False,

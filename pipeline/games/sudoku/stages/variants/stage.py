@@ -8,6 +8,7 @@ from typing import get_args
 import numpy as np
 
 from pipeline.core.arrays import Ints
+from pipeline.core.board import USUAL_DOUBT
 from pipeline.core.corrections import Correction
 from pipeline.core.geometry import centre, mesh_corners
 from pipeline.core.parameters import Idle, choice, slider
@@ -52,7 +53,7 @@ _TURN_COST = 0.01
 class RulesParams:
     variant: str | None = choice(None, VARIANTS, help="Which rules the puzzle has, besides its rows and columns.")
     doubt: float = slider(
-        0.93,
+        USUAL_DOUBT,
         0.5,
         1.0,
         tuned=False,
