@@ -109,6 +109,11 @@ def as_quad(corners: Points) -> Quad:
     return tuple((round(float(x), 2), round(float(y), 2)) for x, y in corners)
 
 
+def mesh_shape(mesh: Points) -> tuple[int, int]:
+    """Its rows and columns of cells."""
+    return mesh.shape[0] - 1, mesh.shape[1] - 1
+
+
 def mesh_corners(mesh: Points) -> Points:
     """The outer quad of a mesh, which is the (rows + 1, columns + 1) nodes of a board."""
     return np.array([mesh[0, 0], mesh[0, -1], mesh[-1, -1], mesh[-1, 0]])
@@ -132,8 +137,8 @@ def mesh_of(outlines: Points) -> Points:
 
 def cell_side(mesh: Points) -> float:
     """That of a square with the area of the mesh's average cell."""
-    cells = (mesh.shape[0] - 1) * (mesh.shape[1] - 1)
-    return float(np.sqrt(area(mesh_corners(mesh)) / cells))
+    rows, columns = mesh_shape(mesh)
+    return float(np.sqrt(area(mesh_corners(mesh)) / (rows * columns)))
 
 
 def mesh_from_lines(xs: Floats, ys: Floats) -> Points:

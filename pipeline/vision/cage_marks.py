@@ -9,8 +9,9 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Points, Rgb
+from pipeline.core.geometry import mesh_shape
 from pipeline.vision.networks import infer, sigmoid, softmax
-from pipeline.vision.sampling import halved_to_fit, sample
+from pipeline.vision.sampling import halved_to_fit, in_every_cell, sample
 
 SIDE = 48  # of a crop, in pixels
 BEFORE = 0.22  # A crop begins this many cells before the corner, to show the neighbours' outlines,
@@ -49,11 +50,9 @@ class CageMarks:
 
 def cut_corners(levels: tuple[Rgb, ...], mesh: Points, spare: int = 0) -> Gray:
     """A crop for each cell of a mesh, as dark ink on light paper. Training asks for `spare` pixels on every side."""
-    rows = mesh.shape[0] - 1
-    columns = mesh.shape[1] - 1
+    rows, columns = mesh_shape(mesh)
     within_cell = WIDTH * (np.arange(-spare, SIDE + spare) + 0.5) / SIDE - BEFORE
-    down = (np.arange(rows)[:, None] + within_cell).ravel()
-    across = (np.arange(columns)[:, None] + within_cell).ravel()
+    down, across = in_every_cell(mesh, within_cell)
     colours = sample(halved_to_fit(levels, mesh, round(SIDE / WIDTH)), mesh, down, across)
     sheet = _dark_on_light(cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY))
     side = len(within_cell)

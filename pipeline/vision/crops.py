@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Points, Rgb
-from pipeline.vision.sampling import sample
+from pipeline.core.geometry import mesh_shape
+from pipeline.vision.sampling import in_every_cell, sample
 
 SIDE = 32  # of a crop, in pixels
 MARGIN = 0.04  # The share of a cell cut from each edge in training.
@@ -40,11 +41,9 @@ class Cleaned:
 
 def cut(levels: tuple[Rgb, ...], mesh: Points, margin: float = MARGIN, side: int = SIDE) -> Rgb:
     """Every cell of a mesh, straightened, as (cells, side, side, 3)."""
-    rows = mesh.shape[0] - 1
-    columns = mesh.shape[1] - 1
+    rows, columns = mesh_shape(mesh)
     within_cell = margin + (1 - 2 * margin) * (np.arange(side) + 0.5) / side
-    down = (np.arange(rows)[:, None] + within_cell).ravel()
-    across = (np.arange(columns)[:, None] + within_cell).ravel()
+    down, across = in_every_cell(mesh, within_cell)
     sheet = sample(levels, mesh, down, across)  # all crops side by side
     return sheet.reshape(rows, side, columns, side, 3).swapaxes(1, 2).reshape(-1, side, side, 3)
 

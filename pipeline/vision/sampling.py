@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Image, Points, Rgb
-from pipeline.core.geometry import Frame, mesh_from_lines
+from pipeline.core.geometry import Frame, mesh_from_lines, mesh_shape
 
 _SMALLEST_LEVEL = 200  # pixels on the shorter side; nothing is sampled more coarsely
 _LONGEST_STEP = 1.5  # Bilinear sampling skips pixels, and so thin lines, at longer steps.
@@ -84,6 +84,22 @@ def places_in(mesh: Points, rows: Floats, columns: Floats) -> Points:
     down = _interpolation_matrix(rows, mesh.shape[0])
     across = _interpolation_matrix(columns, mesh.shape[1])
     return np.stack([down @ mesh[..., axis] @ across.T for axis in (0, 1)], axis=-1)
+
+
+def in_every_cell(mesh: Points, within_cell: Floats) -> tuple[Floats, Floats]:
+    """The fractional rows and columns of a mesh that lie at these shares of each cell's side."""
+    rows, columns = mesh_shape(mesh)
+    down = np.arange(rows)[:, None] + within_cell
+    across = np.arange(columns)[:, None] + within_cell
+    return down.ravel(), across.ravel()
+
+
+def pixel_centres(mesh: Points, pitch: int) -> tuple[Floats, Floats]:
+    """The fractional rows and columns of a mesh at which it is straightened, with `pitch` pixels for a cell."""
+    rows, columns = mesh_shape(mesh)
+    down = (np.arange(rows * pitch) + 0.5) / pitch
+    across = (np.arange(columns * pitch) + 0.5) / pitch
+    return down, across
 
 
 def _mean_cell_side(mesh: Points) -> float:

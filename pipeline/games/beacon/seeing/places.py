@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.core.arrays import Bools, Floats, Ints, Points, Rgb
 from pipeline.games.beacon.seeing.masks import PITCH
 from pipeline.games.beacon.seeing.surfaces import Surfaces
-from pipeline.vision.sampling import places_in, sample
+from pipeline.vision.sampling import pixel_centres, places_in, sample
 from pipeline.vision.source import Source
 
 _MARGIN = PITCH // 8  # pixels at each side of a place, where a neighbour or the table may reach in
@@ -44,7 +44,7 @@ class Shares:
 
 def straighten(source: Source, mesh: Points) -> tuple[Rgb, Bools]:
     """The places as squares, and which of their pixels are in the picture."""
-    rows, columns = ((np.arange((nodes - 1) * PITCH) + 0.5) / PITCH for nodes in mesh.shape[:2])
+    rows, columns = pixel_centres(mesh, PITCH)
     height, width = source.image.shape[:2]
     points = places_in(mesh.astype(np.float32), rows, columns)
     known = cv2.inRange(points, np.array([-0.5, -0.5]), np.array([width - 0.5, height - 0.5]))

@@ -10,7 +10,7 @@ import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Points, Rgb
 from pipeline.vision.networks import infer, sigmoid
-from pipeline.vision.sampling import sample
+from pipeline.vision.sampling import pixel_centres, sample
 
 PITCH = 12  # pixels for a place in the model's input
 PARTLY_COVERED = 0.12  # of a cell's middle. Clear cells get less than this.
@@ -33,7 +33,7 @@ class Survey:
 
 def straighten(levels: tuple[Rgb, ...], mesh: Points) -> Rgb:
     """The picture within a mesh, with PITCH pixels for each place."""
-    rows, columns = ((np.arange((nodes - 1) * _FINE_PITCH) + 0.5) / _FINE_PITCH for nodes in mesh.shape[:2])
+    rows, columns = pixel_centres(mesh, _FINE_PITCH)
     return cv2.resize(sample(levels, mesh, rows, columns), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 

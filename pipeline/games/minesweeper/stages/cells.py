@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.core.arrays import Bools, Points, Rgb
+from pipeline.core.geometry import mesh_shape
 from pipeline.core.stage import Stage
 from pipeline.core.views import GalleryView, View
 from pipeline.games.minesweeper.looks.classifier import SIDE
 from pipeline.games.minesweeper.looks.survey import Survey
 from pipeline.games.minesweeper.stages.lattice import Minefield
 from pipeline.vision.crops import cut
-from pipeline.vision.sampling import places_in
+from pipeline.vision.sampling import in_every_cell, places_in
 from pipeline.vision.source import Source
 
 _MIDDLE = np.array([0.25, 0.75])  # of a cell, which holds its symbol
@@ -28,7 +29,7 @@ class Cells:
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.mesh.shape[0] - 1, self.mesh.shape[1] - 1
+        return mesh_shape(self.mesh)
 
     def as_grid(self, patches: Rgb) -> Rgb:
         """A patch for each cell, in rows and columns."""
@@ -45,7 +46,7 @@ def cells(minefield: Minefield, source: Source) -> Cells:
 
 
 def _outside(mesh: Points, source: Source) -> Bools:
-    rows, columns = ((np.arange(nodes - 1)[:, None] + _MIDDLE).ravel() for nodes in mesh.shape[:2])
+    rows, columns = in_every_cell(mesh, _MIDDLE)
     in_picture = source.covers(places_in(mesh, rows, columns))
     by_cell = in_picture.reshape(len(rows) // 2, 2, len(columns) // 2, 2)
     return np.asarray(~by_cell.all(axis=(1, 3)))

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pipeline.core.arrays import Points, Rgb
+from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_corners, mesh_shape
 from pipeline.games.minesweeper.looks.survey import PITCH, Survey, straighten, survey
 from pipeline.games.minesweeper.stages.edges import Edges
 from pipeline.vision.periodic.lattice import Lattice, refitted
 from pipeline.vision.periodic.rectangles import Rectangle, best_block
-from pipeline.vision.sampling import places_in
+from pipeline.vision.sampling import pixel_centres, places_in
 from pipeline.vision.source import Source
 
 _MARGIN = 4  # places around a board that are surveyed with it
@@ -37,6 +38,12 @@ class Surveyed:
     def board_mesh(self) -> Points:
         rows, columns = self.board
         return self.mesh[rows.start : rows.stop + 1, columns.start : columns.stop + 1]
+
+    def frame(self, pitch: int) -> Frame:
+        """Of an image of all the places, with `pitch` pixels for each."""
+        rows, columns = mesh_shape(self.mesh)
+        own_corners = UNIT_SQUARE * (columns, rows) * pitch - 0.5
+        return Frame(homography(own_corners, mesh_corners(self.mesh)))
 
 
 def survey_around(mesh: Points, source: Source) -> Surveyed:
@@ -81,6 +88,6 @@ def _survey(mesh: Points, board: Rectangle, source: Source) -> Surveyed:
     if source.covers(mesh).all():
         in_picture = np.ones(image.shape[:2], bool)
     else:
-        rows, columns = ((np.arange(pixels) + 0.5) / PITCH for pixels in image.shape[:2])
+        rows, columns = pixel_centres(mesh, PITCH)
         in_picture = source.covers(places_in(mesh, rows, columns))
     return Surveyed(mesh, image, survey(image, in_picture), board)

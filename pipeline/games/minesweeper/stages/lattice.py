@@ -14,6 +14,7 @@ from pipeline.core.geometry import (
     homography,
     mesh_corners,
     mesh_from_lines,
+    mesh_shape,
     transform,
 )
 from pipeline.core.parameters import Settings, corners, slider
@@ -117,8 +118,7 @@ def _cells_along(side: Points, pitch: float) -> int:
 
 def _size_failure(mesh: Points) -> str:
     """Why a mesh is too small or too large for a board; empty if it is neither."""
-    rows = mesh.shape[0] - 1
-    columns = mesh.shape[1] - 1
+    rows, columns = mesh_shape(mesh)
     if min(rows, columns) >= _FEWEST_CELLS and max(rows, columns) <= _MOST_CELLS:
         return ""
     return (
@@ -160,12 +160,10 @@ def _support_view(fitted: Lattice, edges_frame: Frame) -> ImageView:
 
 
 def _survey_view(surveyed: Surveyed) -> ImageView:
-    rows, columns = surveyed.survey.on_board.shape
-    frame = Frame(homography(UNIT_SQUARE * (columns, rows) - 0.5, mesh_corners(surveyed.mesh)))
     image = (255 * surveyed.survey.on_board).astype(np.uint8)
     legend = "One pixel for each place: the chance that it is the board's."
     chance = Quantity("chance", lambda: surveyed.survey.on_board)
-    return ImageView("Survey", image, frame, legend=legend, quantities=(chance,))
+    return ImageView("Survey", image, surveyed.frame(pitch=1), legend=legend, quantities=(chance,))
 
 
 LATTICE = Stage("lattice", ("edges", "source"), lattice, _views, LatticeParams)

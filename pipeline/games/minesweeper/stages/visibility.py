@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats
-from pipeline.core.geometry import UNIT_SQUARE, Frame, homography, mesh_cells, mesh_corners
+from pipeline.core.geometry import mesh_cells
 from pipeline.core.parameters import slider
 from pipeline.core.quantities import Quantity
 from pipeline.core.stage import Stage
@@ -110,8 +110,7 @@ def _chances_beyond(surveyed: Surveyed) -> Floats:
 def _views(sight: Sight, cells: Cells, _scores: Scores, minefield: Minefield, _source: Source) -> list[View]:
     surveyed = minefield.surveyed
     assert surveyed is not None
-    rows, columns = surveyed.survey.on_board.shape
-    frame = Frame(homography(UNIT_SQUARE * (columns, rows) * PITCH - 0.5, mesh_corners(surveyed.mesh)))
+    frame = surveyed.frame(PITCH)
     mesh = frame.from_source(cells.mesh)
     ends = np.array([lines[0, [0, -1]] for lines in side_views(mesh)])
     is_open = np.array(sight.visibility.open_sides)
