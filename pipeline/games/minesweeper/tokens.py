@@ -13,3 +13,4 @@ INDEX = {token: index for index, token in enumerate(TOKENS)}
 
 UNOPENED = (HIDDEN, FLAG, QUESTION)  # A flag is only the player's opinion.
 BLANK_INDEXES = [INDEX[HIDDEN], INDEX[ZERO]]  # the two kinds of cell that show no symbol
+DIGIT_INDEXES = [INDEX[number] for number in NUMBERS[1:]]  # the numbers that show one

@@ -22,7 +22,8 @@ def _agreement(plane: Gray) -> float:
     """The correlation between the sharp edges of two interleaved sets of rows."""
     height, width = plane.shape
     stride = width // _LONGEST + 1
-    rows = plane[:: height // _LINES | 1, ::stride].astype(np.int16)
+    row_step = height // _LINES | 1  # made odd, which also keeps it above 0
+    rows = plane[::row_step, ::stride].astype(np.int16)
     within_a_block = np.diff(np.arange(0, width, stride) // _JPEG_BLOCK) == 0
     steps = np.abs(np.diff(rows))[:, within_a_block].clip(_WEAK_STEP, _STRONG_STEP)
     one = np.diff(steps[0::2].sum(axis=0))

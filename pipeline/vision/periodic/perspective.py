@@ -18,8 +18,8 @@ _FEWEST_SEGMENTS = 12  # that agree, in each family
 _TURNS = np.radians(np.arange(-30, 31))  # Beyond these lie the diagonals of a board's symbols.
 _FAN = np.radians(12)  # Perspective spreads a family's directions this far to either side.
 _TRIALS = 300  # pairs of segments whose crossing is tried as the vanishing point
-_TOLERANCE = np.radians(1.5)  # A segment votes for a point, the more the nearer within this it aims.
-_ROUGHLY = np.radians(4)  # and belongs to its family within this
+_TOLERANCE = np.radians(1.5)  # A segment votes for a point, the more the nearer within this it aims,
+_ROUGHLY = np.radians(4)  # and belongs to its family within this.
 _AIM = 0.2  # picture sides. The board is near the middle, so segments count for less beyond this.
 _LONGEST_COUNTED = 0.15  # One long edge of a desk must not outvote a board's many short ones.
 _STEEPEST_COUNTED = 40  # grey levels. Nor must a few bold symbols outvote faint tiles.
@@ -27,7 +27,8 @@ _STRONGEST_CONVERGENCE = 0.5  # A vanishing point lies 1 / this many picture sid
 _SEARCHES = ((0.025, 0.16), (0.004, 0.025))  # how far the slope and the convergence are varied, in each round
 _SEARCH_STEPS = np.linspace(-1, 1, 17)
 _BINS = 2200  # over two picture sides: about one for each pixel
-_BACKGROUND_BINS = 15
+_PEAK_BINS = 7  # A peak is what is left when a histogram is smoothed over this many,
+_BACKGROUND_BINS = 15  # and its mean over this many is taken off.
 _REACH = 0.7  # picture sides from the middle. The far end of a steep view is stretched without bound, and is left out.
 
 
@@ -135,9 +136,9 @@ def _by_alignment(ends: Points, weights: Floats, rough: Floats) -> Floats:
     A cell's side is too short to point exactly, but the sides of a whole row of cells lie on one line.
     """
     xs, ys = ends.T
+    offsets = mesh_from_lines(_SEARCH_STEPS, _SEARCH_STEPS).reshape(-1, 2)
     best = rough
     for reach in _SEARCHES:
-        offsets = mesh_from_lines(_SEARCH_STEPS, _SEARCH_STEPS).reshape(-1, 2)
         trials = best + offsets * reach
         heights = (ys - trials[:, :1] * xs) / (1 - trials[:, 1:] * xs)
         best = trials[_sharpness(heights, weights).argmax()]
@@ -148,6 +149,6 @@ def _sharpness(heights: Floats, weights: Floats) -> Floats:
     """For each row of heights, how strongly they crowd into narrow peaks."""
     bins = ((heights + 1) / 2 * _BINS).astype(int).clip(0, _BINS - 1)
     histograms = np.array([np.bincount(row, weights, _BINS) for row in bins], np.float32)
-    peaks = cv2.GaussianBlur(histograms, (7, 1), 1) - cv2.blur(histograms, (_BACKGROUND_BINS, 1))
+    peaks = cv2.GaussianBlur(histograms, (_PEAK_BINS, 1), 1) - cv2.blur(histograms, (_BACKGROUND_BINS, 1))
     sharpness: Floats = (peaks**2).sum(axis=1)
     return sharpness

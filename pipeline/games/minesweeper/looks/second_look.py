@@ -5,9 +5,9 @@ import numpy as np
 from pipeline.core.arrays import Floats, Rgb
 from pipeline.games.minesweeper.looks.classifier import OTHER, SIDE, classify
 from pipeline.games.minesweeper.looks.skins import COPIES, has_twin
-from pipeline.games.minesweeper.tokens import BLANK_INDEXES, INDEX, NUMBERS
+from pipeline.games.minesweeper.tokens import BLANK_INDEXES, DIGIT_INDEXES
 
-_SURE = 0.9
+_SURE = 0.9  # A cell with this chance of its best class gets no second look.
 _MIDDLE = slice(4, SIDE - 4)  # of a crop, which holds its symbol
 _PAPER = 200  # the grey on which a symbol is redrawn in black
 _NEAR_MISS = 1 / 3  # of its chance is left to a symbol that the game draws a little differently
@@ -21,7 +21,7 @@ def with_a_second_look(chances: Floats, crops: Rgb) -> Floats:
 def _without_colours(chances: Floats, crops: Rgb) -> Floats:
     """A number in a rare colour is read again by its shape alone. That counts if it is the same number, and surer."""
     best = chances.argmax(axis=1)
-    is_number = np.isin(best, [INDEX[number] for number in NUMBERS[1:]])
+    is_number = np.isin(best, DIGIT_INDEXES)
     unsure = np.flatnonzero(is_number & (chances.max(axis=1) < _SURE))
     if not len(unsure):
         return chances

@@ -56,10 +56,9 @@ class _Photo(NamedTuple):
 
 def edges(source: Source, params: EdgesParams) -> Outcome[Edges]:
     """Find sharp, straight edges: in a screenshot at its own size, and in a photo after undoing its perspective."""
-    may_be_photo = params.picture == "photo" or (not params.picture and not looks_like_a_screenshot(source.image))
-    photo = _square_on(source) if may_be_photo else None
-    is_photo = photo is not None and (params.picture == "photo" or photo.distortion > _LEAST_DISTORTION)
-    if photo and is_photo:
+    photo = _as_photo(source, params.picture)
+    is_photo = photo is not None
+    if photo:
         gray = photo.gray
         frame = photo.frame
     else:
@@ -67,6 +66,16 @@ def edges(source: Source, params: EdgesParams) -> Outcome[Edges]:
         frame = source.frame_of(gray)
     found = Edges(gray, find_edges(gray, params.contrast, params.length, grainy=is_photo), frame, is_photo)
     return Outcome(found, {"picture": "photo" if is_photo else "screenshot"})
+
+
+def _as_photo(source: Source, kind: str | None) -> _Photo | None:
+    """None for a screenshot. Unless its kind is set, a picture that is upright as it is counts as one."""
+    if kind == "photo":
+        return _square_on(source)
+    if kind or looks_like_a_screenshot(source.image):
+        return None
+    photo = _square_on(source)
+    return photo if photo.distortion > _LEAST_DISTORTION else None
 
 
 def _at_screen_size(source: Source) -> Rgb:

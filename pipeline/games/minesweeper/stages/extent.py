@@ -21,6 +21,7 @@ _MARGIN = 4  # places around a board that are surveyed with it
 _MOST_SURVEYS = 4  # The margin doubles each time that the board reaches into it.
 _NEAR_THE_END = 2  # places from the end of a survey, at which it sees too little to say that the board stops
 _IN_STEP = 0.08  # of a cell. If a new fit moves a board's sides by more, it is surveyed again.
+_EVEN_CHANCE = 0.5  # A place that is likelier to be the board's adds to a rectangle's gain, and any other takes away.
 _COVERED_LOSS = 0.05  # One clear cell in a line outweighs ten covered ones.
 _GAIN_STEPS = 100  # A rectangle's gains are whole numbers.
 
@@ -76,7 +77,7 @@ def find_board(lattice: Lattice, edges: Edges, source: Source) -> Surveyed:
 
 def _likeliest_block(places: Survey) -> Rectangle | None:
     """It leaves a rim of places. A line that is wholly covered is left out, unless the board goes on beyond it."""
-    gains = places.on_board - 0.5
+    gains = places.on_board - _EVEN_CHANCE
     less_for_covers = gains * (1 - places.covered) ** 2 - _COVERED_LOSS * places.covered
     gains = np.where(gains > 0, less_for_covers, gains)
     block = best_block(np.round(_GAIN_STEPS * gains[1:-1, 1:-1]).astype(int))

@@ -8,7 +8,7 @@ from pipeline.games.minesweeper.tokens import HIDDEN, INDEX, ZERO
 
 _MOST_CONTRADICTIONS = 0.3  # of the numbers; beyond that it is some other grid
 _SMALLEST_FRESH_BOARD = 64  # cells, as on a beginner's board of 8 by 8
-_SURELY = 0.9
+_SURELY = 0.9  # the survey's chance that a cell is opened. A fresh board has no such cell.
 _MOST_ODDS_OF_OPENED = 2  # To the classifier, the squares of an empty table look like opened cells.
 _MOST_COLOUR_SPREAD = 20  # grey levels among a fresh board's cells. A chessboard has two colours.
 

@@ -17,7 +17,7 @@ from pipeline.games.minesweeper.stages.cells import Cells
 from pipeline.games.minesweeper.stages.extent import Surveyed
 from pipeline.games.minesweeper.stages.lattice import Minefield
 from pipeline.games.minesweeper.stages.read import Scores
-from pipeline.games.minesweeper.tokens import INDEX, NUMBERS
+from pipeline.games.minesweeper.tokens import DIGIT_INDEXES
 from pipeline.render.hatching import hatching
 from pipeline.vision.framing import side_views, sides_at_the_edge
 from pipeline.vision.source import Source
@@ -87,8 +87,7 @@ def visibility(cells: Cells, scores: Scores, minefield: Minefield, source: Sourc
 
 def _is_clear_number(cells: Cells, scores: Scores) -> Bools:
     """No other symbol will do: a cover's own shape can pass for a flag or a mine, and can hide a blank's symbol."""
-    numbers = [INDEX[token] for token in NUMBERS[1:]]
-    sure = scores.bundled[:, numbers].max(axis=1).reshape(cells.shape) >= _CLEAR
+    sure = scores.bundled[:, DIGIT_INDEXES].max(axis=1).reshape(cells.shape) >= _CLEAR
     is_clear: Bools = sure & (cells.survey.covered <= _MOST_HIDDEN_OF_A_NUMBER)
     return is_clear
 
