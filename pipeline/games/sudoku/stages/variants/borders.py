@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Ints, Points, Position
+from pipeline.games.sudoku.rules.rules import Rules
 
 SURE = 2.2  # Odds beyond this either way leave little doubt: 9 to 1.
 CERTAIN = 6.0  # No evidence in a picture counts for more,
@@ -37,6 +38,11 @@ def between(groups: Ints) -> Bools:
     first, second = on_both_sides(groups)
     parting: Bools = first != second
     return parting
+
+
+def region_numbers(rules: Rules) -> Ints:
+    """The number of each cell's box or region, in the board's shape."""
+    return np.reshape(rules.region_of, (rules.size, rules.size))
 
 
 def touching(cells: Bools) -> Bools:

@@ -8,13 +8,14 @@ from pipeline.vision.networks import sigmoid
 
 # The most that a sum's presence counts. A clear border counts more, since a pencil mark can pass for a sum.
 SUM_ODDS = 4.0
+_EVEN_CHANCE = 0.5
 
 
 def find_shapes(odds: Floats, sum_odds: Floats) -> Ints:
     """Number each cell's cage. `sum_odds` has the board's shape, and says whether a cell holds a sum.
 
     Each cell begins as a group of its own, and the two groups that gain most are joined, until none would gain.
-    The borders between them are paid for, and so is the fainter of their sums, which a group without one is glad to do.
+    The borders between them are paid for, and so is the fainter of their sums. For a group with no sum, that is a gain.
     """
     size = len(sum_odds)
     groups = np.arange(size * size)
@@ -24,8 +25,7 @@ def find_shapes(odds: Floats, sum_odds: Floats) -> Ints:
         parting = np.flatnonzero(pairs[:, 0] != pairs[:, 1])
         if not len(parting):
             break
-        _, pair_numbers = np.unique(pairs[parting] @ (size * size, 1), return_inverse=True)
-        border_costs = np.bincount(pair_numbers, odds[parting])[pair_numbers]
+        border_costs = _totals_by_pair(pairs[parting], odds[parting])
         costs = border_costs + best_sums[pairs[parting]].min(axis=1)
         if costs.min() >= 0:
             break
@@ -33,6 +33,15 @@ def find_shapes(odds: Floats, sum_odds: Floats) -> Ints:
         groups[groups == joining] = kept
         best_sums[kept] = max(best_sums[kept], best_sums[joining])
     return joined_by(~between(groups.reshape(size, size)), size)
+
+
+def _totals_by_pair(pairs: Ints, odds: Floats) -> Floats:
+    """For each border, the odds of all the borders that part the same two groups, added up."""
+    lower, higher = pairs.T
+    one_for_each_pair = lower * (higher.max() + 1) + higher
+    _, pair_numbers = np.unique(one_for_each_pair, return_inverse=True)
+    totals: Floats = np.bincount(pair_numbers, odds)[pair_numbers]
+    return totals
 
 
 def sum_cells(shapes: Ints, sum_odds: Floats) -> Ints:
@@ -62,5 +71,5 @@ def shape_chances(shapes: Ints, odds: Floats, sum_odds: Floats) -> Floats:
             lead = odds[rival] - odds[around & ~outer].min()
             np.minimum.at(chances, cage_of[ends[rival]], sigmoid(lead))
     # Where two cages meet at a border that seems open, nothing shows that it is the right one.
-    np.minimum.at(chances, cage_of[ends[outer & (odds < -SURE)]], 0.5)
+    np.minimum.at(chances, cage_of[ends[outer & (odds < -SURE)]], _EVEN_CHANCE)
     return chances

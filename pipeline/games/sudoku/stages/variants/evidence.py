@@ -18,6 +18,7 @@ from pipeline.vision.source import Source
 
 PITCH = 40  # pixels for a cell at a close look, where a thin line still has a pixel to itself
 _SUM_START = 0.08  # cells from the corner. If the picture ends there, it cuts the sum.
+_MOSTLY_COVERED = 0.5  # With this share of it under something, a border is unseen.
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,7 @@ class Evidence:
         # Each cell's own side of the border, and its neighbour's.
         shares = in_border_order(top + np.roll(bottom, 1, axis=0), left + np.roll(right, 1, axis=1)) / 2
         outside = ~self.source.covers(segments(self.cells.mesh).mean(axis=1))
-        return np.asarray((shares >= 0.5) | outside)
+        return np.asarray((shares >= _MOSTLY_COVERED) | outside)
 
     @cached_property
     def unseen_corners(self) -> Bools:

@@ -30,7 +30,7 @@ class Regions:
 
     @property
     def misfits(self) -> Bools:
-        """The cells whose group is too small."""
+        """The cells whose group has too few cells, or too many."""
         misfits: Bools = group_sizes(self.groups) != len(self.groups)
         return misfits
 

@@ -7,8 +7,8 @@ from typing import get_args
 
 import numpy as np
 
-from pipeline.core.arrays import Ints
 from pipeline.core.board import USUAL_DOUBT
+from pipeline.core.concerns import Concern
 from pipeline.core.corrections import Correction
 from pipeline.core.geometry import centre, mesh_corners
 from pipeline.core.parameters import Idle, choice, slider
@@ -21,7 +21,7 @@ from pipeline.games.sudoku.solving.player import LIKELY
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.projections import Layout
 from pipeline.games.sudoku.stages.read import Symbols
-from pipeline.games.sudoku.stages.variants.borders import between
+from pipeline.games.sudoku.stages.variants.borders import between, region_numbers
 from pipeline.games.sudoku.stages.variants.cages import Cages
 from pipeline.games.sudoku.stages.variants.doubts import about_cages, about_regions
 from pipeline.games.sudoku.stages.variants.evidence import Evidence
@@ -41,12 +41,13 @@ from pipeline.vision.source import Source
 
 CLASSIC = "classic"
 _NAMES: tuple[Variant, ...] = get_args(Variant)
-VARIANTS = (CLASSIC, *("+".join(names) for count in range(len(_NAMES)) for names in combinations(_NAMES, count + 1)))
+_MIXES = [mix for count in range(1, len(_NAMES) + 1) for mix in combinations(_NAMES, count)]
+VARIANTS = (CLASSIC, *("+".join(mix) for mix in _MIXES))
 
 _LARGEST_KILLER = 13  # A larger board has sums of three digits.
 _SPARSE = 0.2  # No classic has a symbol in a smaller share of its cells.
-_CLEAR_GIVEN = 0.9
-_TURN_COST = 0.01
+_CLEAR_GIVEN = 0.9  # Only a symbol that is this surely read, and printed, helps to settle a sum.
+_TURN_COST = 0.01  # as cheap as the turn that the symbols vote for
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ def rules(
         cages = read_cages(evidence, said) if "killer" in named else None
         regions = read_regions(evidence, said, is_killer=cages is not None) if "jigsaw" in named else None
 
-    if not (warp.turn_is_set or (cages and cages.is_killer)) and (turn := _turn_by_sums(evidence, symbols)):
+    is_killer = cages is not None and cages.is_killer
+    if not warp.turn_is_set and not is_killer and (turn := _turn_by_sums(evidence, symbols)):
         guess = Guess({"warp.turn": turn}, _TURN_COST, centre(mesh_corners(cells.mesh)))
         return Outcome(None, guesses=[guess], failure="The sums are not upright. Set the warp's turn.")
 
@@ -97,15 +99,25 @@ def rules(
     except RulesError as error:
         return Outcome(None, failure=f"{error} Check the size and the variant.")
 
-    variants = {*found.variants, *(["jigsaw"] if regions else []), *(["killer"] if cages else [])}
+    variants = set(found.variants)
+    concerns: list[Concern] = []
+    used: list[Correction] = []
+    if regions:
+        variants.add("jigsaw")
+        concerns += about_regions(regions)
+        used += said.of_regions
+    if cages:
+        variants.add("killer")
+        concerns += about_cages(cages, params.doubt)
+        used += said.of_cages
     printed = PrintedRules(
         found,
         boxed=layout.boxed or regions is not None,
         regions=regions,
         cages=cages,
-        concerns=(*(about_regions(regions) if regions else ()), *(about_cages(cages, params.doubt) if cages else ())),
+        concerns=tuple(concerns),
         markings=markings_of(regions, cages, said, cells.size),
-        used=(*(said.of_regions if regions else ()), *(said.of_cages if cages else ())),
+        used=tuple(used),
     )
     return Outcome(printed, {"variant": "+".join(sorted(variants)) or CLASSIC})
 
@@ -115,16 +127,12 @@ def _regions_if_any(evidence: Evidence, layout: Layout, said: Said, is_killer: b
         return read_regions(evidence, said, is_killer)
     if evidence.cells.size not in JIGSAW_SIZES:
         return None
-    if layout.box and layout.boxed and follow_boxes(evidence.rough_weights, between(_region_grid(layout))):
-        return None
+    if layout.box and layout.boxed:
+        of_boxes = between(region_numbers(Rules.of_box(layout.box)))
+        if follow_boxes(evidence.rough_weights, of_boxes):
+            return None
     regions = read_regions(evidence, said, is_killer)
     return regions if regions.is_jigsaw else None
-
-
-def _region_grid(layout: Layout) -> Ints:
-    assert layout.box
-    boxes = Rules.of_box(layout.box)
-    return np.reshape(boxes.region_of, (boxes.size, boxes.size))
 
 
 def _is_sparse(symbols: Symbols) -> bool:
@@ -172,11 +180,12 @@ def _clear_givens(symbols: Symbols) -> Grid:
 def _marked_patterns(plain: Rules, symbols: Symbols, cells: Cells) -> set[str]:
     """Marks alone prove nothing: if the puzzle has one solution without them, that must bear them out."""
     values = symbols.chances.argmax(axis=1)
-    regions = np.reshape(plain.region_of, (cells.size, cells.size))
+    regions = region_numbers(plain)
     marked = find_patterns(cells, regions, cells.as_grid(values > 0), symbols.visibility.unseen).variants
     if not marked:
         return set()
-    solved = MeteredSolver(plain).solve(tuple(np.where(symbols.entry > LIKELY, 0, values).tolist()))
+    givens = np.where(symbols.entry > LIKELY, 0, values)
+    solved = MeteredSolver(plain).solve(tuple(givens.tolist()))
     if solved.verdict != "unique":
         return set(marked)
     return {variant for variant in marked if not clashes(solved.solutions[0], _with_patterns(plain, {variant}))}

@@ -8,7 +8,7 @@ from pipeline.vision.cage_marks import SUM, cut_corners, read_marks
 _CORNER = slice(2, 9)  # pixels of a cleaned crop, where a sum is and no symbol reaches
 _BUSY = 14.0  # levels of a cleaned crop. A corner that varies by more than this holds some mark.
 _FEWEST_BUSY = 0.15  # of the cells. Even a killer with large cages has a sum in as many.
-_CLEAR_SUM = 0.8
+_CLEAR_SUM = 0.8  # the model's chance that a corner holds one
 _CLEAR_NUMBER = 0.5  # A sum on its side is still something, but no one number.
 _SAMPLE = 3  # cells along each block that is shown to the model
 
@@ -28,7 +28,9 @@ def count_sampled_sums(levels: tuple[Rgb, ...], mesh: Points) -> int:
     for start in (0, (len(mesh) - _SAMPLE) // 2):
         block = mesh[start : start + _SAMPLE, start : start + _SAMPLE + 1]
         marks = read_marks(cut_corners(levels, block))
-        count += int(np.count_nonzero((marks.kinds[:, SUM] > _CLEAR_SUM) & (marks.sums.max(axis=1) > _CLEAR_NUMBER)))
+        holds_a_sum = marks.kinds[:, SUM] > _CLEAR_SUM
+        is_legible = marks.sums.max(axis=1) > _CLEAR_NUMBER
+        count += int(np.count_nonzero(holds_a_sum & is_legible))
     return count
 
 

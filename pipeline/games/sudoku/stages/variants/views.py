@@ -11,7 +11,7 @@ from pipeline.core.lazy_views import Deferred, LazyViews
 from pipeline.core.views import GalleryView, ImageView, Shape, Tone, View
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.games.sudoku.stages.read import Symbols
-from pipeline.games.sudoku.stages.variants.borders import SURE, between, segments
+from pipeline.games.sudoku.stages.variants.borders import SURE, between, region_numbers, segments
 from pipeline.games.sudoku.stages.variants.cages import Cages
 from pipeline.games.sudoku.stages.variants.evidence import PITCH, Evidence
 from pipeline.games.sudoku.stages.variants.printed import PrintedRules
@@ -56,7 +56,7 @@ def _regions(evidence: Evidence, printed: PrintedRules, title: str) -> View:
     if printed.regions:
         shapes = _borders(evidence, printed.regions.closed, printed.regions.odds)
     else:
-        shapes = [_lines(evidence, between(np.reshape(rules.region_of, (rules.size, rules.size))), "chosen")]
+        shapes = [_lines(evidence, between(region_numbers(rules)), "chosen")]
     middles = _mesh(evidence)[:-1, :-1].reshape(-1, 2) + PITCH / 2
     shapes += [
         Shape(middles[[unit.cells[0], unit.cells[-1]]][None], "other") for unit in rules.units_of_kind("diagonal")
