@@ -23,6 +23,7 @@ _DARKEST_PAPER = 40.0  # Keeps ratios to a black background finite.
 _USUAL_QUANTILE = 0.9  # Over a tenth of a puzzle's cells hold a symbol, so this quantile of the contrasts is one's.
 _LEAST_OF_BOLDEST = 0.5  # With fewer symbols, the usual contrast is still this share of the highest.
 _CORNER = slice(2, 10)  # Where a killer has its sums.
+_GREY_AXIS = np.full(3, 3**-0.5, np.float32)  # the unit vector in RGB from black to white
 _BOLDER_THAN_SMALL_PRINT = 2.5  # Blur leaves a symbol this many times the contrast of a sum in the same ink,
 _NEWSPRINT = 0.6  # though no more than this is assumed.
 _LEAST_CONTRAST = 6.0  # grey levels; a blank board's noise is not amplified beyond this
@@ -121,9 +122,14 @@ def _contrast_by_small_print(crops: Rgb, light: Floats) -> float:
 
     A killer may have no symbol to show how bold its print is, and what shows through the page would then pass for it.
     """
-    corners = crops[:, _CORNER, _CORNER].astype(np.float32) @ np.full(3, 3**-0.5, np.float32)  # along the grey axis
-    corners -= corners.mean(axis=1, keepdims=True)  # These two take out a line that strays into the crop.
-    corners -= corners.mean(axis=2, keepdims=True)
+    corners = without_stray_lines(crops[:, _CORNER, _CORNER].astype(np.float32) @ _GREY_AXIS)
     contrast = np.sort(np.abs(corners).max(axis=(1, 2)) / light)
     usual = float(contrast[int(_USUAL_QUANTILE * len(contrast))])
     return min(_BOLDER_THAN_SMALL_PRINT * usual, _NEWSPRINT)
+
+
+def without_stray_lines(corners: Floats) -> Floats:
+    """Parts of crops, less the mean of each column and row. That takes out a grid's line that strays into one."""
+    levelled: Floats = corners - corners.mean(axis=1, keepdims=True)
+    levelled -= levelled.mean(axis=2, keepdims=True)
+    return levelled

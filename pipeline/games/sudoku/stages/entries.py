@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Ints
+from pipeline.games.sudoku.solving.player import LIKELY
 from pipeline.games.sudoku.stages.symbol_traits import absorbed_tones, places, shape_likeness, stroke_widths
 from pipeline.games.sudoku.stages.typed_entries import typed_entry_chances
 from pipeline.vision.crops import Cleaned
@@ -43,7 +44,7 @@ class _Kinds:
 
     @classmethod
     def of(cls, filled: Bools, chances: Floats) -> Self:
-        return cls(filled & (chances > 0.5), filled & (chances <= 0.5))
+        return cls(filled & (chances > LIKELY), filled & (chances <= LIKELY))
 
 
 def entry_chances(handwritten: Floats, symbols: Ints, cleaned: Cleaned) -> Floats:
@@ -63,7 +64,7 @@ def entry_chances(handwritten: Floats, symbols: Ints, cleaned: Cleaned) -> Float
 
 def beside_covers(chances: Floats, filled: Bools, touched: Bools) -> Floats:
     """A cover's edge makes print look irregular. On a board with no other entry, such a symbol is print too."""
-    if (chances[filled & ~touched] > 0.5).any():
+    if (chances[filled & ~touched] > LIKELY).any():
         return chances
     return np.where(touched, np.minimum(chances, _ONLY_ENTRY), chances)
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Ints
+from pipeline.games.sudoku.solving.player import LIKELY
 from pipeline.games.sudoku.stages.symbol_traits import LIGHTNESS, TO_TONES, stroke_widths
 from pipeline.vision.crops import Cleaned
 from pipeline.vision.networks import sigmoid
@@ -40,7 +41,7 @@ def typed_entry_chances(symbols: Ints, cleaned: Cleaned) -> Floats:
     chances = _by_colour(plain, cleaned, least_givens)
     chances[is_reversed] = _REVERSED_ENTRY
     if _is_screenshot(cleaned.paper_colour):  # In a photo, focus and glare change a stroke's weight too.
-        like_givens = plain & (chances < 0.5)
+        like_givens = plain & (chances < LIKELY)
         chances[_in_thin_type(np.where(like_givens, symbols, 0), widths, cleaned, least_givens)] = _SUREST
     return chances
 

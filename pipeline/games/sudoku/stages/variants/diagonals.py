@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Bools, Floats, Gray, Rgb
+from pipeline.core.arrays import Bools, Floats, Gray, Rgb, quick_median
 from pipeline.vision.crops import INK_RANGE, PAPER, SIDE, Cleaned
 
 # In pixels of a crop: how far a pixel's column and row differ, and how far it is from the corner along the diagonal.
@@ -53,16 +53,11 @@ def _has_falling_line(crops: Gray) -> bool:
     """Compared with the cells beside the diagonal, since a tile's rim or a cage's outline has a ridge in every cell."""
     rows = np.arange(len(crops))
     beside = _ridges(crops[rows, rows - 1])
-    usual = _middle(beside)
-    least = max(_FAINTEST_LINE, _OVER_NOISE * _middle(np.abs(beside - usual)))
+    usual = quick_median(beside)
+    least = max(_FAINTEST_LINE, _OVER_NOISE * quick_median(np.abs(beside - usual)))
     ridges = _ridges(crops[rows, rows]) - usual
     agreeing = max(np.count_nonzero(ridges > least), np.count_nonzero(ridges < -least))  # The line may be light.
     return bool(agreeing >= _LEAST_AGREEING * len(ridges))
-
-
-def _middle(values: Floats) -> float:
-    """Their median, at a tenth of the cost of NumPy's."""
-    return float(np.sort(values)[len(values) // 2])
 
 
 def _ridges(crops: Gray) -> Floats:

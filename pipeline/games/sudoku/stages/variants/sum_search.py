@@ -4,6 +4,7 @@ import numpy as np
 
 from pipeline.core.arrays import Gray, Points, Rgb
 from pipeline.vision.cage_marks import SUM, cut_corners, read_marks
+from pipeline.vision.crops import without_stray_lines
 
 _CORNER = slice(2, 9)  # pixels of a cleaned crop, where a sum is and no symbol reaches
 _BUSY = 14.0  # levels of a cleaned crop. A corner that varies by more than this holds some mark.
@@ -14,10 +15,8 @@ _SAMPLE = 3  # cells along each block that is shown to the model
 
 
 def has_busy_corners(patches: Gray) -> bool:
-    """Whether many cells have a mark in the top left. A line that strays into a crop is taken out by its mean."""
-    corners = patches[:, _CORNER, _CORNER].astype(np.float32)
-    corners -= corners.mean(axis=1, keepdims=True)
-    corners -= corners.mean(axis=2, keepdims=True)
+    """Whether many cells have a mark in the top left."""
+    corners = without_stray_lines(patches[:, _CORNER, _CORNER].astype(np.float32))
     variance = (corners * corners).mean(axis=(1, 2))
     return bool(np.count_nonzero(variance > _BUSY**2) >= _FEWEST_BUSY * len(patches))
 

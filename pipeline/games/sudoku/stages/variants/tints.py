@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Bools, Floats, Gray
+from pipeline.core.arrays import Bools, Floats, Gray, quick_median
 from pipeline.games.sudoku.stages.variants.borders import CERTAIN, between, on_both_sides
 
 _SAME_TINT = 2.0  # levels. Steps smaller than this come from rounding.
@@ -59,9 +59,9 @@ def is_shaded(pattern: Bools, brightness: Floats, comparable: Bools) -> bool:
     at_its_edge = between(pattern)
     starts_inside, _ = on_both_sides(pattern)
     outwards = np.where(starts_inside, steps, -steps)[at_its_edge & comparable]
-    elsewhere = np.sort(np.abs(steps[~at_its_edge & comparable]))
+    elsewhere = np.abs(steps[~at_its_edge & comparable])
     if min(len(outwards), len(elsewhere)) < _FEWEST_STEPS:
         return False
-    least = max(_FAINTEST_SHADE, _OVER_NOISE * elsewhere[len(elsewhere) // 2])
+    least = max(_FAINTEST_SHADE, _OVER_NOISE * quick_median(elsewhere))
     opposed, agreeing = sorted([np.count_nonzero(outwards > least), np.count_nonzero(outwards < -least)])
     return bool(agreeing >= _LEAST_AGREEING * len(outwards) and opposed <= _MOST_OPPOSED * len(outwards))
