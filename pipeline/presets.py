@@ -9,7 +9,8 @@ from pathlib import Path
 from pipeline.core.parameters import AUTO, File, SettingError, Settings
 from pipeline.files.errors import InputError
 from pipeline.files.versioned import Format
-from pipeline.registry import GAMES, games_named, stored_settings
+from pipeline.registry import GAMES, games_named
+from pipeline.stored_settings import settings_of_preset
 
 PRESET = Format("gridlens-preset", 1)
 
@@ -30,7 +31,7 @@ def load_preset(path: Path) -> Preset:
         if not isinstance(content.get("settings", {}), dict):
             raise InputError('Its "settings" must be an object, such as {"blur.kernel": 5}.')
         game = str(content.get("game", AUTO))
-        settings = stored_settings(game, content.get("settings", {}))
+        settings = settings_of_preset(game, content.get("settings", {}))
         return Preset(game, with_files(settings, partial(_found_from, path.absolute().parent)))
     except (InputError, SettingError) as error:
         raise InputError(f"The preset {path} can't be used. {error}") from None

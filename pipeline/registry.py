@@ -1,8 +1,7 @@
 """The games, and choosing among them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 from pipeline.core.arrays import Rgb
 from pipeline.core.attempts import Attempt
@@ -11,10 +10,10 @@ from pipeline.core.corrections import Correction
 from pipeline.core.findings import Findings
 from pipeline.core.game import Game
 from pipeline.core.guarding import failing_game
-from pipeline.core.parameters import AUTO, SettingError, Settings, Value
+from pipeline.core.parameters import AUTO, SettingError, Settings
 from pipeline.core.runner import Trace, run
 from pipeline.core.search import MOST_RUNS, search
-from pipeline.core.settings import allows, own_settings, validate
+from pipeline.core.settings import own_settings
 from pipeline.core.stage import Stage
 from pipeline.core.trust import assess
 from pipeline.games.beacon.game import BEACON
@@ -66,47 +65,6 @@ def build_on(base: str | Game, name: str, stage: Stage, *, after: str | None = N
     return with_stage(base, name, stage, after)
 
 
-def stored_settings(game: str, settings: Mapping[str, Any]) -> Settings:
-    """Check the settings of a file. It may also hold some of other games than the one that it names."""
-    check_game(game)
-    values: dict[str, Value] = {}
-    for key, raw in settings.items():
-        values |= validate(_meant_for(key, game), {key: raw})
-    return values
-
-
-def settings_of_work(game: str, settings: Mapping[str, Any]) -> Settings:
-    """Check the settings of saved work. A user's game may not be loaded, so a number that may be its own is kept."""
-    if not isinstance(game, str):
-        raise SettingError(f"A game has a name, not {game!r}.")
-    values: dict[str, Value] = {}
-    for key, raw in settings.items():
-        is_built_in = game in (AUTO, *GAMES) and any(key in other.parameters for other in GAMES.values())
-        if isinstance(raw, int | float) and not is_built_in:
-            values[key] = raw
-        else:
-            values |= validate(_meant_for(key, game), {key: raw})
-    return values
-
-
-def tuning_of(game: str, settings: Settings) -> Settings:
-    """The settings that suit many pictures: all but the automatic ones that are pinned to mend just one."""
-
-    def is_pinned(key: str, value: Value) -> bool:
-        declared = [other.parameters[key] for other in _meant_for(key, game) if key in other.parameters]
-        return any(parameter.automatic and not parameter.general for parameter in declared if allows(parameter, value))
-
-    return {key: value for key, value in settings.items() if not is_pinned(key, value)}
-
-
-def _meant_for(key: str, game: str) -> list[Game]:
-    """A setting is for the chosen game if that declares it, or else for the built-in ones, or else for any."""
-    for games in (games_named(game), games_named(AUTO)):
-        if any(key in each.parameters for each in games):
-            return games
-    return list(known_games().values())
-
-
 def examine(
     image: Rgb,
     games: Sequence[Game],
@@ -129,7 +87,8 @@ def examine(
         return corrected, len(own_settings(game, settings))
 
     def first_run(game: Game) -> Trace:
-        earlier[game.name] = trace = run(game, image, own_settings(game, settings), previous)
+        trace = run(game, image, own_settings(game, settings), previous)
+        earlier[game.name] = trace
         return trace
 
     earlier = {game.name: previous for game in games}

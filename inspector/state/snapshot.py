@@ -6,7 +6,7 @@ from pipeline.core.arrays import Point
 from pipeline.core.corrections import Correction
 from pipeline.core.parameters import AUTO, Settings, Value
 from pipeline.core.sentences import count_of
-from pipeline.registry import tuning_of
+from pipeline.stored_settings import tuning_of
 
 
 @dataclass(frozen=True)

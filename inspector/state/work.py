@@ -9,7 +9,7 @@ from inspector.state.store import Saved, data_folder
 from pipeline.core.arrays import Point
 from pipeline.core.corrections import Correction
 from pipeline.files.versioned import Format
-from pipeline.registry import settings_of_work
+from pipeline.stored_settings import settings_of_work
 
 _WORK = Format("gridlens-work", 2)
 

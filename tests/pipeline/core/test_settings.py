@@ -6,7 +6,8 @@ import pytest
 
 import pipeline
 from pipeline.presets import Preset, load_preset, save_preset
-from pipeline.registry import GAMES, tuning_of
+from pipeline.registry import GAMES
+from pipeline.stored_settings import tuning_of
 from tests.boards import plain
 
 
