@@ -11,9 +11,10 @@ from inspector.jobs.background import Background, Task
 from inspector.state.runs import Shown
 from inspector.window.workbench import Workbench
 from pipeline.core.parameters import name_setting
-from pipeline.tuning.autotune import Tuned, autotune, readings_for
+from pipeline.tuning.autotune import autotune, readings_for
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import Trial, Tried
+from pipeline.tuning.tuned import Tuned
 
 _NEVER_REACHED = 101  # percent; the dialog would close itself at its maximum
 
