@@ -12,6 +12,8 @@ from pipeline.live.tracker import Tracked
 
 @dataclass(frozen=True, eq=False)
 class Frozen:
+    """The frame, with what live video needs to resume from it."""
+
     image: Rgb
     tracked: Tracked
     live_work: Snapshot  # with its corrections at the boards' fixed places

@@ -43,6 +43,8 @@ class Entry:
 
 
 class Section(NamedTuple):
+    """A part of the account, such as the repairs."""
+
     title: str
     entries: Sequence[Entry]
 
@@ -159,7 +161,6 @@ def _choices(trace: Trace) -> list[Entry]:
         for contest in step.contests:
             values = {key: trace.value(key) for key in contest.settings if key in trace.game.parameters}
             chosen = as_typed({key: value for key, value in values.items() if value is not None})
-            entries.append(
-                Entry(f"{contest.title}: {chosen}" if chosen else contest.title, choice=Decided(step, contest))
-            )
+            heading = f"{contest.title}: {chosen}" if chosen else contest.title
+            entries.append(Entry(heading, choice=Decided(step, contest)))
     return entries

@@ -197,7 +197,7 @@ def _freeze(output: Any) -> None:
 
 @lru_cache
 def _field_names(kind: type) -> tuple[str, ...]:
-    """None unless it is a dataclass."""
+    """Empty unless it is a dataclass."""
     return tuple(field.name for field in fields(kind)) if is_dataclass(kind) else ()
 
 

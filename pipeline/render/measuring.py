@@ -28,7 +28,8 @@ def values_at(sheet: Sheet, quantity: Quantity, points: Points) -> Floats:
     """The value at the pixel of each of some points. It is NaN beside the sheet, and between a gallery's patches."""
     xs, ys = np.floor(points + 0.5).astype(int).T
     values = quantity.values
-    index = np.array([ys, xs] if sheet.patches is None else sheet.patches.locate(xs, ys)[: values.ndim])
+    axes = (ys, xs) if sheet.patches is None else sheet.patches.locate(xs, ys)
+    index = np.array(axes[: values.ndim])  # A quantity with one value for each patch has only the first two.
     inside = ((index.T >= 0) & (values.shape > index.T)).all(axis=1)
     found = np.full(len(points), np.nan)
     found[inside] = values[tuple(index[:, inside])]

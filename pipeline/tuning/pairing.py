@@ -49,10 +49,9 @@ def differences_between(label: Label, board: Board) -> tuple[Difference, ...] | 
         return None
     spelling = {token.upper(): token for row in board.cells for token in row}  # Labels may be in either case.
     as_written = [row.split() if isinstance(row, str) else row for row in label["cells"]]
-    return tuple(
-        Difference(
-            (row, column), spelling.get(labelled[row][column], as_written[row][column]), board.cells[row][column]
-        )
-        for row, column in positions
-        if [row, column] not in label.get("ignore", [])
-    )
+    differences = []
+    for row, column in positions:
+        if [row, column] not in label.get("ignore", []):
+            token = spelling.get(labelled[row][column], as_written[row][column])
+            differences.append(Difference((row, column), token, board.cells[row][column]))
+    return tuple(differences)

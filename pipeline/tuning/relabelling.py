@@ -41,7 +41,8 @@ def relabel(name: str, old: Case | None, boards: Sequence[Board]) -> Relabelling
 def _new_labels(old: Sequence[Label], boards: Sequence[Board]) -> tuple[list[Label], list[str]]:
     """Each board replaces the label that is most like it. A label of a board that was not read stays."""
     if not boards:
-        return [], [f"The label's {count_of(len(old), 'board')} would be removed."] if old else []
+        removal = f"The label's {count_of(len(old), 'board')} would be removed."
+        return [], ([removal] if old else [])
     labels = list(old)
     changes = []
     pairs = pair_up(old, boards)

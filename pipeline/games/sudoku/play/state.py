@@ -40,8 +40,8 @@ class Play:
         return tuple(wrong_cells(self.grid, self.solution))
 
     def from_the_start(self) -> "Play":
-        none = (0,) * len(self.grid)
-        return replace(self, grid=self.givens, marks=none, ruled_out=none)
+        no_values = (0,) * len(self.grid)
+        return replace(self, grid=self.givens, marks=no_values, ruled_out=no_values)
 
     def write(self, cell: int, value: int) -> "Play":
         """An entry rubs out that mark in its peers. The value 0 erases an entry, or else the cell's own marks."""

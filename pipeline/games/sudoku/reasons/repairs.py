@@ -47,12 +47,13 @@ def _broken_outright(grid: Grid, cell: int, token: str, rules: Rules) -> Cause |
     if not grid[cell]:
         return None
     for group in rules.groups_of[cell]:
-        twins = _positions(
-            (other for other in rules.groups[group] if other != cell and grid[other] == grid[cell]), rules
-        )
-        if twins:
+        repeats = [other for other in rules.groups[group] if other != cell and grid[other] == grid[cell]]
+        if repeats:
+            clashing = _positions(repeats, rules)
             where = rules.name_group(group)
-            return Cause(f"No symbol repeats in {where}, which has its {token} at {name_position(twins[0])}.", twins)
+            return Cause(
+                f"No symbol repeats in {where}, which has its {token} at {name_position(clashing[0])}.", clashing
+            )
     for cage in rules.cages:
         if cell in cage.cells and not fillings(cage, grid, rules.size):
             return Cause(f"With {token}, {rules.name_cage(cage)} can't make its sum.", _positions(cage.cells, rules))
@@ -80,7 +81,6 @@ def _by_the_solver(as_read: Grid, cell: int, rules: Rules) -> Cause:
     if solved.verdict == "several":
         one, other = solved.solutions
         differing = _positions((index for index, value in enumerate(one) if value != other[index]), rules)
-        return Cause(
-            f"{rule} As first read it has several; two differ in {count_of(len(differing), 'cell')}.", differing
-        )
+        sentence = f"{rule} As first read it has several; two differ in {count_of(len(differing), 'cell')}."
+        return Cause(sentence, differing)
     return Cause(f"{rule} This is part of the likeliest reading that has one.")

@@ -24,7 +24,7 @@ _COLUMN_NAMES = (
 
 
 def spreadsheet_rows(lines: Sequence[Line]) -> list[Row]:
-    """The rows of a spreadsheet, without its titles. None at all if the text is no spreadsheet of single cells."""
+    """The rows of a spreadsheet, without its titles. Empty if the text is no spreadsheet of single cells."""
     separator = _separator(lines)
     if separator is None:
         return []
