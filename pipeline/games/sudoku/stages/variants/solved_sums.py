@@ -34,7 +34,9 @@ def with_sums_solved(cages: Cages, uncaged: Rules, givens: Grid) -> Cages:
 
 def _bears_out(solution: Grid, cage: SeenCage) -> bool:
     values = [solution[cell] for cell in cage.cells]
-    return len(set(values)) == len(values) and bool(cage.as_seen[sum(values)] > 0)
+    total = sum(values)
+    could_be_read = total < len(cage.as_seen) and bool(cage.as_seen[total] > 0)  # The model reads only two digits.
+    return could_be_read and len(set(values)) == len(values)
 
 
 def _as_solved(cage: SeenCage, solution: Grid) -> SeenCage:

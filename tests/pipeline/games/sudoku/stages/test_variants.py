@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.stages.variants.borders import CERTAIN, between, cells_of_borders, joined_by
-from pipeline.games.sudoku.stages.variants.cages import SumEvidence, find_cages
+from pipeline.games.sudoku.stages.variants.cages import Cages, SeenCage, SumEvidence, find_cages
 from pipeline.games.sudoku.stages.variants.doubts import about_cages, about_regions
 from pipeline.games.sudoku.stages.variants.regions import find_regions
 from pipeline.games.sudoku.stages.variants.solved_sums import with_sums_solved
@@ -151,3 +152,16 @@ def test_a_faint_border_between_two_sums_is_closed():
 def test_a_cell_that_could_be_in_either_cage_gives_no_answer():
     odds = np.where(round_cell(CAGES[0].cells[-1]), 0, clear_odds(SHAPES))
     assert "no_answer" in {concern.kind for concern in about_cages(cages_by(odds), 0.93)}
+
+
+def test_a_solved_sum_of_three_digits_is_no_reading_of_what_is_printed():
+    solution = tuple((4 * row + row // 4 + column) % 16 + 1 for row in range(16) for column in range(16))
+
+    def cage(cells, printed, shape_chance):
+        chances = np.eye(100)[printed]
+        return SeenCage(cells, cells[0], "read", chances, chances, shape_chance)
+
+    clear = [cage((cell,), solution[cell], shape_chance=1) for cell in range(4)]
+    worth_100 = cage(tuple(range(8, 16)), printed=99, shape_chance=0.5)
+    cages = Cages(np.zeros((16, 16), int), np.zeros(0), (*clear, worth_100))
+    assert with_sums_solved(cages, Rules.of_box((4, 4)), solution) is cages
