@@ -8,7 +8,9 @@ import numpy as np
 from pipeline.core.arrays import Bools, Floats, Rgb
 from pipeline.core.teaching import Example
 from pipeline.files.examples import examples_for
+from pipeline.games.minesweeper.looks.alignment import has_same_symbol, moved_into_line
 from pipeline.games.minesweeper.looks.classifier import SIDE
+from pipeline.games.minesweeper.looks.templates import Template
 from pipeline.games.minesweeper.tokens import TOKENS
 from pipeline.vision.likeness import TWINS, describe, distances
 
@@ -31,12 +33,32 @@ def has_twin(crops: Rgb, others: Sequence[Rgb] | Rgb, within: float = TWINS) -> 
     return twinned
 
 
-def nearest_examples(looks: Rgb, examples: Sequence[Example]) -> list[Example]:
-    """The few that are most like each look. A file may hold thousands, too many to match with every cell."""
+def taught_templates(looks: Rgb, examples: Sequence[Example]) -> list[Template]:
+    """The few examples that are most like each look. A file may hold thousands, too many to match with every cell."""
     if not len(looks) or not examples:
         return []
     nearest_first = _distances(looks, [example.crop for example in examples]).argsort(axis=1, kind="stable")
-    return [examples[index] for index in np.unique(nearest_first[:, :_NEAREST_KEPT])]
+    nearest = nearest_first[:, :_NEAREST_KEPT]
+    templates = [_template(examples[index], examples[index].crop) for index in np.unique(nearest)]
+    for look, indexes in zip(looks, nearest, strict=True):
+        if not has_twin(look[None], [examples[indexes[0]].crop], COPIES)[0]:
+            templates.append(_cut_like(look, [examples[index] for index in indexes]))
+    return templates
+
+
+def _cut_like(look: Rgb, examples: Sequence[Example]) -> Template:
+    """The example that suits a look best, as if it had been cut at the same place.
+
+    It may have been cut a little off, in another picture or by another version's lattice.
+    """
+    moved = [moved_into_line(example.crop, look) for example in examples]
+    best = int(_distances(look[None], moved).argmin())
+    # Moving can't bring back the rim that was cut off, so the look stands in for an example that it surely shows.
+    return _template(examples[best], look if has_same_symbol(moved[best], look) else moved[best])
+
+
+def _template(example: Example, look: Rgb) -> Template:
+    return Template(look, "taught", example.token, example)
 
 
 def _distances(crops: Rgb, others: Sequence[Rgb] | Rgb) -> Floats:

@@ -16,7 +16,7 @@ from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import GalleryView, ImageView, Shape
 from pipeline.files.errors import InputError, blaming
 from pipeline.games.minesweeper.looks.classifier import symbols_of
-from pipeline.games.minesweeper.looks.skins import load_skin, nearest_examples
+from pipeline.games.minesweeper.looks.skins import load_skin, taught_templates
 from pipeline.games.minesweeper.looks.templates import (
     CELL,
     Template,
@@ -74,7 +74,7 @@ def match(groups: Groups, cells: Cells, scores: Scores, params: MatchParams) -> 
             examples = (*scores.examples, *load_skin(params.skin))
     except InputError as error:
         return Outcome(None, failure=f"{error} Reset the match stage's skin.", bad_setting=True)
-    taught = [Template(one.crop, "taught", one.token, one) for one in nearest_examples(groups.looks, examples)]
+    taught = taught_templates(groups.looks, examples)
     templates = (*_cut_templates(groups, scores), *taught, *built_in_templates())
 
     board = board_for_matching(cells.crops, cells.shape, params.slack)

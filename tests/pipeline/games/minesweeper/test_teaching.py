@@ -53,6 +53,16 @@ def test_learned_examples_and_a_released_skin_serve_either_setting(folder, setti
         assert {cell.example.source[:5] for cell in flags} == {source}
 
 
+@pytest.mark.parametrize("off_by", [(0, 1), (-1, 2), (3, 1)])
+def test_an_example_that_was_cut_a_little_off_still_names_its_own_cells_and_no_others(tmp_path, off_by):
+    """Version 0.1.0 laid its lattice up to a tenth of a cell from where it lies now, and so cut its skins there."""
+    image = odd(ROWS)
+    row, column = divmod("".join(ROWS).index("b"), len(ROWS[0]))
+    left, top = np.round(trace_of(image).reading.outlines[row, column, 0] + 0.5).astype(int) + off_by
+    save_examples([Example("minesweeper", "b", image[top : top + 24, left : left + 24])], tmp_path / "skin.json")
+    assert str(trace_of(image, {"match.skin": str(tmp_path / "skin.json")}).reading.board).split() == ROWS
+
+
 def test_cells_that_are_unlike_any_games_can_be_taught(tmp_path):
     image = draw_minefield([row.replace("e", "A") for row in ROWS], Skin(), 24)
     refused = trace_of(image)
