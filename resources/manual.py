@@ -1,6 +1,7 @@
-"""Write the generated parts of the manual, which are the parameter reference and the screenshots: make docs"""
+"""Write the generated parts of the manual, which are the parameter reference and the pictures: make docs"""
 
 import os
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +13,7 @@ from inspector.window.main_window import Window
 from pipeline.core.parameters import AUTO, Parameter
 from pipeline.files.assets import SAMPLE, SAMPLES
 from pipeline.registry import GAMES
+from resources.animation import Animation
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 _INTRODUCTION = """# Parameters
@@ -60,12 +62,17 @@ def take_screenshots(window: Window) -> None:
     # The manual's walk: a reading fails, the stage at fault is found, and one setting mends it.
     window.open_path(SAMPLES / "speckled.jpg")
     _save_screenshot(window, "walk-1")
+    animation = Animation(window, partial(_wait_for_the_strips, window))
+    animation.add_still()
     window.session.editor.set("threshold.method", "dark")
     window.session.selection.show_stage("cells")
     window.pane.tabs.setCurrentIndex(2)
     _save_screenshot(window, "walk-2")
-    window.session.editor.set("cells.median", 3)
+    animation.add_drag("cells.median", notches=1)
     _save_screenshot(window, "walk-3")
+    window.session.selection.show_stage("solve")
+    animation.add_still()
+    animation.save(DOCS / "images" / "mending.gif")
 
     window.theme.choose("dark")
     window.session.selection.show_stage(OVERVIEW)
@@ -78,9 +85,13 @@ def take_screenshots(window: Window) -> None:
 
 
 def _save_screenshot(window: Window, name: str) -> None:
+    _wait_for_the_strips(window)
+    window.grab().save(str(DOCS / "images" / f"{name}.jpg"), quality=_JPEG_QUALITY)
+
+
+def _wait_for_the_strips(window: Window) -> None:
     _wait_until_idle(window)  # for the run
     _wait_until_idle(window)  # and for the sliders' strips, which are worked out after it
-    window.grab().save(str(DOCS / "images" / f"{name}.jpg"), quality=_JPEG_QUALITY)
 
 
 def _wait_until_idle(window: Window) -> None:
