@@ -8,6 +8,7 @@ from pipeline.presets import load_preset
 from resources.manual import parameter_reference
 
 ROOT = Path(__file__).parents[1]
+PAGES = [*sorted(ROOT.glob("docs/*.md")), ROOT / "models/README.md"]
 
 
 def test_the_parameter_reference_is_current():
@@ -34,6 +35,24 @@ def test_the_examples_of_stored_files_load(tmp_path):
     assert read_cases(tmp_path)[0]["file"] == "a.jpg"
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def links_of(page):
+    """Each link's file, and its anchor or an empty text."""
+    links = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text())
+    return [((page.parent / (file or page.name)).resolve(), anchor) for file, anchor in links]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text().lower(), re.M)
+    return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    assert [link for link in re.findall(r"\]\(([^)#]+)", page.read_text()) if not (page.parent / link).exists()] == []
+    for file, anchor in links_of(page):
+        assert file.exists()
+        assert not anchor or anchor in anchors_of(file)
+
+
+def test_the_readme_links_to_every_page():
+    linked = [file for file, _ in links_of(ROOT / "README.md")]
+    assert [page.name for page in PAGES if page.resolve() not in linked] == []
