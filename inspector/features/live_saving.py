@@ -13,9 +13,9 @@ from inspector.jobs.worker import Worker
 from inspector.window.file_dialogs import reason_for
 from inspector.window.workbench import Workbench
 from pipeline.files.errors import InputError
+from pipeline.live.recent_frames import KeptFrame
 from pipeline.live.recorder import Recorder
 from pipeline.live.sources import believable_rate
-from pipeline.live.timeline import KeptFrame
 
 _KINDS = "MP4 (*.mp4)"
 

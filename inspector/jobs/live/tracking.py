@@ -14,9 +14,10 @@ from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.long_search import watched_by
 from pipeline.core.parameters import Settings
+from pipeline.live.recent_frames import RECENT_SECONDS, RecentFrames
 from pipeline.live.screen import ScreenPart
 from pipeline.live.targets import wording_for
-from pipeline.live.timeline import RECENT_SECONDS, RecentFrames, Timeline, figures_of, sharpness_of
+from pipeline.live.timeline import Timeline, figures_of, sharpness_of
 from pipeline.live.tracker import Tracked, Tracker
 
 _FRAMES_TO_FREEZE = 8  # about a quarter of a second, in which a hand is likely to have been still once

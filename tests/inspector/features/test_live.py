@@ -109,7 +109,7 @@ def test_stages_and_sliders_work_while_live_and_corrections_are_undone_frozen_an
 def test_a_click_on_the_timeline_opens_that_frame_as_it_was_and_the_last_seconds_are_saved(
     qtbot, window, camera, answer_dialogs, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("pipeline.live.timeline.RECENT_SECONDS", CEILING_SECONDS)
+    monkeypatch.setattr("pipeline.live.recent_frames.RECENT_SECONDS", CEILING_SECONDS)
     live = window.live
     plot = window.live_controls.bar.plot
     camera.flows.clear()

@@ -1,7 +1,8 @@
 import numpy as np
 
-from pipeline.live import timeline
-from pipeline.live.timeline import Figures, RecentFrames, State, Timeline
+from pipeline.live import recent_frames
+from pipeline.live.recent_frames import RecentFrames
+from pipeline.live.timeline import Figures, State, Timeline
 from pipeline.live.tracker import Tracked
 
 NO_BOARD = Tracked((), "")
@@ -22,7 +23,7 @@ def test_kept_frames_are_bounded_in_time_and_in_memory(monkeypatch):
         kept.add(index, index, NOISE.copy(), NO_BOARD)
     assert [frame.index for frame in kept.all()] == list(range(19, 30))
     assert np.array_equal(kept.nearest(0).image, NOISE)
-    monkeypatch.setattr(timeline, "_MOST_BYTES", 3 * kept.nearest(0).size)
+    monkeypatch.setattr(recent_frames, "_MOST_BYTES", 3 * kept.nearest(0).size)
     kept.add(30, 30, NOISE, NO_BOARD)
     assert len(kept.all()) == 3
     kept.add(31, 31, NOISE, NO_BOARD)
