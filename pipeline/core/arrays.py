@@ -1,5 +1,6 @@
 """Names for the arrays that stages pass to each other."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,14 @@ Position = tuple[int, int]
 def positions_where(cells: Bools) -> tuple[Position, ...]:
     """The true cells of an array that has a board's shape, row by row."""
     return tuple((row, column) for row, column in np.argwhere(cells).tolist())
+
+
+def true_at(positions: Iterable[Position], shape: tuple[int, ...]) -> Bools:
+    """The reverse of `positions_where`."""
+    cells = np.zeros(shape, bool)
+    for position in positions:
+        cells[position] = True
+    return cells
 
 
 def quick_median(values: Floats) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from pipeline.files.errors import InputError, explain
+from pipeline.files.errors import InputError, in_plain_words
 
 _HEAD_BYTES = 16  # enough for a signature, and for the header of any part
 _PLAIN_HEADER = 8  # bytes: a name and a size
@@ -62,12 +62,9 @@ _CONTAINERS = (
 
 def is_cut_short(path: Path) -> bool:
     """Whether a part says that it ends beyond the file's end. Raises InputError if the file is no video."""
-    try:
-        with path.open("rb") as file:
-            container = _container_of(file.read(_HEAD_BYTES))
-            return _overruns(file, path.stat().st_size, container.measure)
-    except OSError as error:
-        raise InputError(explain(error)) from None
+    with in_plain_words(), path.open("rb") as file:
+        container = _container_of(file.read(_HEAD_BYTES))
+        return _overruns(file, path.stat().st_size, container.measure)
 
 
 def _container_of(head: bytes) -> _Container:

@@ -9,7 +9,16 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Gray, Points
-from pipeline.core.geometry import UNIT_SQUARE, area, homography, mesh_corners, mesh_from_lines, scaling, transform
+from pipeline.core.geometry import (
+    UNIT_SQUARE,
+    area,
+    homography,
+    mesh_corners,
+    mesh_from_lines,
+    mesh_shape,
+    scaling,
+    transform,
+)
 from pipeline.live.alignment import Alignment, align
 from pipeline.live.frames import VideoFrame, is_inside
 
@@ -51,7 +60,8 @@ class Follower:
     """Follows the board that has this mesh in a first frame, in which some of its cells may be unseen."""
 
     def __init__(self, frame: VideoFrame, mesh: Points, unseen: Bools) -> None:
-        columns_and_rows = np.array(mesh.shape[1::-1]) - 1
+        rows, columns = mesh_shape(mesh)
+        columns_and_rows = np.array([columns, rows])
         long_side = np.clip(_CELL_SIDE * columns_and_rows.max(), _LEAST_LONG_SIDE, _MOST_LONG_SIDE)
         board_size = (columns_and_rows * long_side / columns_and_rows.max()).round().astype(int)
         self._template_size: list[int] = (board_size + 2 * _BORDER).tolist()

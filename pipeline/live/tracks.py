@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.core.arrays import Bools, Points, Position, positions_where
+from pipeline.core.arrays import Bools, Points, Position, positions_where, true_at
 from pipeline.core.concerns import Concern
 from pipeline.core.corrections import Correction
 from pipeline.core.following import CellScores, Following
@@ -116,10 +116,7 @@ class Track(ABC):
     def _read_again(self) -> None: ...
 
     def _mask_of(self, positions: Iterable[Position]) -> Bools:
-        mask = np.zeros(self.reading.shape, bool)
-        for position in positions:
-            mask[position] = True
-        return mask
+        return true_at(positions, self.reading.shape)
 
     def _take(self, reading: Reading) -> None:
         self.reading = reading

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from pipeline.core.arrays import Bools, Ints, Position, positions_where
+from pipeline.core.arrays import Bools, Ints, Position, positions_where, true_at
 from pipeline.core.contests import Cause, overruled_in
 from pipeline.core.reading import Reading
 from pipeline.core.sentences import name_positions
@@ -24,9 +24,7 @@ def explain_repair(reading: Reading, position: Position) -> Cause:
         if board[other] == board[position] and overruled_in(reading.cells[other]) == token:
             as_read[other] = INDEX[token]
 
-    unseen = np.zeros(board.shape, bool)
-    for covered in reading.board.unseen:
-        unseen[covered] = True
+    unseen = true_at(reading.board.unseen, board.shape)
     rules: dict[str, Callable[[Ints], Bools]] = {
         "A number counts the mines around it.": _miscounts,
         "The game opens every cell around a zero.": partial(unspread_zeros, unseen=unseen),
