@@ -19,6 +19,8 @@ _LEAST_INLIER_SHARE = 0.35  # of the points; a hand may cover the others
 
 
 class Alignment(NamedTuple):
+    """A homography, and how well it is borne out."""
+
     matrix: Floats
     support: float  # the share of the points that agree with it
 

@@ -15,7 +15,7 @@ from pipeline.core.arrays import Bools, Floats, Image, Ints
 from pipeline.core.following import CellScores
 
 _MEMORY = 4  # A new view counts for at least one part in this many.
-_SURE = 0.9  # A view disputes a token that had this chance, if it gives that less than the rest.
+_SURE = 0.9  # A view disputes a token that had this chance, if it gives it less than 1 minus this.
 _VIEWS_IF_UNSURE = 4  # As a hand moves off, each frame is another chance of a misreading that happens to solve.
 _PRINTED = 0.5  # With less chance of being a player's entry, a symbol is part of the puzzle.
 _NOTICEABLE = 0.02  # A smaller change of a chance is not worth a new reading.

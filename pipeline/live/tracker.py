@@ -158,7 +158,8 @@ class Tracker:
         main = self._tracks[0]
         game = main.trace.game
         if main.was_found_ok:
-            return [game, *(other for other in self._games if other is not game and _is_outdated(main))]
+            others = [other for other in self._games if other is not game]
+            return [game, *others] if _is_outdated(main) else [game]
         if main.trust.convincing and not _is_outdated(main):
             return self._games[: self._games.index(game) + 1]
         return self._games
