@@ -11,6 +11,7 @@ from pipeline.core.parameters import AUTO, Choice, Value, title_of
 
 _FRAME_AND_ARROW = 30  # pixels
 _LEAST_WIDTH = 60
+_MOST_WIDTH = 148  # that it asks for, so that one long value does not squeeze its neighbours
 
 
 class TitledChoice(ChoiceBox):
@@ -32,17 +33,25 @@ class TitledChoice(ChoiceBox):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance(self.caption) + _FRAME_AND_ARROW, super().sizeHint().height())
+        width = self.fontMetrics().horizontalAdvance(self.caption) + _FRAME_AND_ARROW
+        return QSize(min(width, _MOST_WIDTH), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         """It never widens the column."""
         return QSize(_LEAST_WIDTH, super().minimumSizeHint().height())
 
+    def text_that_fits(self) -> str:
+        """The title goes before any of the value does."""
+        room = self.width() - _FRAME_AND_ARROW + 2
+        if self.fontMetrics().horizontalAdvance(self.caption) <= room:
+            return self.caption
+        value = self.caption.removeprefix(f"{self._title}: ")
+        return self.fontMetrics().elidedText(value, Qt.TextElideMode.ElideRight, room)
+
     def paintEvent(self, _event: QPaintEvent) -> None:
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        room = self.width() - _FRAME_AND_ARROW + 2
-        option.currentText = self.fontMetrics().elidedText(self.caption, Qt.TextElideMode.ElideRight, room)
+        option.currentText = self.text_that_fits()
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)

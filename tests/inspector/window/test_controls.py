@@ -12,6 +12,9 @@ from tests.inspector.mouse import lay_out
 
 def test_every_stages_controls_fit_without_scrolling(window):
     assert window.result.overrides.lists["projections.size"].caption == "Size: 9"
+    box = window.result.overrides.lists["projections.box"]
+    box.resize(box.minimumSizeHint())
+    assert box.text_that_fits() == "3x3"
     assert window.result.width() < window.width() / 3
     for stage in window.session.shown.trace.game.stages:
         window.session.selection.show_stage(stage.name)
