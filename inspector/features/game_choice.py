@@ -67,4 +67,6 @@ class GameChoice(QComboBox):
         if shown.reading and shown.snapshot.game == AUTO:
             automatic += f" ({shown.trace.game.name})"
         self.setItemText(self.findData(AUTO), automatic)
+        # It never shrinks, or the toolbar's buttons would jump whenever a reading fails.
+        self.setMinimumWidth(max(self.minimumWidth(), self.sizeHint().width()))
         self.setCurrentIndex(self.findData(shown.snapshot.game))
