@@ -32,7 +32,7 @@ class Help:
     def _list_shortcuts(self) -> None:
         table = _as_table([*_KEYS_IN_NO_MENU, *self._bench.menus.shortcuts()])
         dialog = configured(QDialog(self._bench), windowTitle="Shortcuts")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, dialog)
         buttons.rejected.connect(dialog.reject)
         layout = QVBoxLayout(dialog)
         layout.addWidget(configured(QTextBrowser(), html=table, accessibleName="Shortcuts"))

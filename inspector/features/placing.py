@@ -77,22 +77,23 @@ class PlacingDialog(QDialog):
         self.games = QComboBox()
         self.games.setAccessibleName("Game")
         self.automatic = button("Find It Automatically", lambda: self._editor.set(self._setting, None))
-        self.answers = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.answers = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)  # styled by its parent
         self.finish = self.answers.addButton("Done", QDialogButtonBox.ButtonRole.AcceptRole)
         self._lay_out()
         self._connect()
 
     def _lay_out(self) -> None:
         top = QHBoxLayout()
-        top.addWidget(plain_label(_INSTRUCTION), stretch=1)
         top.addWidget(self.games)
         top.addWidget(self.overrides)
+        top.addStretch()
         top.addWidget(self.automatic)
         bottom = QHBoxLayout()
         bottom.addWidget(self.banner, stretch=1)
         bottom.addWidget(self.answers)
         layout = QVBoxLayout(self)
         layout.addLayout(top)
+        layout.addWidget(plain_label(_INSTRUCTION))  # Beside the lists it could wrap in a drag, and move the picture.
         layout.addWidget(self.canvas, stretch=1)
         layout.addLayout(bottom)
         self.automatic.setAutoDefault(False)
