@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.core.arrays import Floats, Point, Points, Position, Quad
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float64)
+_NEXT_CORNER = [1, 2, 3, 0]
 _SHORTEST_EDGE = 1e-9  # Keeps a quad with two equal corners from dividing by zero.
 _CELLS_AT_A_NODE = 4  # A point lies in one of the cells with the nearest centres.
 _UNBEND_STEPS = 8  # Each step divides the error by five or more on any page that can be read.
@@ -65,19 +66,27 @@ class Frame:
             return np.zeros(2)
         x = np.clip(points[..., 0], 0, 1)
         y = np.clip(points[..., 1], 0, 1)
-        top, bottom = (np.polyval(edge, x) for edge in self.bend[:2])
-        left, right = (np.polyval(edge, y) for edge in self.bend[2:])
+        top, bottom = (_cubic(edge, x) for edge in self.bend[:2])
+        left, right = (_cubic(edge, y) for edge in self.bend[2:])
         return np.stack([left + x * (right - left), top + y * (bottom - top)], axis=-1)
+
+
+def _cubic(coefficients: Floats, x: Floats) -> Floats:
+    """As `np.polyval`, which takes twice as long on a few points."""
+    cubed, squared, linear, constant = coefficients.tolist()
+    values: Floats = ((cubed * x + squared) * x + linear) * x + constant
+    return values
 
 
 def clockwise(corners: Points) -> Points:
     """Order a convex quad clockwise on screen, starting with the edge that runs most nearly rightward."""
-    offsets = corners - corners.mean(axis=0)
+    offsets = corners - corners.sum(axis=0) / len(corners)
     ring = corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
-    edges = np.roll(ring, -1, axis=0) - ring
-    lengths = np.maximum(np.linalg.norm(edges, axis=1), _SHORTEST_EDGE)
+    edges = ring[_NEXT_CORNER] - ring
+    lengths = np.maximum(np.hypot(edges[:, 0], edges[:, 1]), _SHORTEST_EDGE)
     rightward = edges[:, 0] / lengths
-    return np.roll(ring, -int(rightward.argmax()), axis=0)
+    first = int(rightward.argmax())
+    return np.concatenate([ring[first:], ring[:first]])
 
 
 def area(polygon: Points | Quad) -> float:
