@@ -30,6 +30,7 @@ _ALTERATIONS_BY_GAME = {
     "minesweeper": (UNALTERED, "75%", "125%", "150%", "200%"),
     "beacon": (UNALTERED, "50%", "quarter turn", "12 degrees", "warmer", "dimmer"),
 }
+_NOT_ALTERED = ("sudoku-video", "sudoku-random")  # The second is read with a preset of its own.
 _CLASSIC_SKINS = {"skin:classic", "skin:minesweeper-online"}  # the tags of the screenshots that are zoomed
 
 _BOARDS_PER_FONT_SET = 100
@@ -45,7 +46,7 @@ _SGT_PUZZLES_PER_BOX = 2
 
 def altered(boards: Path) -> None:
     """Each labelled set of still pictures, under the alterations that suit its game."""
-    folders = sorted(folder for folder in boards.iterdir() if "video" not in folder.name)
+    folders = sorted(folder for folder in boards.iterdir() if folder.name not in _NOT_ALTERED)
     with mapper(usable_cores()) as parallel_map:
         for folder in folders:
             cases = read_cases(folder)
