@@ -33,7 +33,8 @@ def explain_repair(reading: Reading, position: Position) -> Cause:
         broken = positions_where(breaches(as_read) & ~breaches(board))
         if broken:
             nearest = sorted(broken, key=lambda cell: np.hypot(*np.subtract(cell, position)))[:_CELLS_NAMED]
-            sentence = f"{rule} With {token} here and in its look-alikes, that fails at {name_positions(nearest)}."
+            name = reading.name_of(token)
+            sentence = f"{rule} With {name} here and in its look-alikes, that fails at {name_positions(nearest)}."
             return Cause(sentence, tuple(cell for cell in nearest if cell != position))
     return Cause("With its look-alikes, it makes the board more like a real game's. No single number decides it.")
 
