@@ -14,6 +14,9 @@ _RIM = 8  # pixels of a crop that may hold the grid's lines
 _DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 _FAR = 4  # pixels
 _STREAKED = 0.053  # Photos that are merely out of focus stay above this.
+_CORNER = slice(3, 10)  # pixels of a crop, clear of a symbol
+_QUIET_SHARE = 0.25  # The corners of so many crops are surely free of pencil marks.
+_STRIPED = 12  # levels of a cleaned crop. Those of shaken photos vary by up to 7, and with moire mostly by over 20.
 
 _TILE = 256  # pixels. The spectra of many tiles are averaged, which evens out what they show.
 _TILES = 4  # each way
@@ -41,6 +44,14 @@ def seem_streaked(patches: Gray) -> bool:
     sharpness = [change((y, x)) / change((_FAR * y, _FAR * x)) / np.hypot(x, y) for y, x in _DIRECTIONS]
     evenness = min(sharpness) / max(sharpness)
     return bool(min(sharpness) * evenness < _STREAKED)
+
+
+def are_striped(patches: Gray) -> bool:
+    """Whether moire runs through the crops. It too is softer one way, but it fills the corners that a streak spares."""
+    corners = patches[:, _CORNER, _CORNER].astype(np.float32)
+    corners -= corners.mean(axis=1, keepdims=True)  # This takes out the grid's lines.
+    corners -= corners.mean(axis=2, keepdims=True)
+    return bool(np.quantile(corners.std(axis=(1, 2)), _QUIET_SHARE) > _STRIPED)
 
 
 def find_streak(gray: Gray) -> Points | None:

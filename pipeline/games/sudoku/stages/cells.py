@@ -21,7 +21,7 @@ from pipeline.vision.crops import MARGIN, Cleaned, clean, cut
 from pipeline.vision.framing import side_views
 from pipeline.vision.line_curves import Curves
 from pipeline.vision.mesh_fitting import follow_lines, refine_mesh, tether_border
-from pipeline.vision.shake import seem_streaked
+from pipeline.vision.shake import are_striped, seem_streaked
 from pipeline.vision.source import Source
 
 _ASTRAY = 0.1  # cells. A node that is off by less than this spoils no crop.
@@ -114,7 +114,8 @@ def cells(layout: Layout, lines: Lines, warp: Warp, source: Enhanced, params: Ce
 
 def is_shaken(cut_out: Cells, source: Enhanced) -> bool:
     """A quick look at the symbols comes first, since measuring the picture's streak takes time."""
-    return seem_streaked(cut_out.cleaned.patches[cut_out.cleaned.ink > _BOLD]) and source.is_shaken()
+    patches = cut_out.cleaned.patches
+    return seem_streaked(patches[cut_out.cleaned.ink > _BOLD]) and not are_striped(patches) and source.is_shaken()
 
 
 def _with_cut_rows_whole(mesh: Points, source: Source) -> Points:

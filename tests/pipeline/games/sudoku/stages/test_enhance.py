@@ -9,6 +9,7 @@ from models.training.generator.style import Style
 from pipeline.core.runner import run
 from pipeline.core.search import search
 from pipeline.games.sudoku.game import SUDOKU
+from pipeline.games.sudoku.stages.cells import CellsParams, cut_cells, is_shaken
 from pipeline.vision.shake import find_streak
 from tests.boards import PUZZLE, plain
 
@@ -26,6 +27,15 @@ def test_a_streak_is_measured_and_undone(step):
     assert min(np.abs(way * streak - 2 * np.array(step)).max() for way in (1, -1)) < 1.5
     trace = search(SUDOKU, shaken(step)).main
     assert (trace.value("enhance.unshake"), trace.reading.board.solution) == ("yes", PUZZLE.solution)
+
+
+def test_moire_is_not_taken_for_shake():
+    scene = plain_scene(PUZZLE.sheet(), shot=Shot(angle=3, noise=2, blur=1.5))
+    ys, xs = np.indices(scene.image.shape[:2])
+    light = 0.75 + 0.25 * np.sin((0.8 * xs + 0.6 * ys) * 2 * np.pi / 4.3)
+    striped = ((scene.image * 0.5 + 100) * light[..., None]).astype(np.uint8)
+    enhanced = run(SUDOKU, striped, until="enhance").output("enhance")
+    assert not is_shaken(cut_cells(enhanced, scene.meshes[0], CellsParams()), enhanced)
 
 
 def test_a_shaken_picture_gives_no_answer_until_it_is_dealt_with():
