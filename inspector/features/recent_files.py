@@ -35,8 +35,11 @@ class RecentFiles:
     @property
     def last(self) -> Last | None:
         stored = self._stored()
-        page = str(self._bench.preferences.value(_PAGE))
-        return Last(Path(stored[0]), int(page) if page.isdecimal() else 1) if stored else None
+        if not stored:
+            return None
+        stored_page = str(self._bench.preferences.value(_PAGE))
+        page = int(stored_page) if stored_page.isdecimal() else 1
+        return Last(Path(stored[0]), page)
 
     def _stored(self) -> list[str]:
         stored = self._bench.preferences.value(_KEY) or []

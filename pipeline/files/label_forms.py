@@ -69,7 +69,9 @@ def _whole(number: Any) -> int:
 
 
 def _pair(pair: Any) -> list[int]:
-    first, second = _BETWEEN_SIDES.split(pair) if isinstance(pair, str) else _list(pair)
+    if isinstance(pair, str):
+        pair = _BETWEEN_SIDES.split(pair)
+    first, second = _list(pair)
     return [_whole(first), _whole(second)]
 
 

@@ -42,7 +42,8 @@ def to_fixed_places(corrections: Iterable[Correction], number: int, outlines: Po
     for correction in corrections:
         position = cell_at(outlines, correction.place)
         if position is not None:
-            x, y = transform(homography(outlines[position], fixed[position]), np.array(correction.place))
+            to_fixed = homography(outlines[position], fixed[position])
+            x, y = transform(to_fixed, np.array(correction.place))
             moved.append(replace(correction, place=(float(x), float(y))))
     return tuple(moved)
 

@@ -90,5 +90,6 @@ def alike(quantities: Sequence[Quantity]) -> list[list[Quantity]]:
 
 def automatic_limits(sheet: Sheet) -> Span | None:
     """The levels to draw black and white so that the image has its full contrast. None for one of a single level."""
-    black, white = np.percentile(sample_of(sheet.image), (_SATURATED_PERCENT, 100 - _SATURATED_PERCENT)).round()
+    percents = (_SATURATED_PERCENT, 100 - _SATURATED_PERCENT)
+    black, white = np.percentile(sample_of(sheet.image), percents).round()
     return (int(black), int(white)) if black < white else None

@@ -109,7 +109,9 @@ def _vanishing_point(segments: Points, weights: Floats) -> Floats | None:
     rough, agrees = _by_directions(middles, steps[usable, 1] / steps[usable, 0], weights)
     if agrees.sum() < _FEWEST_SEGMENTS:
         return None
-    slope, convergence = _by_alignment(segments[agrees].reshape(-1, 2), weights[agrees].repeat(2), rough)
+    ends = segments[agrees].reshape(-1, 2)
+    end_weights = weights[agrees].repeat(2)
+    slope, convergence = _by_alignment(ends, end_weights, rough)
     point: Floats = np.array([1, slope, convergence]) / np.hypot(1, slope)
     return point
 
@@ -119,7 +121,9 @@ def _by_directions(middles: Points, slopes: Floats, weights: Floats) -> tuple[Fl
     xs, ys = middles.T
     # A line through the vanishing point has: its own slope = slope - convergence * its height at x = 0.
     heights = ys - slopes * xs
-    first, second = np.random.default_rng(0).choice(len(xs), (2, _TRIALS), p=weights / weights.sum())
+    rng = np.random.default_rng(0)  # Seeded, so that a picture always gives the same.
+    chances = weights / weights.sum()
+    first, second = rng.choice(len(xs), (2, _TRIALS), p=chances)
     apart = heights[first] - heights[second]
     convergences = (slopes[second] - slopes[first]) / np.where(apart == 0, np.inf, apart)
     convergences = convergences.clip(-_STRONGEST_CONVERGENCE, _STRONGEST_CONVERGENCE)

@@ -63,5 +63,8 @@ def is_shaded(pattern: Bools, brightness: Floats, comparable: Bools) -> bool:
     if min(len(outwards), len(elsewhere)) < _FEWEST_STEPS:
         return False
     least = max(_FAINTEST_SHADE, _OVER_NOISE * quick_median(elsewhere))
-    opposed, agreeing = sorted([np.count_nonzero(outwards > least), np.count_nonzero(outwards < -least)])
+    lighter = np.count_nonzero(outwards > least)
+    darker = np.count_nonzero(outwards < -least)
+    agreeing = max(lighter, darker)
+    opposed = min(lighter, darker)
     return bool(agreeing >= _LEAST_AGREEING * len(outwards) and opposed <= _MOST_OPPOSED * len(outwards))

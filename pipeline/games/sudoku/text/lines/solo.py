@@ -40,7 +40,11 @@ def read(text: str) -> Written | None:
     first, second, options, description = game_id.groups(default="")
     is_jigsaw = not second or "j" in options
     size = int(first) * int(second or 1)
-    names = ["givens", *(["regions"] if is_jigsaw else []), *(["cages", "sums"] if "k" in options else [])]
+    names = ["givens"]
+    if is_jigsaw:
+        names.append("regions")
+    if "k" in options:
+        names += ["cages", "sums"]
     if description.count(",") + 1 != len(names):
         raise RulesError(f"This game id should hold its {', '.join(names)}, with commas between them and no others.")
     parts = dict(zip(names, description.split(","), strict=True))
