@@ -6,6 +6,7 @@ import zlib
 
 import cv2
 import numpy as np
+import tifffile
 from PIL import Image
 
 PIXELS = np.kron(np.random.default_rng(1).integers(0, 256, (2, 3, 1)), np.ones((16, 16, 3))).astype(np.uint8)
@@ -55,6 +56,26 @@ def tiff_with_text_for_a_resolution():
 def deep_tiff(array):
     blue_first = array[..., [2, 1, 0, 3][: array.shape[2]]]
     return cv2.imencode(".tif", blue_first, [cv2.IMWRITE_TIFF_COMPRESSION, 8])[1].tobytes()
+
+
+def scientific_tiff(levels, number, planes, compression=None, orientation=1):
+    """Levels to 255, with or without alpha, stored as a type of number such as ">f4"."""
+    number = np.dtype(number)
+    white = {"f": 1, "i": 255, "u": 65535}[number.kind]
+    array = (levels * (white / 255)).astype(number)
+    samples = 1 if array.ndim == 2 else array.shape[2]
+    planes = planes and samples > 1
+    buffer = io.BytesIO()
+    tifffile.imwrite(
+        buffer,
+        np.moveaxis(array, 2, 0) if planes else array,
+        photometric="rgb" if samples > 2 else "minisblack",
+        planarconfig="separate" if planes else "contig",
+        extrasamples=["unassalpha"] if samples % 2 == 0 else None,
+        compression=compression,
+        extratags=[(ORIENTATION, "H", 1, orientation)],
+    )
+    return buffer.getvalue()
 
 
 def form(*, listed=True, drawn=True):

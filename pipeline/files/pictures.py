@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps
+from PIL.TiffImagePlugin import TiffImageFile
 
 from pipeline.core.arrays import Image as Pixels
 from pipeline.core.arrays import Rgb
@@ -19,7 +20,7 @@ from pipeline.files.errors import InputError, in_plain_words
 from pipeline.files.metadata import without_metadata
 from pipeline.files.pdf import has_annotations, is_pdf, render_page
 from pipeline.files.pixels import as_rgb, exceeds_one, reduction_factor
-from pipeline.files.tiff import count_tiff_pixels, decode_tiff
+from pipeline.files.tiff import count_tiff_pixels, decode_tiff, misleads_pillow
 
 _JPEG_SUFFIXES = (".jpg", ".jpeg", ".jfif")
 SUFFIXES = (*_JPEG_SUFFIXES, ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".avif", ".heic", ".heif", ".pdf")
@@ -120,6 +121,9 @@ def _decode(file: BinaryIO, kinds: Sequence[str], warning: str = "") -> Picture:
     image = _open(file, kinds)
     is_jpeg = "JPEG" in kinds
     _refuse_if_too_large(image.width * image.height, MOST_JPEG_PIXELS if is_jpeg else MOST_PIXELS)
+    if isinstance(image, TiffImageFile) and misleads_pillow(image.tag_v2):
+        file.seek(0)
+        return as_picture(decode_tiff(file.read()))
     longest_in_file = max(image.size)
     try:
         _ask_for_smaller_decoding(image)

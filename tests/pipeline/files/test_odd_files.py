@@ -60,9 +60,28 @@ def test_floats_a_little_beyond_one_are_not_taken_for_black(load):
     assert load(odd.bright_floats())[0, :, 0].tolist() == [0, 122, 204, 255]
 
 
-def test_deep_colour_in_separate_planes_is_refused_and_not_scrambled(load):
+@pytest.mark.parametrize("number", ["<u2", ">u2", ">i2", "<f2", "<f4", ">f4", "<f8"])
+@pytest.mark.parametrize("compression", [None, "zlib"])
+def test_a_deep_tiff_is_read_however_its_samples_lie(load, number, compression):
+    opaque = np.full(PIXELS.shape[:2], 255)
+    grey = PIXELS[..., 1]
+    for planes in (False, True):
+        for samples in (PIXELS, np.dstack([PIXELS, opaque])):
+            assert np.array_equal(load(odd.scientific_tiff(samples, number, planes, compression)), PIXELS)
+        for samples in (grey, np.dstack([grey, opaque])):
+            assert np.array_equal(load(odd.scientific_tiff(samples, number, planes, compression))[..., 0], grey)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_deep_planes_are_turned_as_a_plain_tiff_is(load, orientation):
+    plain = odd.encoded("TIFF", tiffinfo={odd.ORIENTATION: orientation}, compression=None)
+    deep = odd.scientific_tiff(PIXELS, "<f2", planes=True, orientation=orientation)
+    assert np.array_equal(load(deep), load(plain))
+
+
+def test_planes_that_do_not_hold_what_their_tags_say_are_refused_and_not_scrambled(load):
     one_plane, separate = (struct.pack("<HHIH", 284, odd.SHORT, 1, value) for value in (1, 2))
-    with pytest.raises(InputError, match="separate planes"):
+    with pytest.raises(InputError, match="Save it as a PNG"):
         load(odd.deep_tiff(FLOATS).replace(one_plane, separate))
 
 
