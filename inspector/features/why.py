@@ -11,8 +11,7 @@ from inspector.state.runs import Shown
 from inspector.window.widgets import plain_label
 from inspector.window.workbench import Workbench
 from pipeline.core.account import Decided, Entry, name_attempt
-from pipeline.core.parameters import Settings, name_setting
-from pipeline.core.settings import as_typed
+from pipeline.core.parameters import Settings, name_values
 
 
 class Why(QObject):
@@ -58,7 +57,7 @@ class Why(QObject):
         shown = self._session.shown
         assert shown
         self.list.display(shown.account, shown.attempt)
-        self._pin.setToolTip(as_typed(_settings_that_hold(shown)))
+        self._pin.setToolTip(name_values(_settings_that_hold(shown)))
         self.bar.setVisible(shown.visiting)
         if shown.visiting and shown.attempt and shown.findings:
             name = name_attempt(shown.attempt, shown.findings)
@@ -101,8 +100,7 @@ class Why(QObject):
         if shown.trace.game is not shown.findings.main.game:
             pinned = replace(pinned, game=shown.trace.game.name)
         self._session.editor.edit(pinned)
-        named = ", ".join(f"{name_setting(key)} at {value}" for key, value in settings.items())
-        self._bench.status.tell(f"Pinned {named or 'its game'}.")
+        self._bench.status.tell(f"Pinned {name_values(settings) or 'its game'}.")
 
 
 def _settings_that_hold(shown: Shown) -> Settings:

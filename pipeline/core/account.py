@@ -9,11 +9,10 @@ from pipeline.core.attempts import Attempt
 from pipeline.core.contests import Cause, Contest, overruled_in
 from pipeline.core.findings import Findings
 from pipeline.core.game import Game
-from pipeline.core.parameters import name_setting
+from pipeline.core.parameters import Settings, name_setting, name_values, title_of
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Step, Trace
 from pipeline.core.sentences import count_of, name_position
-from pipeline.core.settings import as_typed
 from pipeline.core.views import TableView
 
 _REPAIRS = "Repairs"
@@ -143,7 +142,7 @@ def _how_it_went(lost: Attempt) -> str:
 def _attempts(findings: Findings) -> list[Entry]:
     entries = []
     for attempt in findings.attempts:
-        heading = f"{name_attempt(attempt, findings)}: {as_typed(attempt.guesses) or 'no guesses'}"
+        heading = f"{name_attempt(attempt, findings)}: {name_values(attempt.guesses) or 'no guesses'}"
         lines = [attempt.origin, f"{attempt.ms:.0f} ms. {attempt.message}".strip(), attempt.fate]
         entries.append(Entry(heading, "\n".join(filter(None, lines)), attempt=attempt))
     return [*entries, Entry("", findings.ending)] if findings.ending else entries
@@ -160,7 +159,14 @@ def _choices(trace: Trace) -> list[Entry]:
     for step in trace.steps:
         for contest in step.contests:
             values = {key: trace.value(key) for key in contest.settings if key in trace.game.parameters}
-            chosen = as_typed({key: value for key, value in values.items() if value is not None})
+            chosen = _name_choice({key: value for key, value in values.items() if value is not None})
             heading = f"{contest.title}: {chosen}" if chosen else contest.title
             entries.append(Entry(heading, choice=Decided(step, contest)))
     return entries
+
+
+def _name_choice(settings: Settings) -> str:
+    """After a contest's title, one value needs no name: "3x3", but "turn 90, mirror no"."""
+    if len(settings) == 1:
+        return str(*settings.values())
+    return ", ".join(f"{title_of(key).lower()} {value}" for key, value in settings.items())

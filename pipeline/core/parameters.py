@@ -246,6 +246,11 @@ def name_setting(key: str) -> str:
     return f"{title_of(key)} in {stage.capitalize()}"
 
 
+def name_values(settings: Settings) -> str:
+    """Such as "Turn in Warp at 90, Median in Cells at 3"."""
+    return ", ".join(f"{name_setting(key)} at {value}" for key, value in settings.items())
+
+
 @cache
 def declared(params: type | None) -> dict[str, Parameter]:
     """The parameters of a stage's dataclass, by name."""

@@ -37,11 +37,6 @@ def own_settings(game: Game, settings: Settings) -> Settings:
     }
 
 
-def as_typed(settings: Settings) -> str:
-    """Settings for people, in the form that `--set` takes."""
-    return ", ".join(f"{key}={value}" for key, value in settings.items())
-
-
 def allows(parameter: Parameter, raw: Any) -> bool:
     try:
         parameter.parse(raw)

@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QPushButton, QTabl
 
 from inspector.session.session import Session
 from inspector.window.widgets import button, configured
-from pipeline.core.parameters import Settings
-from pipeline.core.settings import as_typed
+from pipeline.core.parameters import Settings, name_values
 from pipeline.core.views import TableRow, TableView, View
 
 _COLUMN_GAP = 24  # pixels
@@ -60,7 +59,7 @@ class TablePanel(QTableWidget):
                 self.setItem(index, column, self._item(text, bold=row.chosen))
             if row.settings:
                 pin = button("Pin", partial(self._pin_or_unpin, row.settings))
-                self.pins[index] = configured(pin, toolTip=as_typed(row.settings))
+                self.pins[index] = configured(pin, toolTip=name_values(row.settings))
                 self.setCellWidget(index, len(headings), pin)
 
     def _item(self, text: str, bold: bool) -> QTableWidgetItem:

@@ -43,7 +43,7 @@ def test_a_sideways_board_is_explained_and_its_attempts_can_be_seen_and_pinned(q
     assert window.tabs.currentWidget() is window.why.tab
     assert window.pane.view.rows[0].texts == ("90°", "no", "0.0")
 
-    assert "voted for this pose" in click(qtbot, window, "Attempt 2: warp.turn=90")
+    assert "voted for this pose" in click(qtbot, window, "Attempt 2: Turn in Warp at 90")
     assert session.shown.trace is result.trace and not window.why.bar.isVisible()
     assert not session.editor.document.can_undo
 
@@ -82,7 +82,7 @@ def test_a_repair_has_the_same_account_everywhere(qtbot, open_window, picture, a
     report = picture.with_suffix(".html").read_text()
     main(["read", str(picture), "--explain"])
     explained = " ".join(capsys.readouterr().out.split())
-    for words in (heading, cause, "Attempt 1: no guesses", "Box shape: projections.box=3x3", "Its lines stand out"):
+    for words in (heading, cause, "Attempt 1: no guesses", "Box shape: 3x3", "Its lines stand out"):
         assert escape(words) in report and words in explained
 
 
