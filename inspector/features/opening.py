@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.features.recent_files import RecentFiles
 from inspector.panels.painting.images import from_qimage
+from inspector.state.pasted import PASTED, keep_pasted
 from inspector.window.workbench import Workbench
 from pipeline.files.assets import SAMPLES
 from pipeline.files.pictures import MOST_PIXELS, SUFFIXES
@@ -89,4 +90,4 @@ class Opening:
         if image.width() * image.height() > MOST_PIXELS:
             self._bench.notice.say(f"The picture is over the limit of {MOST_PIXELS // 10**6} MP.")
         else:
-            self._bench.session.loader.open_image(from_qimage(image), "Pasted picture")
+            self._bench.session.loader.open(partial(keep_pasted, from_qimage(image)), PASTED)

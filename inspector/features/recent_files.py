@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from inspector.state.pasted import forget_pasted
 from inspector.window.menus import as_menu_text
 from inspector.window.workbench import Workbench
 from pipeline.files.assets import SAMPLES
@@ -49,6 +50,7 @@ class RecentFiles:
         subject = self._bench.session.subject
         if subject is None or subject.path is None or subject.path.parent == SAMPLES:
             return
+        forget_pasted()
         latest = str(subject.path.resolve())
         others = [path for path in self._stored() if path != latest]
         self._bench.preferences.setValue(_KEY, [latest, *others][:_MOST_RECENT])

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from inspector.features.recent_files import RecentFiles
+from inspector.state.pasted import PASTED, copy_of_pasted, last_pasted
 from inspector.state.subject import file_subject
 from inspector.window.banner import Offer
 from inspector.window.notice import Notice
@@ -34,16 +35,18 @@ class Welcome(QObject):
 
     def start(self) -> None:
         last = self._recent.last
-        if last is None:
-            self._show_sample()
-            return
         self._is_returning = True
-        if last.page > 1:
+        if copy_of_pasted().is_file():
+            self._session.loader.open(last_pasted, PASTED)
+        elif last is None:
+            self._show_sample()
+        elif last.page > 1:
             self._session.loader.open(partial(file_subject, last.path, last.page), last.path.name)
         else:
             self._open_path(last.path)
 
     def _show_sample(self) -> None:
+        self._is_returning = False
         actions = self._bench.menus.actions
         offers = [
             Offer("Open a Picture…", actions["Open"].trigger),
@@ -55,7 +58,6 @@ class Welcome(QObject):
     def _fall_back(self) -> None:
         """The last picture is gone, and a notice has said so."""
         if self._is_returning and self._session.subject is None:
-            self._is_returning = False
             self._show_sample()
 
     def _withdraw_if_own(self) -> None:

@@ -1,10 +1,14 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QImage
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 import pipeline
 from inspector.panels.painting.images import from_qimage
+from inspector.state.pasted import copy_of_pasted
+from pipeline.files.assets import SAMPLE
 from tests.boards import PUZZLE
 from tests.inspector.mouse import LEFT, click_cell
 
@@ -82,3 +86,40 @@ def test_a_first_start_explains_the_sample_and_a_later_one_returns_to_the_pictur
     (tmp_path / "own.txt").unlink()
     gone = start()
     assert gone.session.subject.name == "newspaper.jpg" and "Could not open own.txt" in gone.notice.label.text()
+
+
+def test_a_pasted_picture_comes_back_with_its_corrections_until_a_file_is_opened(open_window, tmp_path):
+    def start():
+        window = open_window()
+        window.welcome.start()
+        window.settle()
+        return window
+
+    first = open_window()
+    QApplication.clipboard().setImage(QImage(str(SAMPLE)))
+    first.menus.actions["Paste"].trigger()
+    first.settle()
+    first.session.correct((0, 0), token="9")
+    first.settle()
+    first.close()
+
+    later = start()
+    assert later.session.subject.name == "Pasted picture"
+    assert later.session.reading.cells[0, 0].origin == "corrected"
+    (tmp_path / "own.txt").write_text("1... ..2. .3.. ...4")
+    later.open_path(tmp_path / "own.txt")
+    later.settle()
+    later.close()
+    assert start().session.subject.name == "own.txt"
+    assert not copy_of_pasted().exists()
+
+
+@pytest.mark.parametrize("content", [b"", b"\x89PNG and no more"])
+def test_a_damaged_copy_of_a_pasted_picture_gives_way_to_the_sample(open_window, content):
+    window = open_window()
+    copy_of_pasted().parent.mkdir(exist_ok=True)
+    copy_of_pasted().write_bytes(content)
+    window.welcome.start()
+    window.settle()
+    assert window.session.subject.path == SAMPLE
+    assert "Its copy is damaged" in window.notice.label.text()
