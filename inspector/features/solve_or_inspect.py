@@ -1,6 +1,6 @@
 """The choice between the answer alone and all the stages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 
 from PySide6.QtCore import QObject
@@ -16,12 +16,13 @@ _SOLVING = "layout/solve"  # in the preferences
 class SolveOrInspect(QObject):
     """Two buttons at the toolbar's end. Both pages show the same run, and the choice is remembered."""
 
-    def __init__(self, bench: Workbench, tools: Sequence[Sequence[str]]) -> None:
-        """`tools` names the actions that the Solve page offers, in groups."""
+    def __init__(self, bench: Workbench, tools: Sequence[Sequence[str]], only_for: Mapping[str, str]) -> None:
+        """`tools` names the actions that the Solve page offers, in groups. `only_for` ties some of them to a game."""
         super().__init__(bench)
         self._bench = bench
         self._selection = bench.session.selection
         self._tools = [[bench.menus.actions[name] for name in group] for group in tools]
+        self._only_for = {bench.menus.actions[name]: game for name, game in only_for.items()}
         self._one_of = QActionGroup(self)
         bench.menus["View"].addSeparator()
         self._solve = self._add("&Solve", "Ctrl+1", "check-circle-outline", solving=True)
@@ -35,7 +36,7 @@ class SolveOrInspect(QObject):
     @cached_property
     def page(self) -> SolvePage:
         """It is made when it is first wanted, so that it does not slow a start in the inspector."""
-        page = SolvePage(self._bench.session, self._bench.drawings, self._tools)
+        page = SolvePage(self._bench.session, self._bench.drawings, self._tools, self._only_for)
         self._bench.pages.addWidget(page)
         return page
 

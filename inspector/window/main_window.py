@@ -39,12 +39,13 @@ from inspector.state.store import KEPT
 from inspector.window.workbench import Workbench
 from pipeline.live.video import VIDEO_SUFFIXES
 
-# The actions beside the Solve page's keypad, in groups.
+# The actions beside the Solve page's keypad, in groups, and the game that some of them are only for.
 _SOLVE_TOOLS = (
     ("Switch Given and Entry", "Accept This Cell", "Next Cell to Check"),
     ("Print", "Copy Picture", "Copy Solution"),
     ("Play", "Offer to Play First"),
 )
+_ONLY_FOR = dict.fromkeys(("Switch Given and Entry", "Copy Solution", "Play", "Offer to Play First"), "sudoku")
 _FOLDER_TOOLS = "Previous Picture", "Next Picture", "Confirm", "Remove Label", "Close Folder"
 
 
@@ -86,7 +87,7 @@ class Window(Workbench):
         self.learning = Learning(self, self.folder)
         self.live = Live(self)
         self.live_controls = LiveControls(self, self.live)
-        self.solve_or_inspect = SolveOrInspect(self, _SOLVE_TOOLS)
+        self.solve_or_inspect = SolveOrInspect(self, _SOLVE_TOOLS, _ONLY_FOR)
         self.welcome = Welcome(self, self.opening.recent, self.open_path)
         self.menus["File"].addSeparator()
         self.menus.add("File", "&Quit", self.close, "Ctrl+Q")

@@ -1,6 +1,6 @@
 """The page for someone who only wants the answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
@@ -30,8 +30,15 @@ class SolvePage(QWidget):
     The result and the pane are the inspector's, which lends them. The pane is shown only for live video.
     """
 
-    def __init__(self, session: Session, drawings: DrawingCache, tools: Sequence[Sequence[QAction]]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        drawings: DrawingCache,
+        tools: Sequence[Sequence[QAction]],
+        only_for: Mapping[QAction, str],
+    ) -> None:
         super().__init__()
+        self._only_for = only_for  # the game that a tool needs, if any
         self._session = session
         self._pane: QWidget | None = None
         self.view: View | None = None  # the one on screen
@@ -91,6 +98,8 @@ class SolvePage(QWidget):
         self.view = self._picture_of(shown) if shown and self.canvas.isVisible() else None
         if self.view:
             self.canvas.display(self.view)
+        for action, game in self._only_for.items():
+            self.tools[action.iconText()].setVisible(shown is None or shown.trace.game.name == game)
 
     def _picture_of(self, shown: Shown) -> ImageView:
         """The last stage's first view, which is where games draw their answer."""

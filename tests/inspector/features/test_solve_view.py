@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 import pipeline
 from inspector.panels.painting.images import from_qimage
 from inspector.state.pasted import copy_of_pasted
-from pipeline.files.assets import SAMPLE
+from pipeline.files.assets import SAMPLE, SAMPLES
 from tests.boards import PUZZLE
 from tests.inspector.mouse import LEFT, click_cell
 
@@ -57,6 +57,16 @@ def test_the_answer_is_shown_printed_copied_and_corrected_without_the_stages(qtb
     window.session.selection.show_stage("warp")
     assert window.pane.isVisible() and board.isVisible() and window.menus.actions["Inspect"].isChecked()
     qtbot.waitUntil(lambda: window.inspect_page.sizes() == sizes)
+
+
+def test_sudokus_own_tools_are_not_offered_for_another_game(window):
+    window.menus.actions["Solve"].trigger()
+    tools = window.solve_or_inspect.page.tools
+    assert all(tool.isVisible() for tool in tools.values())
+    window.open_path(SAMPLES / "minesweeper.png")
+    window.settle()
+    offered = [name for name, tool in tools.items() if tool.isVisible()]
+    assert offered == ["Accept", "Next Cell to Check", "Print", "Copy Picture"]
 
 
 def test_a_first_start_explains_the_sample_and_a_later_one_returns_to_the_picture_and_the_view(
