@@ -110,8 +110,8 @@ def _contents(state: BoardState) -> list[Entry]:
         if face.in_legend:
             symbols.setdefault(face.name, CellLook(face, shaded=cell.shaded))
         elif looks.has_entries and face.text:
-            symbols.setdefault("entry" if cell.entry else "given", CellLook(face, entry=cell.entry))
+            symbols.setdefault("an entry" if cell.entry else "a given", CellLook(face, entry=cell.entry))
         if cell.answer:
             badge = looks.badges.get(cell.answer)
-            answers.setdefault(badge.name if badge else "answer", CellLook(answer=cell.answer, badge=badge))
-    return [Entry(*named) for samples in (symbols, answers) for named in sorted(samples.items(), reverse=True)]
+            answers.setdefault(badge.name if badge else "an answer", CellLook(answer=cell.answer, badge=badge))
+    return [Entry(*named) for samples in (symbols, answers) for named in sorted(samples.items())]

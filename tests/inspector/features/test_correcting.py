@@ -42,7 +42,7 @@ def test_the_keypad_mends_a_cell_which_shows_at_once_under_a_busy_sign(qtbot, wi
     window.settle()
     assert window.session.reading.board.solution == PUZZLE.solution
     assert window.result.banner.mood == "ok"
-    assert [entry.words for entry in window.result.legend.entries] == ["corrected", "given", "answer"]
+    assert [entry.words for entry in window.result.legend.entries] == ["corrected", "a given", "an answer"]
 
 
 def test_a_score_bar_given_and_entry_forget_and_redo(qtbot, window):
