@@ -5,6 +5,8 @@ from pipeline.core.arrays import Position
 from pipeline.core.reading import Cell, Reading
 from pipeline.core.sentences import name_position
 
+_NOTICEABLE = 0.005  # between two chances
+
 
 def describe_cell(state: BoardState, position: Position) -> str:
     place = name_position(position).capitalize()
@@ -32,4 +34,6 @@ def _origin(cell: Cell, reading: Reading) -> str:
     sureness = f"{cell.confidence:.1%} sure"
     if cell.origin == "repaired" and first_read:
         return f"repaired by the rules from {reading.name_of(first_read)}, {sureness}"
-    return sureness
+    by_its_look = dict(cell.scores).get(cell.token, cell.confidence)
+    differs_from_its_bar = abs(by_its_look - cell.confidence) > _NOTICEABLE
+    return f"{sureness}, given the whole board" if differs_from_its_bar else sureness

@@ -17,6 +17,7 @@ _MOST_ROW_HEIGHT = 24
 _GAP = 6
 _RADIUS = 3
 
+_BAR_TIP = "How much the cell alone looks like this. Click to put it in the cell."
 _BAR_ALPHA = 90
 _POINTED_ALPHA = 40
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -84,7 +85,7 @@ class ScoreBars(QWidget):
         if token != self._pointed:
             self._pointed = token
             self.setCursor(Qt.CursorShape.ArrowCursor if token is None else Qt.CursorShape.PointingHandCursor)
-            self.setToolTip("" if token is None else "Click to put this in the cell.")
+            self.setToolTip("" if token is None else _BAR_TIP)
             self.update()
 
     def paintEvent(self, _event: QPaintEvent) -> None:

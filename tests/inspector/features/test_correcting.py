@@ -1,9 +1,13 @@
 """Correcting a board with the mouse alone, and what is said of its cells."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from inspector.panels.board.board_state import board_state
+from inspector.panels.board.cell_words import describe_cell
 from inspector.state.runs import compute
 from inspector.state.snapshot import Snapshot
 from tests.boards import PUZZLE, misprinted
@@ -99,3 +103,11 @@ def test_a_cell_with_too_little_ink_shows_no_input_and_no_scores(qtbot, window):
     window.session.editor.set("cells.least_ink", 0.0)
     window.settle()
     assert bars.scores[0][0] == "." and "input" in window.pane.trace.patches
+
+
+def test_a_sureness_that_differs_from_the_cells_own_score_says_why(window):
+    state = board_state(window.session)
+    cell = state.reading.cells[GIVEN]
+    assert describe_cell(state, GIVEN).endswith("% sure).")
+    state.reading.cells[GIVEN] = replace(cell, scores=((cell.token, 0.6), (".", 0.4)), confidence=0.99)
+    assert describe_cell(state, GIVEN).endswith("(99.0% sure, given the whole board).")
