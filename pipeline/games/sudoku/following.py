@@ -26,7 +26,7 @@ def _score(trace: Trace, frame: Rgb, mesh: Points) -> CellScores | None:
     cells = cut_cells(enhanced, mesh, trace.params("cells"))
     if is_shaken(cells, enhanced):
         return None
-    hidden = hidden_in(mesh, plain, trace.params("visibility"))
+    hidden = hidden_in(cells, plain, trace.params("visibility"))
     same_alphabet = replace(trace.params("read"), alphabet=trace.value("read.alphabet"))
     symbols = trace.redo("read", same_alphabet, cells=cells, visibility=hidden)
     if symbols is None or symbols.tokens != trace.output("read").tokens:  # A word's letters may be taken for others.

@@ -14,6 +14,7 @@ from pipeline.core.views import GalleryView, ImageView, View
 from pipeline.core.visibility import Sides, Visibility
 from pipeline.games.sudoku.stages.cells import Cells
 from pipeline.render.hatching import hatching
+from pipeline.vision.blots import blot_darkness
 from pipeline.vision.covers import PARTS, PITCH, RIM, find_covers, positions, straighten
 from pipeline.vision.framing import sides_at_the_edge
 from pipeline.vision.sampling import places_in
@@ -51,6 +52,14 @@ class VisibilityParams:
     )
     wholly: float = slider(
         0.6, 0.0, 1.0, tuned=False, help="With more of its middle hidden, a cell is unseen.", seen_in=("Hidden cells",)
+    )
+    blot: float = slider(
+        0.35,
+        0.0,
+        1.0,
+        tuned=False,
+        help="A solid patch that is this much darker than its paper hides its cell.",
+        seen_in=("Hidden cells", "Shares"),
     )
 
 
@@ -108,18 +117,22 @@ class Hidden:
 
 def visibility(cells: Cells, source: Source, params: VisibilityParams) -> Hidden:
     """Find what lies on the board or washes it out, and what is beyond the picture's edge."""
-    return replace(hidden_in(cells.mesh, source, params), bold=cells.cleaned.ink > _BOLD)
+    return replace(hidden_in(cells, source, params), bold=cells.cleaned.ink > _BOLD)
 
 
-def hidden_in(mesh: Points, source: Source, params: VisibilityParams) -> Hidden:
-    size = len(mesh) - 1
+def hidden_in(cells: Cells, source: Source, params: VisibilityParams) -> Hidden:
+    mesh = cells.mesh
+    size = cells.size
     board = straighten(source.levels, mesh)
     known = _in_the_picture(mesh, source)
     rim = round(RIM * PITCH)
     beyond = (~known[rim:-rim, rim:-rim]).astype(np.float32)
     outside = cv2.resize(beyond, (size * PARTS, size * PARTS), interpolation=cv2.INTER_AREA)
     chances = find_covers(board, known)
-    covered = np.where(chances > params.certainty, chances, 0) * (1 - outside)
+    is_blot = cells.as_grid(blot_darkness(cells.crops) > params.blot)
+    blotted = is_blot.repeat(PARTS, axis=0).repeat(PARTS, axis=1)
+    under_a_thing = np.where(chances > params.certainty, chances, 0)
+    covered = np.maximum(under_a_thing, blotted) * (1 - outside)
     open_sides = sides_at_the_edge(mesh, source, _AT_THE_EDGE)
     return Hidden(board, chances, _of_each_middle(covered), _of_each_middle(outside), open_sides, params)
 

@@ -16,6 +16,7 @@ from pipeline.core.corrections import Correction
 from pipeline.core.geometry import centre, mesh_cells
 from pipeline.core.search import search
 from pipeline.games.sudoku.game import SUDOKU
+from pipeline.vision.blots import blot_darkness
 from tests.boards import PUZZLE
 from tests.pipeline.games.sudoku.test_reading import page_of
 
@@ -125,6 +126,22 @@ def test_a_pointer_is_no_symbol(cell):
     rng = np.random.default_rng(2)
     image, _ = covers.lay(SCENE.image, things.pointer((640, 640), CENTRES[cell] - 12, PITCH, rng), PITCH, rng)
     assert_true_where_seen(read(image).boards[0])
+
+
+@pytest.mark.parametrize("ink", [(35, 35, 40), (30, 50, 150), (170, 30, 30)], ids=["black", "blue", "red"])
+@pytest.mark.parametrize(("shape", "angle"), [((0.6, 0.6), 0), ((0.9, 0.45), 100), ((1.4, 0.5), 45)])
+def test_a_blot_of_ink_is_neither_empty_nor_a_symbol(ink, shape, angle):
+    image = SCENE.image.copy()
+    cv2.ellipse(image, (tuple(CENTRES[1, 1]), tuple(PITCH * np.array(shape)), angle), ink, cv2.FILLED)
+    result = read(image)
+    assert (result.status, result.boards[0].unseen) == ("check", ((1, 1),))
+    assert_true_where_seen(result.boards[0])
+
+
+def test_dark_tiles_with_light_gaps_are_no_blots():
+    crops = np.full((16, 32, 32, 3), 230, np.uint8)
+    crops[:, 6:-6, 6:-6] = 40
+    assert blot_darkness(crops).max() == 0
 
 
 @pytest.mark.parametrize("seed", range(5))
