@@ -13,10 +13,13 @@ from inspector.panels.controls.overrides_bar import OverridesBar
 from inspector.panels.painting.cache import DrawingCache
 from inspector.panels.views.canvas import Canvas
 from inspector.session.session import Session
+from inspector.state.runs import Shown
 from inspector.window.banner import Banner
 from inspector.window.widgets import button, plain_label
 from inspector.window.workbench import Workbench
+from pipeline.core.arrays import Points
 from pipeline.core.game import Game
+from pipeline.core.geometry import area
 from pipeline.core.parameters import AUTO, Corners
 from pipeline.core.views import ImageView, QuadHandle, unplaced_corners
 from pipeline.registry import known_games
@@ -24,6 +27,8 @@ from pipeline.registry import known_games
 PLACE_BOARD = "Place Board"
 _SHARE_OF_THE_WINDOW = 0.94
 _INSTRUCTION = "Drag the four dots onto the outer corners of the grid. The wheel zooms, and a drag elsewhere pans."
+_UNFINISHED = "The outline is dented or crossed. Go on, and move the other dots to their corners."
+_LEAST_SHARE_FOUND = 0.05  # of the picture. A smaller outline in which nothing was read is no place to begin.
 
 
 def corners_setting(game: Game) -> str:
@@ -105,6 +110,7 @@ class PlacingDialog(QDialog):
         self.rejected.connect(self._put_back)
         self.games.activated.connect(self._choose_game)
         self._session.ran.connect(self._refresh)
+        self.canvas.corners.dropped.connect(self._show_verdict)
         BusySign(self._session, self.banner)
         self._session.opened.connect(self.accept)  # What Cancel would put back belongs to the picture before.
         keys = QKeySequence.StandardKey
@@ -113,6 +119,7 @@ class PlacingDialog(QDialog):
 
     def begin(self) -> None:
         self._before = self._editor.now
+        self.canvas.corners.forget_unfinished()
         self.games.clear()
         for name, game in known_games().items():
             if corners_setting(game):
@@ -136,7 +143,7 @@ class PlacingDialog(QDialog):
         shown = self._session.shown
         if shown is None or not self.isVisible():
             return
-        self.banner.say(mood_of(shown), verdict_of(shown))
+        self._show_verdict()
         self.overrides.display(shown)
         game = shown.trace.game
         # While the corners are half placed, another game may make more of the picture. They stay with theirs.
@@ -144,8 +151,25 @@ class PlacingDialog(QDialog):
         if corners_setting(game) and not is_placing_another:
             self._setting = corners_setting(game)
             self.games.setCurrentIndex(self.games.findData(game.name))
-        found = shown.trace.value(self._setting) if self._setting in game.parameters else None
-        image = shown.subject.image
-        corners = np.array(found) if found else unplaced_corners(image)
-        self.canvas.display(ImageView(PLACE_BOARD, image, handle=QuadHandle(self._setting, corners)))
+        handle = QuadHandle(self._setting, _corners_to_begin_from(shown, self._setting))
+        self.canvas.display(ImageView(PLACE_BOARD, shown.subject.image, handle=handle))
         self.automatic.setEnabled(self._setting in shown.snapshot.settings)
+
+    def _show_verdict(self) -> None:
+        is_unfinished = self.canvas.corners.is_unfinished
+        self.finish.setEnabled(not is_unfinished)
+        if is_unfinished:
+            self.banner.say("check", _UNFINISHED)
+        elif shown := self._session.shown:
+            self.banner.say(mood_of(shown), verdict_of(shown))
+
+
+def _corners_to_begin_from(shown: Shown, setting: str) -> Points:
+    image = shown.subject.image
+    found = shown.trace.value(setting) if setting in shown.trace.game.parameters else None
+    if not found:
+        return unplaced_corners(image)
+    corners = np.array(found)
+    height, width = image.shape[:2]
+    is_a_speck = shown.reading is None and area(corners) < _LEAST_SHARE_FOUND * width * height
+    return unplaced_corners(image) if is_a_speck else corners

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QSignalBlocker, Qt
+from PySide6.QtCore import QObject, QPointF, QSignalBlocker, Qt, Signal
 
 from inspector.panels.views.drawing_item import DrawingItem
 from inspector.panels.views.magnifier import Magnifier
 from inspector.panels.views.placed_grid import PlacedGrid
 from inspector.session.session import Session
-from pipeline.core.arrays import Points
+from pipeline.core.arrays import Points, Quad
 from pipeline.core.geometry import Frame, as_quad
 from pipeline.core.parameters import is_usable_quad
 from pipeline.core.views import QuadHandle
@@ -21,14 +21,19 @@ _CORNER_ALPHA = 120  # The picture and its labels show through.
 _USUAL_SHAPE = 9, 9  # of the grid that is drawn until a board has been read
 
 
-class CornerHandles:
+class CornerHandles(QObject):
     """Four corners on a canvas. Dragging one changes the setting that the view's `QuadHandle` names.
 
-    In a drag they are joined by a grid, which follows the pointer without waiting for a run.
+    In a drag they are joined by a grid, which follows the pointer without waiting for a run. Corners that
+    are dropped in a shape that no board has stay there, since it may be on the way to one, but change no setting yet.
     """
 
+    dropped = Signal()
+
     def __init__(self, box: pg.ViewBox, picture: DrawingItem, session: Session) -> None:
+        super().__init__()
         self._session = session
+        self._unfinished: Quad | None = None  # in the source
         self._editor = session.editor
         self._handle: QuadHandle | None = None
         self._frame = Frame()  # of the view that they lie on
@@ -38,10 +43,18 @@ class CornerHandles:
         self._corners = [self._add_corner(box) for _ in range(4)]
         self.magnifier = Magnifier(box, picture)
         session.opened.connect(self._forget_shape)
+        session.edited.connect(self.forget_unfinished)
 
     @property
     def places(self) -> Points:
         return np.array([(corner.pos().x(), corner.pos().y()) for corner in self._corners])
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self._unfinished is not None
+
+    def forget_unfinished(self) -> None:
+        self._unfinished = None
 
     def display(self, handle: QuadHandle | None, frame: Frame) -> None:
         """Show a view's corners, or with None hide them. `frame` maps that view's pixels to the source picture."""
@@ -70,12 +83,12 @@ class CornerHandles:
         dragged = any(corner.moving for corner in self._corners)
         for corner in self._corners:
             corner.setVisible(handle is not None)
-        self.grid.setVisible(handle is not None and (dragged or self.always_joined))
+        self.grid.setVisible(handle is not None and (dragged or self.always_joined or self.is_unfinished))
         if handle is None:
             return
         if not dragged:  # In a drag the pipeline's result lags behind the pointer, and would pull the corner back.
             # Corners that were set stay there, also if no board can be read within them.
-            quad = np.array(self._editor.now.settings.get(handle.setting, handle.corners))
+            quad = np.array(self._unfinished or self._editor.now.settings.get(handle.setting, handle.corners))
             for corner, (x, y) in zip(self._corners, self._frame.from_source(quad).tolist(), strict=True):
                 with QSignalBlocker(corner):
                     corner.setPos(x, y)
@@ -92,5 +105,8 @@ class CornerHandles:
 
     def _drop(self, *_: Any) -> None:
         self.magnifier.hide()
+        quad = as_quad(self._frame.to_source(self.places))
         self._editor.end_drag()
+        self._unfinished = None if is_usable_quad(quad) else quad
         self._place()
+        self.dropped.emit()

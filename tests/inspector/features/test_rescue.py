@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 from inspector.panels.views.magnifier import POWER
 from inspector.state.runs import compute
 from inspector.state.snapshot import Snapshot
+from pipeline.core.geometry import as_quad
 from pipeline.files.assets import SAMPLES
 from pipeline.vision.channels import GREY
 from tests.boards import PUZZLE
@@ -27,7 +28,8 @@ def move_corners(qtbot, monkeypatch):
             for index, place in places.items():
                 start = on_canvas(canvas, canvas.corners.places[index])
                 drag(qtbot, canvas.viewport(), start, on_canvas(canvas, place))
-        window.session.runner.run(requests[-1])
+        if requests:
+            window.session.runner.run(requests[-1])
         window.settle()
 
     return move
@@ -58,6 +60,22 @@ def test_a_board_that_was_not_found_is_rescued_with_the_mouse(qtbot, window, mov
     assert not dialog.isVisible()
     assert window.session.reading.board.solution == PUZZLE.solution
     assert not window.rescue.no_board.isVisible()
+
+
+def test_a_dot_stays_where_it_is_dropped_while_the_outline_is_dented(qtbot, window, move_corners):
+    corners = np.array(window.session.reading.board.corners)
+    middle = corners.mean(axis=0)
+    window.session.editor.edit(Snapshot("sudoku", {"outline.corners": as_quad(middle + (corners - middle) / 3)}))
+    window.settle()
+    window.menus.actions["Place Board"].trigger()
+    dialog = window.placing.dialog
+    lay_out(dialog)
+    move_corners(window, {0: corners[0], 1: corners[1]})
+    move_corners(window, {3: middle + (corners[1] - middle) / 4})
+    assert dialog.canvas.corners.places[3] == pytest.approx(middle + (corners[1] - middle) / 4, abs=3)
+    assert "dented" in dialog.banner.label.text() and not dialog.finish.isEnabled()
+    move_corners(window, {2: corners[2], 3: corners[3]})
+    assert dialog.banner.mood == "ok" and dialog.finish.isEnabled()
 
 
 def test_a_layout_in_doubt_leads_to_place_board_where_the_lists_mend_it(qtbot, window):
