@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from inspector.window.icons import icon
-from inspector.window.widgets import button
+from inspector.window.widgets import button, set_bold
 
 
 class Remedy(NamedTuple):
@@ -19,7 +19,7 @@ class Remedy(NamedTuple):
 
 
 class NoBoard(QWidget):
-    """A column of buttons over an empty board."""
+    """A column of buttons over an empty board. The first stands out."""
 
     def __init__(self, board: QWidget) -> None:
         super().__init__(accessibleName="What to try")
@@ -41,6 +41,10 @@ class NoBoard(QWidget):
             old.hide()
             old.deleteLater()
         self.buttons = {remedy.text: self._add_button(remedy) for remedy in remedies}
+        if remedies:
+            likeliest = self.buttons[remedies[0].text]
+            likeliest.setDefault(True)
+            set_bold(likeliest, True)
 
     def _add_button(self, remedy: Remedy) -> QPushButton:
         made = button(f" {remedy.text}", remedy.act)

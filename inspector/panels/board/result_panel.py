@@ -15,6 +15,8 @@ from pipeline.core.corrections import Correction
 from pipeline.core.geometry import centre
 from pipeline.core.sentences import count_of
 
+_NO_BOARD = "No board"
+
 
 class ResultPanel(QWidget):
     """The board, a sentence about it, and the few settings that mend a wrong detection."""
@@ -84,7 +86,7 @@ def mood_of(shown: Shown) -> Mood:
 def verdict_of(shown: Shown) -> str:
     reading = shown.reading
     if reading is None:
-        return shown.trace.failure or "Looking for a board…"  # The stages can be ahead of the tracker.
+        return _failure_of(shown)
     verdict = reading.message
     unused = [correction for correction in reading.set_aside if _fits_no_board(correction, shown)]
     if unused:
@@ -92,6 +94,14 @@ def verdict_of(shown: Shown) -> str:
     if shown.warning and shown.trace is shown.boards[0]:
         verdict += f" {shown.warning}"
     return verdict
+
+
+def _failure_of(shown: Shown) -> str:
+    """A stage says what it lacked, which tells a newcomer little unless the outcome comes first."""
+    failure = shown.trace.failure
+    if not failure:  # The stages can be ahead of the tracker.
+        return "Looking for a board…"
+    return failure if failure.startswith(_NO_BOARD) else f"{_NO_BOARD} was read. {failure}"
 
 
 def _fits_no_board(correction: Correction, shown: Shown) -> bool:

@@ -78,6 +78,15 @@ def test_a_dot_stays_where_it_is_dropped_while_the_outline_is_dented(qtbot, wind
     assert dialog.banner.mood == "ok" and dialog.finish.isEnabled()
 
 
+def test_a_late_stages_failure_first_says_that_there_is_no_board_and_one_remedy_stands_out(window):
+    window.session.editor.edit(Snapshot("sudoku", {"read.model": "missing.onnx"}))
+    window.settle()
+    assert window.result.message.text().startswith("No board was read. ")
+    assert [text for text, each in window.rescue.no_board.buttons.items() if each.isDefault()] == [
+        "Place the board by hand"
+    ]
+
+
 def test_a_layout_in_doubt_leads_to_place_board_where_the_lists_mend_it(qtbot, window):
     window.session.editor.edit(Snapshot("sudoku", {"projections.size": 10}))
     window.settle()
