@@ -64,6 +64,8 @@ class Why(QObject):
             self.label.setText(f"{name} is on screen, in place of the result. {shown.attempt.fate}")
 
     def _open_tab(self) -> None:
+        if self._bench.pages.home is not self._bench.inspect_page:
+            self._bench.menus.actions["Inspect"].trigger()
         self._bench.tabs.setCurrentWidget(self.tab)
         self.list.setFocus()
 

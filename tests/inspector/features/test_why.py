@@ -92,3 +92,9 @@ def test_with_json_the_explanation_goes_to_standard_error(tmp_path, capsys):
     printed = capsys.readouterr()
     assert [json.loads(line)["status"] for line in printed.out.splitlines()] == ["not_found", "error"]
     assert "Sudoku, attempt 1" in printed.err and "Minesweeper, attempt 1" in printed.err
+
+
+def test_why_leads_from_the_solve_view_to_its_tab(window):
+    window.menus.actions["Solve"].trigger()
+    window.menus.actions["Why"].trigger()
+    assert window.why.list.isVisible()
