@@ -102,7 +102,7 @@ class Why(QObject):
         if shown.trace.game is not shown.findings.main.game:
             pinned = replace(pinned, game=shown.trace.game.name)
         self._session.editor.edit(pinned)
-        self._bench.status.tell(f"Pinned {name_values(settings) or 'its game'}.")
+        self._bench.status.tell(f"Pinned: {name_values(settings) or 'its game'}.")
 
 
 def _settings_that_hold(shown: Shown) -> Settings:

@@ -198,5 +198,5 @@ class Session(QObject):
             units = {key: run.trace.game.parameters[key].unit for key in guesses}
             changes = [f"{name_setting(key)} to {value} {units[key]}".strip() for key, value in guesses.items()]
             self.remarked.emit(
-                f"To read the picture, Gridlens changed {join_words(changes)}. Your own choice would stay."
+                f"To read the picture, Gridlens changed {join_words(changes)}. It never changes what you have set."
             )

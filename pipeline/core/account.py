@@ -140,9 +140,10 @@ def _how_it_went(lost: Attempt) -> str:
 
 
 def _attempts(findings: Findings) -> list[Entry]:
+    """Those of the game that was found come first."""
     entries = []
-    for attempt in findings.attempts:
-        heading = f"{name_attempt(attempt, findings)}: {name_values(attempt.guesses) or 'no guesses'}"
+    for attempt in sorted(findings.attempts, key=lambda attempt: attempt.game != findings.main.game.name):
+        heading = f"{name_attempt(attempt, findings)}: {name_values(attempt.guesses) or 'nothing changed'}"
         lines = [attempt.origin, f"{attempt.ms:.0f} ms. {attempt.message}".strip(), attempt.fate]
         entries.append(Entry(heading, "\n".join(filter(None, lines)), attempt=attempt))
     return [*entries, Entry("", findings.ending)] if findings.ending else entries

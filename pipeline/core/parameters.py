@@ -247,8 +247,8 @@ def name_setting(key: str) -> str:
 
 
 def name_values(settings: Settings) -> str:
-    """Such as "Turn in Warp at 90, Median in Cells at 3"."""
-    return ", ".join(f"{name_setting(key)} at {value}" for key, value in settings.items())
+    """Such as "Turn in Warp set to 90, Median in Cells set to 3"."""
+    return ", ".join(f"{name_setting(key)} set to {value}" for key, value in settings.items())
 
 
 @cache

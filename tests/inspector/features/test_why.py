@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from inspector.cli import main
+from pipeline.files.assets import SAMPLES
 from pipeline.games.sudoku.stages import read
 from tests.boards import PUZZLE, plain
 from tests.inspector.mouse import LEFT
@@ -36,14 +37,14 @@ def test_a_sideways_board_is_explained_and_its_attempts_can_be_seen_and_pinned(q
     assert in_short == "Turn in Warp: 90°\nWithout it, in attempt 1: The symbols are not upright."
     assert window.pane.view.title == "Turn and mirror"
 
-    assert "not upright" in click(qtbot, window, "Attempt 1: no guesses")
+    assert "not upright" in click(qtbot, window, "Attempt 1: nothing changed")
     assert window.why.bar.isVisible() and "Failed at the read stage" in window.why.label.text()
     assert (session.reading, session.shown.trace.value("warp.turn")) == (None, 0)
     click(qtbot, window, "Turn and mirror")
     assert window.tabs.currentWidget() is window.why.tab
     assert window.pane.view.rows[0].texts == ("90°", "no", "0.0")
 
-    assert "voted for this pose" in click(qtbot, window, "Attempt 2: Turn in Warp at 90")
+    assert "voted for this pose" in click(qtbot, window, "Attempt 2: Turn in Warp set to 90")
     assert session.shown.trace is result.trace and not window.why.bar.isVisible()
     assert not session.editor.document.can_undo
 
@@ -82,7 +83,7 @@ def test_a_repair_has_the_same_account_everywhere(qtbot, open_window, picture, a
     report = picture.with_suffix(".html").read_text()
     main(["read", str(picture), "--explain"])
     explained = " ".join(capsys.readouterr().out.split())
-    for words in (heading, cause, "Attempt 1: no guesses", "Box shape: 3x3", "Its lines stand out"):
+    for words in (heading, cause, "Attempt 1: nothing changed", "Box shape: 3x3", "Its lines stand out"):
         assert escape(words) in report and words in explained
 
 
@@ -98,3 +99,9 @@ def test_why_leads_from_the_solve_view_to_its_tab(window):
     window.menus.actions["Solve"].trigger()
     window.menus.actions["Why"].trigger()
     assert window.why.list.isVisible()
+
+
+def test_the_attempts_of_the_game_that_was_found_come_first(open_window):
+    window = open_window(SAMPLES / "beacon-patrol.jpg")
+    games = [row.entry.attempt.game for row in window.why.list.rows if row.entry.attempt]
+    assert games[0] == "beacon" and "sudoku" in games
