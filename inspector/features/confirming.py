@@ -32,9 +32,9 @@ class Confirming(QObject):
         confirm = add(
             "&Confirm", self.confirm, "Ctrl+Return", when=self._picture, icon="check-decagram-outline", toolbar="tune"
         )
-        confirm.setToolTip(f"Record this picture's boards as the truth, in the {TRUTH} beside it")
+        confirm.setToolTip(f"Say that this reading is right. It becomes the picture's label, in the {TRUTH} beside it.")
         remove = add("Re&move Label", self._remove, when=self._has_label, icon="tag-remove-outline")
-        remove.setToolTip(f"Take this picture out of the {TRUTH} beside it")
+        remove.setToolTip(f"Take back Confirm: the picture's label is removed from {TRUTH}.")
         bench.labels.changed.connect(bench.menus.refresh)
 
     def confirm(self) -> None:

@@ -10,7 +10,8 @@ from pipeline.files.pictures import SUFFIXES
 from pipeline.tuning.suspects import Suspect
 from pipeline.tuning.trials import Tried
 
-_STATUS_WORDS = {"ok": "✓ ok", "check": "⚠ check", "not_found": "∅ no board", "error": "✗ error"}
+# A tick is only for what a person has confirmed.
+_STATUS_WORDS = {"ok": "○ ok", "check": "⚠ check", "not_found": "∅ no board", "error": "✗ error"}
 _MOST_DIGITS = 12  # of a number in a file's name
 
 

@@ -131,9 +131,11 @@ class FolderBar(QWidget):
         doubtful = sum(entry.needs_a_look for entry in entries)
         confirmed = sum(entry.confirmed for entry in entries)
         right = sum(1 for entry in entries if entry.judged and entry.right)
-        score = f"Confirmed: {right} of {confirmed} right." if confirmed else "None is confirmed."
+        score = f"{confirmed} of {len(entries)} confirmed"
+        if confirmed:
+            score += f", {right} of those read right"
         in_need = count_of(doubtful, "needs", "need") if doubtful else "None needs"
-        self.summary.setText(f"{in_need} a look. {score}")
+        self.summary.setText(f"{in_need} a look. {score}.")
 
     def _show_change(self) -> None:
         results = self._results

@@ -91,7 +91,8 @@ def test_a_folder_is_read_confirmed_and_tests_every_change(qtbot, open_window, t
         qtbot.waitUntil(lambda: not folder.scan.background.busy)
 
     finish()
-    assert [entry.state for entry in folder.bar.model.entries] == ["✓ ok", "✓ confirmed", "✓ ok", "✗ error"]
+    assert [entry.state for entry in folder.bar.model.entries] == ["○ ok", "✓ confirmed", "○ ok", "✗ error"]
+    assert folder.bar.summary.text() == "1 needs a look. 1 of 4 confirmed, 1 of those read right."
     folder.bar.outcome.setCurrentText("Need a look (1)")
     assert [folder.bar.strip.isRowHidden(row) for row in range(4)] == [True, True, True, False]
     folder.bar.outcome.setCurrentIndex(0)
