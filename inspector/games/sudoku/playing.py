@@ -93,7 +93,9 @@ class Playing(QObject):
         )
         self._warn = add("&Warn of Clashes", self._store_warning, when=None, checkable=True)
         self._warn.setChecked(bool(self._preferences.value(_WARN, defaultValue=True, type=bool)))
-        self.page.add_tools([*tools, self._pause, self._warn])
+        stop = add("Stop Playin&g", self._leave, when=lambda: self._moves, icon="exit-to-app")
+        stop.setToolTip("Go back to the picture. The game is kept.")
+        self.page.add_tools([*tools, self._pause, self._warn, stop])
 
     def _can_move(self) -> bool:
         return self._moves is not None and not self._pause.isChecked()

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 import pipeline
 from models.training.generator.puzzles import make_puzzle
@@ -171,3 +171,10 @@ def test_play_is_offered_before_the_solution_and_the_time_is_kept_with_the_game(
     actions["Reveal All"].trigger()
     now[0] += 500
     assert page.clock.seconds == 71
+
+
+def test_a_game_is_left_by_its_own_button(window):
+    window.menus.actions["Play"].trigger()
+    (stop,) = [each for each in window.playing.page.findChildren(QPushButton) if each.text() == "Stop Playing"]
+    stop.click()
+    assert window.pane.isVisible() and not window.menus.actions["Play"].isChecked()

@@ -73,7 +73,7 @@ def _hidden_singles(board: CandidateGrid) -> Iterator[Hint]:
                     technique="hidden single",
                     look=f"Look at {here}.",
                     region=board.cells_of[unit],
-                    reason=f"In {here}, {board.symbol(value)} can go only at {board.name_cell(cells[0])}.",
+                    reason=f"In {here}, the {board.symbol(value)} can go only at {board.name_cell(cells[0])}.",
                     cells=cells,
                     write=Entry(cells[0], value),
                 )
@@ -109,7 +109,7 @@ def _locked_candidates(board: CandidateGrid) -> Iterator[Hint]:
                     technique="pointing" if unit in board.areas else "claiming",
                     look=f"Look at the {symbol} in {here}.",
                     region=board.cells_of[unit],
-                    reason=f"In {here}, {symbol} must lie in {there}, so it can go nowhere else in {there}.",
+                    reason=f"In {here}, the {symbol} must lie in {there}, so it can go nowhere else in {there}.",
                     cells=cells,
                     rule_out=eliminations,
                 )
