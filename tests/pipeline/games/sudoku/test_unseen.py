@@ -138,6 +138,13 @@ def test_a_blot_of_ink_is_neither_empty_nor_a_symbol(ink, shape, angle):
     assert_true_where_seen(result.boards[0])
 
 
+def test_the_disc_with_which_an_app_marks_an_empty_cell_is_no_blot():
+    image = SCENE.image.copy()
+    cv2.ellipse(image, (tuple(CENTRES[PUZZLE.blanks[20]]), (0.9 * PITCH, 0.9 * PITCH), 0), (30, 90, 200), cv2.FILLED)
+    result = read(image)
+    assert (result.status, result.boards[0].cells) == ("ok", PUZZLE.givens)
+
+
 def test_dark_tiles_with_light_gaps_are_no_blots():
     crops = np.full((16, 32, 32, 3), 230, np.uint8)
     crops[:, 6:-6, 6:-6] = 40
