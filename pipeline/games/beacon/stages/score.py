@@ -136,7 +136,7 @@ def _announcement(scoring: Scoring, is_whole: bool) -> str:
     if scoring.total is None:
         return ""
     points = count_of(scoring.total, "point") + ("" if is_whole else " so far")
-    return f"{points} from {count_of(len(scoring.explored), 'explored tile')}: {scoring.rank}."
+    return f"{points} from {count_of(len(scoring.explored), 'explored tile')}. Rank: {scoring.rank}."
 
 
 def _views(

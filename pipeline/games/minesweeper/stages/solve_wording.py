@@ -25,7 +25,9 @@ _GREATEST_CHANCE_SHOWN = 0.99
 
 def announce(board: MinesweeperBoard, odds: Odds) -> str:
     message = f"{len(board.cells)} by {len(board.cells[0])} cells."
-    message += f" Certain: {len(board.safe)} safe, {count_of(len(board.mines), 'mine')}."
+    message += f" Certain: {len(board.safe)} safe, {count_of(len(board.mines), 'mine')}"
+    flagged = sum(board.cells[row][column] == FLAG for row, column in board.mines)  # These get no mark of ours.
+    message += f" ({flagged} already flagged)." if flagged else "."
     if odds.verdict == "gave_up":
         message += " Some chances were too much work to count."
     return message

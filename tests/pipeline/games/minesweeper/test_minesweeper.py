@@ -257,3 +257,9 @@ def test_numbers_that_could_each_hold_but_not_together_are_marked():
     rows = ["eeeeee", "e7eeee", "ee1eee", "eeeeee", "eeeeee"]
     reading = trace_of(classic(rows)).reading
     assert (reading.status, reading.board.contradictions) == ("check", ((1, 1), (2, 2)))
+
+
+def test_the_count_of_mines_says_how_many_have_a_flag_and_so_no_mark():
+    reading = trace_of(classic(ROWS)).reading
+    flagged = [position for position in reading.board.mines if not reading.cells[position].answer]
+    assert flagged and f"mines ({len(flagged)} already flagged)." in reading.message
