@@ -52,6 +52,7 @@ class SolveOrInspect(QObject):
             icon=icon,
             toolbar="view",
         )
+        self._bench.menus.toolbar.widgetForAction(action).setProperty("switch", True)  # for the style sheet
         return self._one_of.addAction(action)
 
     def _choose(self, solving: bool) -> None:

@@ -19,6 +19,7 @@ class Scheme(NamedTuple):
     on_accent: str
     chosen: str  # behind a toggle that is on
     pointed: str  # behind what the mouse is over
+    behind_black: str  # Qt's own file dialog has black arrows in every theme.
 
 
 LIGHT = Scheme(
@@ -33,6 +34,7 @@ LIGHT = Scheme(
     on_accent="#ffffff",
     chosen="#cfe1fa",
     pointed="#e3e6ea",
+    behind_black="transparent",
 )
 DARK = Scheme(
     window="#262930",
@@ -46,6 +48,7 @@ DARK = Scheme(
     on_accent="#ffffff",
     chosen="#2a4a78",
     pointed="#3f4550",
+    behind_black="#8a919c",
 )
 
 # Fusion shows a toggle that is on by a slightly darker grey, which is lost in a dark theme. Here it gets a colour
@@ -55,6 +58,8 @@ QToolBar {{ border: none; border-bottom: 1px solid {line}; padding: 2px 4px; spa
 QToolBar::separator {{ background: {line}; width: 1px; margin: 5px 4px; }}
 QToolButton {{ background: {button}; border: 1px solid {line}; border-radius: 5px; padding: 3px; }}
 QToolButton[autoRaise="true"], QToolBar QToolButton {{ background: transparent; border-color: transparent; }}
+QToolBar QToolButton[switch="true"] {{ background: {button}; border-color: {line}; }}
+QFileDialog QToolButton[autoRaise="true"] {{ background: {behind_black}; }}
 QToolButton::menu-indicator {{ subcontrol-position: right center; subcontrol-origin: padding; }}
 QToolButton[popupMode="2"] {{ padding-right: 10px; }}
 QPushButton {{ background: {button}; border: 1px solid {line}; border-radius: 5px; padding: 3px 10px; }}
@@ -63,7 +68,8 @@ Keypad QPushButton {{ padding: 0; }}
 QPushButton:hover, QToolButton:enabled:hover {{ background: {pointed}; }}
 QPushButton:focus, QPushButton:default, QToolButton:enabled:focus {{ border-color: {accent}; }}
 QPushButton:pressed, QToolButton:enabled:pressed {{ background: {chosen}; }}
-QPushButton:checked, QToolButton:enabled:checked {{ background: {chosen}; border: 1px solid {accent}; }}
+QPushButton:checked, QToolBar QToolButton:enabled:checked, QToolButton:enabled:checked {{
+    background: {chosen}; border: 1px solid {accent}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QCheckBox::indicator:unchecked {{ background: {base}; border: 1px solid {faint_text}; border-radius: 2px; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; top: -1px; }}
