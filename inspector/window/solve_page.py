@@ -55,7 +55,7 @@ class SolvePage(QWidget):
         column = QVBoxLayout(side)
         column.setContentsMargins(0, _GAP // 2, _GAP // 2, _GAP)
         column.setSpacing(_GAP // 2)
-        column.addWidget(plain_label("Click a cell and a key to correct it.", small=True))
+        column.addWidget(plain_label("To correct a cell, click it and then its symbol here.", small=True))
         column.addWidget(self.keypad)
         for group in tools:
             column.addSpacing(_GAP)

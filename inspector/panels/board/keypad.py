@@ -135,7 +135,8 @@ class CorrectionKeypad(Keypad):
             self.offer(())
             return
         self.offer(state.reading.tokens, state.reading.looks.faces)
-        self.mark(None if position is None or position in state.unseen else state.cell(position).token)
+        token = None if position is None else state.cell(position).token
+        self.mark(None if token == state.reading.tokens[0] else token)  # A lit eraser would look like advice.
 
     def _correct(self, token: str) -> None:
         position = self._session.selection.cell

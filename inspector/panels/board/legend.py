@@ -81,7 +81,7 @@ class Legend(QWidget):
 
 def _warnings(state: BoardState, has_rings: bool) -> list[Entry]:
     cells = [state.cell(position) for position in state.reading.cells]
-    origins = {cell.origin for cell in cells}
+    faces = {cell.origin: face_of(cell, state.reading) for cell in cells if cell.origin != "read"}
     is_shown = {
         Entry("labelled", CellLook(labelled=next(iter(state.labelled.values()), ""))): bool(state.labelled),
         Entry("breaks a rule", CellLook(broken=True)): any(cell.problem for cell in cells),
@@ -89,8 +89,7 @@ def _warnings(state: BoardState, has_rings: bool) -> list[Entry]:
             not state.cell(position).problem for position in state.doubtful
         ),
         Entry("unseen", CellLook(unseen=True)): bool(state.unseen),
-        Entry("repaired", CellLook(origin="repaired")): "repaired" in origins,
-        Entry("corrected", CellLook(origin="corrected")): "corrected" in origins,
+        **{Entry(origin, CellLook(face, origin=origin)): True for origin, face in sorted(faces.items())},
         Entry("differs", CellLook(ringed=True)): has_rings,
     }
     return [entry for entry, shown in is_shown.items() if shown]

@@ -47,6 +47,7 @@ def test_the_keypad_mends_a_cell_which_shows_at_once_under_a_busy_sign(qtbot, wi
     assert window.session.reading.board.solution == PUZZLE.solution
     assert window.result.banner.mood == "ok"
     assert [entry.words for entry in window.result.legend.entries] == ["corrected", "a given", "an answer"]
+    assert window.result.legend.entries[0].sample.face.text == right
 
 
 def test_a_score_bar_given_and_entry_forget_and_redo(qtbot, window):
@@ -111,3 +112,13 @@ def test_a_sureness_that_differs_from_the_cells_own_score_says_why(window):
     assert describe_cell(state, GIVEN).endswith("% sure).")
     state.reading.cells[GIVEN] = replace(cell, scores=((cell.token, 0.6), (".", 0.4)), confidence=0.99)
     assert describe_cell(state, GIVEN).endswith("(99.0% sure, given the whole board).")
+
+
+def test_the_keypad_marks_a_symbol_but_not_an_empty_cell(qtbot, window):
+    def marked():
+        return [token for token, key in window.details.keypad.keys.items() if key.isChecked()]
+
+    click_cell(qtbot, window.result.board, GIVEN)
+    assert marked() == [window.session.reading.cells[GIVEN].token]
+    click_cell(qtbot, window.result.board, PUZZLE.blanks[0])
+    assert marked() == []

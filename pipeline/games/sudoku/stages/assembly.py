@@ -103,7 +103,7 @@ def cells_of(
 def _why_skipped(unseen: bool, inked: bool) -> str:
     if unseen:
         return "It could not be seen, so nothing was read."
-    return "" if inked else "It has too little ink, so the model never saw it. Least ink, in Cells, sets how much."
+    return "" if inked else "It has too little ink to be read. The slider Least ink, in Cells, sets the limit."
 
 
 def _best_scores(symbols: Symbols) -> list[tuple[tuple[str, float], ...]]:
