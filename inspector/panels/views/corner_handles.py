@@ -88,7 +88,8 @@ class CornerHandles(QObject):
             return
         if not dragged:  # In a drag the pipeline's result lags behind the pointer, and would pull the corner back.
             # Corners that were set stay there, also if no board can be read within them.
-            quad = np.array(self._unfinished or self._editor.now.settings.get(handle.setting, handle.corners))
+            as_set = self._editor.now.settings.get(handle.setting, handle.corners)
+            quad = np.array(self._unfinished or as_set)
             for corner, (x, y) in zip(self._corners, self._frame.from_source(quad).tolist(), strict=True):
                 with QSignalBlocker(corner):
                     corner.setPos(x, y)
