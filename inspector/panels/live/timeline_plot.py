@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
+from inspector.panels.painting.drawing import path_of
 from inspector.window.theme import Role, colour
 from inspector.window.widgets import ignore_wheel
 from pipeline.core.arrays import Floats, Ints
+from pipeline.core.views import Shape
 from pipeline.live.timeline import Figures, State, Timeline
 
 _MOST_POINTS = 500  # along the plot. With more frames than this, each point is the worst of several.
@@ -149,7 +151,11 @@ class TimelinePlot(QAbstractSlider):
 
     def _paint_states(self, painter: QPainter, starts: Ints, ends: Ints, states: Floats) -> None:
         room = self._room_of(_STATE_LANE).adjusted(0, 1, 0, -1)
-        for start, end, state in zip(starts.tolist(), ends.tolist(), states.astype(int).tolist(), strict=True):
+        # One bar for each stretch in one state: a bar for each point would hold up the video.
+        begins_anew = (states[1:] != states[:-1]) | (starts[1:] != ends[:-1])
+        firsts = np.append(0, np.flatnonzero(begins_anew) + 1)
+        lasts = np.append(firsts[1:], len(states)) - 1
+        for start, end, state in zip(starts[firsts], ends[lasts], states[firsts].astype(int), strict=True):
             top = room.bottom() - room.height() * (state + 1) / len(State)
             bar = QRectF(QPointF(self.x_of(start), top), QPointF(self.x_of(end), room.bottom()))
             painter.fillRect(bar.toAlignedRect(), colour(_STATES[State(state)].role))
@@ -160,4 +166,4 @@ class TimelinePlot(QAbstractSlider):
         xs = np.interp(starts + 0.5, (starts[0], starts[-1] + 1), (self.x_of(starts[0]), self.x_of(starts[-1] + 1)))
         painter.setPen(self.palette().text().color())
         for stretch in np.split(np.column_stack([xs, ys]), breaks):
-            painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in stretch.tolist()]))
+            painter.drawPath(path_of(Shape(stretch[None])))
