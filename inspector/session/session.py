@@ -11,7 +11,7 @@ from inspector.session.loader import Loaded, Loader
 from inspector.session.modes import LiveMode, Mode, PictureMode
 from inspector.session.runner import Runner
 from inspector.session.saver import Saver
-from inspector.session.selection import LIVE, Selection
+from inspector.session.selection import LIVE, OVERVIEW, Selection
 from inspector.session.view_builder import ViewBuilder
 from inspector.state.cell_change import CellChange
 from inspector.state.label_check import LabelCheck, check_label
@@ -71,6 +71,11 @@ class Session(QObject):
     @property
     def busy(self) -> bool:
         return self.loader.busy or self.runner.busy or self.view_builder.busy
+
+    @property
+    def thumbnails_can_wait(self) -> bool:
+        """In a drag the stage on screen and the board come first, unless an overview or a trace shows every stage."""
+        return self.editor.dragging and self.selection.stage != OVERVIEW and self.selection.cell is None
 
     @property
     def pages(self) -> list[str]:
@@ -167,6 +172,7 @@ class Session(QObject):
             view_index=self.selection.view_index,
             dragging=self.editor.dragging,
             concealed=self.concealed,
+            with_thumbnails=not self.thumbnails_can_wait,
             findings=findings,
             attempt=attempt,
         )

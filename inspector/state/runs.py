@@ -35,6 +35,7 @@ class Request:
     view_index: int  # which of its views is
     dragging: bool
     concealed: bool  # whether solutions are kept from view
+    with_thumbnails: bool = True
     findings: Findings | None = None  # of a search that still holds, and need not be made again
     attempt: Attempt | None = None  # of those, to show in place of the result
 
@@ -161,7 +162,8 @@ def _follow_drag(request: Request, before: Shown, preview: Preview) -> Trace:
 def _views_of(step: Step, request: Request, before: Shown | None) -> LazyViews:
     """A stage's views. Those that will be on screen are built: the first, for the thumbnail, and the selected one."""
     views = _list_views(step, request, before)
-    views.nearest(0)
+    if request.with_thumbnails:
+        views.nearest(0)
     if step.stage.name == request.stage:
         views.nearest(request.view_index)
     return views

@@ -30,6 +30,7 @@ _DOUBT_CORNER = Slot(x=0.15, y=0.2, height=0.3)
 _CORRECTION_CORNER = Slot(x=0.22, y=0.26, height=0.33)
 _ANSWER_CORNER = Slot(x=0.77, y=0.74, height=0.33)
 
+ON_THE_PICTURE = "On the picture"  # the view's title
 _LONGEST_VIEW = 1900  # More pixels than this would only slow the window.
 
 
@@ -115,4 +116,4 @@ def overlay_view(reading: Reading, source: Source) -> ImageView:
     level = small_enough[0] if small_enough else source.levels[-1]
     frame = source.frame_of(level)
     overlaid = draw_overlay(level, reading, frame.from_source(reading.outlines))
-    return ImageView("On the picture", overlaid, frame)
+    return ImageView(ON_THE_PICTURE, overlaid, frame)

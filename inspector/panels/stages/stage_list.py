@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
@@ -22,6 +22,7 @@ _BAR_HEIGHT = 6
 _PAGE_HEIGHT = 30  # of a row without a thumbnail, such as the overview's
 _SPARE_WIDTH = 36  # for the margins and a scroll bar
 
+_MS_BETWEEN_REFRESHES = 200  # in a drag
 _TRACK_COLOUR = QColor(128, 128, 128, 60)  # which suits a light theme and a dark one
 
 
@@ -49,7 +50,9 @@ class StageList(QListWidget):
         self._with_icon: Collection[str] = ()
         self._in_icon: dict[str, Drawing | float | None] = {}  # by stage: a thumbnail, or a bar's length
         self.currentRowChanged.connect(self._choose)
-        session.ran.connect(self._refresh)
+        self._later = QTimer(self, singleShot=True, interval=_MS_BETWEEN_REFRESHES)
+        self._later.timeout.connect(self._refresh)
+        session.ran.connect(self._follow_run)
         session.selection.stage_changed.connect(self._refresh)
 
     def step(self, rows: int) -> None:
@@ -60,7 +63,14 @@ class StageList(QListWidget):
         super().resizeEvent(event)
         self._fit_rows()
 
+    def _follow_run(self) -> None:
+        if not self._session.thumbnails_can_wait:
+            self._refresh()
+        elif not self._later.isActive():
+            self._later.start()
+
     def _refresh(self) -> None:
+        self._later.stop()
         shown = self._session.shown
         stages = shown.trace.game.stages if shown else ()
         if self._session.pages != self._pages:

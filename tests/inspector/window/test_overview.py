@@ -39,3 +39,14 @@ def test_labels_of_nested_outlines_do_not_overlap(qapp):
     boxes = [box for _, box in drawing.label_boxes(QFontMetrics(qapp.font()), QTransform())]
     assert len(boxes) == 6
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+
+
+def test_in_a_drag_the_thumbnails_follow_the_board_a_little_later(qtbot, window):
+    session = window.session
+    session.selection.show_stage("blur")
+    row = window.stages.item(session.pages.index("threshold"))
+    before = row.icon().pixmap(48).toImage()
+    session.editor.drag_to("threshold.offset", session.shown.trace.value("threshold.offset") + 8)
+    window.settle()
+    qtbot.waitUntil(lambda: row.icon().pixmap(48).toImage() != before, timeout=60_000)
+    assert session.editor.dragging

@@ -193,7 +193,7 @@ def _views(
     _outlines: Outlines,
     source: Source,
     _corrections: Sequence[Correction],
-) -> list[View]:
+) -> Sequence[View]:
     if reading is None:
         return refusal_views(cells.mesh, source)
     return reading_views(reading, source)

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 from pipeline.core.arrays import Points
 from pipeline.core.geometry import mesh_corners
+from pipeline.core.lazy_views import Deferred, LazyViews
 from pipeline.core.reading import Reading
 from pipeline.core.sentences import join_words
 from pipeline.core.views import ImageView, ReplayView, Shape, View
@@ -13,7 +14,7 @@ from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import Grid
 from pipeline.games.sudoku.solving.blame import blame
 from pipeline.games.sudoku.solving.replay import record_search
-from pipeline.render.overlay import overlay_view
+from pipeline.render.overlay import ON_THE_PICTURE, overlay_view
 from pipeline.vision.source import Source
 
 _MOST_LABELLED = 24  # More labels than this would hide the picture.
@@ -21,25 +22,30 @@ _MOST_LABELLED = 24  # More labels than this would hide the picture.
 
 def refusal_views(mesh: Points, source: Source) -> list[View]:
     refused = Shape(mesh_corners(mesh)[None], "rejected", closed=True, label="no Sudoku")
-    return [ImageView("On the picture", source.image, shapes=(refused,))]
+    return [ImageView(ON_THE_PICTURE, source.image, shapes=(refused,))]
 
 
-def reading_views(reading: Reading, source: Source) -> list[View]:
+def reading_views(reading: Reading, source: Source) -> LazyViews:
     board = reading.board
     assert isinstance(board, SudokuBoard)
     givens = tuple(reading.tokens.index(token) for row in board.givens for token in row)
-
-    overlay = overlay_view(reading, source)
-    if reading.looks.rivals:
-        overlay = _with_rivals(overlay, reading)
-    elif board.verdict == "none":
-        overlay = _with_blame(overlay, reading, givens, board.rules)
-
+    overlay = Deferred(ON_THE_PICTURE, lambda _title: _overlay(reading, source, givens))
     is_withheld = board.verdict == "unique" and board.solution is None
     if board.verdict == "conflict" or is_withheld or reading.looks.concealed:  # It would give the answer away.
-        return [overlay]
+        return LazyViews([overlay])
     record = cache(partial(record_search, givens, board.rules, reading.tokens[1:]))
-    return [overlay, ReplayView("The solver at work", board.givens, reading.looks.ruling, record)]
+    return LazyViews([overlay, ReplayView("The solver at work", board.givens, reading.looks.ruling, record)])
+
+
+def _overlay(reading: Reading, source: Source, givens: Grid) -> ImageView:
+    board = reading.board
+    assert isinstance(board, SudokuBoard)
+    overlay = overlay_view(reading, source)
+    if reading.looks.rivals:
+        return _with_rivals(overlay, reading)
+    if board.verdict == "none":
+        return _with_blame(overlay, reading, givens, board.rules)
+    return overlay
 
 
 def _with_blame(overlay: ImageView, reading: Reading, givens: Grid, rules: Rules) -> ImageView:
