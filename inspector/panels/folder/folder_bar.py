@@ -25,7 +25,7 @@ from pipeline.core.sentences import count_of
 
 _ERRORS_TAB = 1
 _GAP = 8  # pixels
-_REGROUP_MS = 300  # While a large folder is read, its crops are grouped no more often than this.
+_SUM_UP_MS = 300  # While a folder is read, its pictures are counted and its crops grouped no more often than this.
 
 
 class FolderBar(QWidget):
@@ -53,9 +53,9 @@ class FolderBar(QWidget):
         )
         self.progress = configured(QProgressBar(format="%v of %m"), maximumWidth=120, accessibleName="Pictures read")
         self.cancel = QPushButton("Cancel")
-        self._regroup = QTimer(self, singleShot=True, interval=_REGROUP_MS)
+        self._later = QTimer(self, singleShot=True, interval=_SUM_UP_MS)
         self._lay_out()
-        self._regroup.timeout.connect(self._show_tab)
+        self._later.timeout.connect(self._sum_up)
         self.tabs.currentChanged.connect(self._show_tab)
         self.outcome.currentIndexChanged.connect(self._filter)
         self._show_tab()
@@ -87,7 +87,7 @@ class FolderBar(QWidget):
         self._results = results
         self.model.fill(results.entries)
         self.outcome.setCurrentIndex(0)
-        self._show_tab()
+        self._sum_up()
         self.setVisible(bool(results.entries))
 
     def name_own_settings(self, keys: Sequence[str]) -> None:
@@ -96,12 +96,15 @@ class FolderBar(QWidget):
 
     def refresh(self, reading_on: bool) -> None:
         self._show_progress(reading_on)
+        if not reading_on:
+            self._sum_up()
+        elif not self._later.isActive():
+            self._later.start()
+
+    def _sum_up(self) -> None:
         self._show_counts()
         self._show_change()
-        if not reading_on:
-            self._show_tab()
-        elif not self._regroup.isActive():
-            self._regroup.start()
+        self._show_tab()
 
     def _filter(self) -> None:
         self.strip.filter(OUTCOMES[self.outcome.currentData()])
