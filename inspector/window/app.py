@@ -1,24 +1,21 @@
 """Starting and ending the Qt application."""
 
-import gc
 import os
 import signal
 import sys
 from pathlib import Path
 
 import cv2
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from inspector.state.snapshot import Snapshot
 from inspector.window.error_reporter import ErrorReporter
 from inspector.window.main_window import Window
+from inspector.window.memory import collect_from_a_timer
 from pipeline.files.assets import asset
 from pipeline.live.targets import Target
 from pipeline.presets import Preset
-
-_COLLECT_EVERY_MS = 2000
 
 
 def launch(path: Path | None, live: Target | None, preset: Preset) -> int:
@@ -47,25 +44,5 @@ def make_application() -> QApplication:
     app.setApplicationName("Gridlens")
     app.setWindowIcon(QIcon(str(asset("resources/icon.png"))))
     app.setStyle("Fusion")  # It has a light and a dark form everywhere.
-    _collect_from_a_timer(app)
+    collect_from_a_timer(app)
     return app
-
-
-def _collect_from_a_timer(app: QApplication) -> None:
-    """Collect garbage only from a timer on the GUI thread.
-
-    PySide can deadlock if Python's collector fires inside `disconnect`, or frees a widget on another thread.
-    """
-    gc.disable()
-    gc.freeze()  # What start-up made is never looked at again, which keeps the pauses short.
-    timer = QTimer(app, interval=_COLLECT_EVERY_MS)
-    timer.timeout.connect(_collect_if_due)
-    timer.start()
-
-
-def _collect_if_due() -> None:
-    """Collect garbage by Python's own thresholds: the two young generations, and now and then the old one too."""
-    young, _, old = gc.get_count()
-    most_young, _, most_old = gc.get_threshold()
-    if young > most_young:
-        gc.collect(generation=2 if old > most_old else 1)
