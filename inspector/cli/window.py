@@ -1,6 +1,7 @@
 """Open the window on a picture, video, text or folder, or else on the last picture or a sample."""
 
 import argparse
+import gc
 from pathlib import Path
 
 from inspector.cli.display import missing_display
@@ -35,6 +36,7 @@ def run(options: argparse.Namespace) -> int:
         only_the_sample = options.path is None and not live
         return FINE if only_the_sample else ERROR
 
+    gc.disable()  # Collecting would slow these imports by a tenth. The window then does it from a timer.
     from inspector.window.app import launch  # noqa: PLC0415 (no other command needs Qt)
 
     # The window saves these settings with the picture, and may next be started from another folder.

@@ -26,7 +26,8 @@ from tests.benchmarks.common import enlarged_sample, memory_mb, timed
 from tests.benchmarks.tracking import SHOT
 
 _START_TO_SOLVED = """
-import inspector.cli, os
+import gc, inspector.cli, os
+gc.disable()  # as the command does
 from inspector.window.app import make_application
 from inspector.window.main_window import Window
 from pipeline.files.assets import SAMPLE
