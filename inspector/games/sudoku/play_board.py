@@ -87,7 +87,8 @@ class PlayBoard(GridWidget):
             self.write(painter, rect, token, colour("bad" if cell in self.wrong else "entry"))
         else:
             room = clear_of_enclosures(self.ruling, rect)
-            self._paint_marks(painter, room, play.marks[cell], self._ruled_out_by_hint(cell))
+            ink = self.palette().text().color() if tint else colour("muted")  # Grey is lost on a tint.
+            self._paint_marks(painter, room, play.marks[cell], self._ruled_out_by_hint(cell), ink)
 
     def _cell_at(self, position: Position) -> int:
         row, column = position
@@ -102,7 +103,7 @@ class PlayBoard(GridWidget):
     def _ruled_out_by_hint(self, cell: int) -> Bits:
         return dict(self.hint.rule_out).get(cell, 0) if self.hint and self.explained else 0
 
-    def _paint_marks(self, painter: QPainter, rect: QRectF, marks: Bits, struck: Bits) -> None:
+    def _paint_marks(self, painter: QPainter, rect: QRectF, marks: Bits, struck: Bits, ink: QColor) -> None:
         across = keys_across(self.shape[0])
         side = rect.width() / across
         for value in values_in(marks | struck):
@@ -113,7 +114,7 @@ class PlayBoard(GridWidget):
                 self.write(painter, place, self.tokens[value], colour("bad"))
                 painter.drawLine(place.bottomLeft(), place.topRight())
             else:
-                self.write(painter, place, self.tokens[value], colour("muted"))
+                self.write(painter, place, self.tokens[value], ink)
 
     def _tint(self, play: Play, cell: int) -> QColor | None:
         if play.finished:
