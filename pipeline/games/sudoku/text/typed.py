@@ -37,7 +37,7 @@ def typed_game(puzzle: Puzzle) -> tuple[Game, Rgb]:
         cells = cut_cells(source, mesh, CellsParams())
         return reading_of(symbols, cells, PrintedRules(puzzle.rules), corrections, SolveParams(), budget=FOR_TEXT)
 
-    def views(reading: Reading, source: Source, _corrections: object) -> list[View]:
+    def views(reading: Reading, source: Source, _corrections: object) -> Sequence[View]:
         return reading_views(reading, source)
 
     game = Game("sudoku", (SOURCE, Stage("solve", ("source", "corrections"), solve, views)))
