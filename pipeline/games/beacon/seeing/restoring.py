@@ -18,6 +18,8 @@ _EXTREME = 0.1  # This share of a crop's samples is passed over at each end, so 
 _SAMPLING_STEP = 6  # pixels
 _INK_STEP = 2  # pixels. Lines are thin.
 _INK_SAMPLES = 12  # So many of a crop's darkest samples lie on its arrow or another black line.
+_LEAST_TINT = (0.85, 0.95, 0.9)  # The red, green and blue of a light, as multiples of its grey,
+_MOST_TINT = (1.05, 1.05, 1.5)  # from a little warmer than the photo's white to daylight under a lamp.
 
 
 def restored(crops: Rgb) -> Rgb:
@@ -41,15 +43,16 @@ def restored(crops: Rgb) -> Rgb:
 def _tints_of_ink(crops: Rgb, grays: Gray) -> Floats:
     """For each crop, its darkest pixels' channels as multiples of their grey: the colour of any sheen on it.
 
-    Daylight's sheen is blue in a photo that is balanced for a warm lamp.
+    Daylight's sheen is blue in a photo that is balanced for a warm lamp. In a blurred crop the darkest pixels may
+    be water or a buoy, so the colour is held to those that light has.
     """
     samples = crops[:, ::_INK_STEP, ::_INK_STEP].reshape(len(crops), -1, 3)
     sample_grays = grays[:, ::_INK_STEP, ::_INK_STEP].reshape(len(crops), -1)
     darkest = np.argpartition(sample_grays, _INK_SAMPLES, axis=1)[:, :_INK_SAMPLES]
     colours = np.take_along_axis(samples, darkest[..., None], axis=1).mean(axis=1)
     levels = np.take_along_axis(sample_grays, darkest, axis=1).mean(axis=1, keepdims=True)
-    tints: Floats = ((colours + 1) / (levels + 1)).astype(np.float32)
-    return tints
+    tints = (colours + 1) / (levels + 1)
+    return np.clip(tints, _LEAST_TINT, _MOST_TINT).astype(np.float32)
 
 
 def levels_of(crops: Rgb) -> tuple[Floats, Floats]:
