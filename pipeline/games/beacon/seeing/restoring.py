@@ -51,7 +51,7 @@ def _tints_of_ink(crops: Rgb, grays: Gray) -> Floats:
     darkest = np.argpartition(sample_grays, _INK_SAMPLES, axis=1)[:, :_INK_SAMPLES]
     colours = np.take_along_axis(samples, darkest[..., None], axis=1).mean(axis=1)
     levels = np.take_along_axis(sample_grays, darkest, axis=1).mean(axis=1, keepdims=True)
-    tints = (colours + 1) / (levels + 1)
+    tints: Floats = (colours + 1) / (levels + 1)
     return np.clip(tints, _LEAST_TINT, _MOST_TINT).astype(np.float32)
 
 
