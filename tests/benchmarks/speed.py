@@ -13,6 +13,7 @@ import pipeline
 from pipeline.core.arrays import Floats
 from pipeline.core.geometry import UNIT_SQUARE
 from pipeline.files.assets import SAMPLE
+from pipeline.files.labels import read_cases
 from tests.benchmarks.common import GRIDLENS, enlarged_sample, present, timed
 
 _ROUNDS = 3  # of a measurement whose median is taken
@@ -79,6 +80,15 @@ def slowest_picture(boards: Path, game: str, pattern: str) -> None:
     print(f"{game} {pattern}, in all: finding the game takes {auto.sum() / named.sum():.2f} times as long as naming it")
 
 
+def finding_minesweeper(boards: Path) -> None:
+    folders = sorted(boards.glob("minesweeper*"))
+    paths = [folder / case["file"] for folder in folders for case in read_cases(folder)]
+    _, auto, named = _median_times(paths, "minesweeper", _ROUNDS)
+    in_all = auto.sum() / named.sum()
+    at_worst = (auto / named).max()
+    print(f"{len(paths)} Minesweepers: finding the game takes {in_all:.2f} times as long, and {at_worst:.1f} at worst")
+
+
 def cold_start() -> None:
     whole_runs = []
     imports_alone = []
@@ -109,6 +119,7 @@ def main(boards: Path) -> None:
     if present(boards):
         newspapers(boards)
         slowest_picture(boards, "minesweeper", "*expert*")
+        finding_minesweeper(boards)
         slowest_picture(boards, "beacon", "*.jpg")
     cold_start()
     with TemporaryDirectory() as scratch:
