@@ -78,7 +78,8 @@ def assemble(
     for position in board.unseen:
         unseen[position] = True
     visibility = replace(corrected, unseen=unseen).visibility
-    concerns = (*visibility.concerns(), *answer.concerns, *doubt_about(board.doubtful))
+    layout = [Concern("layout", (), scores.grid.doubt)] if scores.grid.doubt else []
+    concerns = (*layout, *visibility.concerns(), *answer.concerns, *doubt_about(board.doubtful))
     return conclude(
         replace(board, concerns=concerns),
         _cells(board, scores, placed, answer.details),

@@ -61,6 +61,12 @@ def find_lattices(lines: Mask, in_view: Mask) -> list[CellLattice]:
     return lattices
 
 
+def lattice_around(quads: Points, seed: int) -> CellLattice:
+    """The lattice that one of these cells lies on."""
+    matrix, members = _grow(quads, seed)
+    return _trimmed(matrix, quads[members].mean(axis=1))
+
+
 def _cell_quads(lines: Mask, in_view: Mask) -> Points:
     """The four-sided gaps between lines, as (cells, 4, 2)."""
     gaps = cv2.subtract(in_view, lines)

@@ -32,6 +32,7 @@ class Grid:
 
     mesh: Points  # its (rows + 1, columns + 1) nodes, in the source
     by_hand: bool = False  # whether a person placed it
+    doubt: str = ""  # a sentence on why it may be off by a row or a column
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -46,10 +47,12 @@ class Grid:
         return mesh_cells(self.mesh)
 
 
-def follow_lines(horizontal: Gray, vertical: Gray, xs: Floats, ys: Floats, reach: float) -> Points:
+def follow_lines(
+    horizontal: Gray, vertical: Gray, xs: Floats, ys: Floats, reach: float, stiffness: float = 1
+) -> Points:
     """The mesh that follows the evidence for lines, up to `reach` cells from the straight ones at `xs` and `ys`."""
-    node_xs = _follow(vertical, xs, ys, reach).T
-    node_ys = _follow(horizontal, ys, xs, reach)
+    node_xs = _follow(vertical, xs, ys, reach, stiffness).T
+    node_ys = _follow(horizontal, ys, xs, reach, stiffness)
     return np.stack([node_xs, node_ys], axis=-1)
 
 
@@ -83,7 +86,7 @@ def tether_border(mesh: Points) -> Points:
     return mesh
 
 
-def _follow(evidence: Gray, ys: Floats, xs: Floats, reach: float) -> Floats:
+def _follow(evidence: Gray, ys: Floats, xs: Floats, reach: float, stiffness: float) -> Floats:
     """The height of each horizontal line where it crosses each vertical one, as (horizontal, vertical)."""
     pitch = (ys[-1] - ys[0]) / (len(ys) - 1)
     furthest = int(reach * pitch)
@@ -96,7 +99,7 @@ def _follow(evidence: Gray, ys: Floats, xs: Floats, reach: float) -> Floats:
 
     def best_offsets(expected: Floats, cost: float) -> Ints:
         distance = (offsets - expected[..., None]) / pitch
-        return offsets[_best_paths(gain - cost * distance**2, offsets / pitch)]
+        return offsets[_best_paths(gain - cost * distance**2, stiffness**0.5 * offsets / pitch)]
 
     first_pass = best_offsets(np.zeros(gain.shape[:2]), _COST_FROM_STRAIGHT)
     second_pass = best_offsets(_median_of_neighbours(first_pass), _COST_FROM_NEIGHBOURS)
