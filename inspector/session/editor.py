@@ -11,7 +11,7 @@ from inspector.state.document import Document
 from inspector.state.snapshot import Snapshot
 from inspector.state.store import Saved, saved_work
 from inspector.state.subject import Subject
-from pipeline.core.parameters import Value
+from pipeline.core.parameters import Settings, Value
 
 T = TypeVar("T")
 
@@ -80,7 +80,9 @@ class Editor(QObject):
 
     changed = Signal()
 
-    def __init__(self, parent: QObject, from_command_line: Snapshot, saver: Saver) -> None:
+    def __init__(
+        self, parent: QObject, from_command_line: Snapshot, saver: Saver, pins_for: Callable[[str], Settings]
+    ) -> None:
         super().__init__(parent)
         self.document = Document(from_command_line, self._save_and_announce)
         self.from_command_line = from_command_line
@@ -88,6 +90,7 @@ class Editor(QObject):
         self.saved: Saved[Snapshot] | None = None
         self._own = Snapshot()  # and as it was found
         self._saver = saver
+        self._pins_for = pins_for
         self._histories: dict[str, Document[Snapshot]] = {}  # by a subject's key
         self._name = ""  # of the subject
         self._drag: Hashable = None  # the gesture of the drag in progress
@@ -134,8 +137,9 @@ class Editor(QObject):
         self.edit(replace(self.now, **fields))
 
     def set(self, key: str, value: Value | None) -> None:
-        """Set a setting, or with None return it to its default."""
-        self.edit(self.now.with_setting(key, value))
+        """Set a setting, with what it needs to take effect. None returns it to its default."""
+        pins = {} if value is None else self._pins_for(key)
+        self.edit(self.now.with_settings(pins).with_setting(key, value))
 
     def begin_drag(self) -> None:
         self._drag = object()  # unlike any gesture before

@@ -1,25 +1,27 @@
 """Running the stages and building their views, off the GUI thread."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from inspector.jobs.service import Jobs
 from inspector.session.folder import Labels
-from inspector.state.runs import Request, Shown, compute
+from inspector.state.runs import Request, Shown, compute, so_far
 from pipeline.core.long_search import watched_by
+from pipeline.core.runner import Trace
 from pipeline.core.views import LazyViews
 
 
 class _UnwantedError(BaseException):
-    """Ends a run that is in a long search when its result is no longer wanted. No guard round a stage catches it."""
+    """Ends a search when its result is no longer wanted. No guard round a stage catches it."""
 
 
 class Runner(QObject):
     """Makes one run at a time, each from the one before. Of the requests that come meanwhile, only the last is run."""
 
     done = Signal(object)  # Shown
+    advanced = Signal(object, object)  # a request for a new picture, and the Shown of its search so far
     previewed = Signal(str, object)  # in a drag, a stage's name and its views, before the run ends
     view_built = Signal()
     view_failed = Signal()
@@ -78,7 +80,7 @@ class Runner(QObject):
         if request.subject.path:
             self._labels.read(request.subject.path.parent)
         try:
-            with watched_by(partial(self._may_search_on, request)):
+            with watched_by(partial(self._may_search_on, request), self._listener_for(request)):
                 self._latest = compute(request, self._latest, self.previewed.emit)
             return self._latest
         except _UnwantedError:
@@ -88,12 +90,29 @@ class Runner(QObject):
                 self._searching = None
                 self.changed.emit()
 
-    def _may_search_on(self, request: Request) -> bool:
+    def _listener_for(self, request: Request) -> Callable[[Trace], None]:
+        """A picture that is on screen keeps its stages until the search ends. A new one shows them as they come."""
+        is_new = not request.alone and (self._latest is None or self._latest.subject is not request.subject)
+        last: Shown | None = None
+
+        def listen(best: Trace) -> None:
+            nonlocal last
+            self._end_if_unwanted(request)
+            if is_new:
+                last = so_far(request, last, best, tries=last.tries + 1 if last else 1)
+                self.advanced.emit(request, last)
+
+        return listen
+
+    def _end_if_unwanted(self, request: Request) -> None:
         wanted = self._wanted
         # Of a source that has many frames, the next is always waiting.
         is_next_frame = wanted is not None and wanted.origin is request.origin and wanted.subject is not request.subject
         if wanted is not request and not is_next_frame:
             raise _UnwantedError
+
+    def _may_search_on(self, request: Request) -> bool:
+        self._end_if_unwanted(request)
         if self._searching is None:
             self._searching = request
             self.changed.emit()

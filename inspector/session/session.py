@@ -21,6 +21,7 @@ from inspector.state.store import Saved, reason_for
 from inspector.state.subject import Subject, file_subject, image_subject
 from pipeline.core.arrays import Point, Position, Rgb
 from pipeline.core.findings import Attempt, Findings
+from pipeline.core.parameters import Settings
 from pipeline.core.reading import Cell, Reading
 from pipeline.files.errors import InputError
 
@@ -46,14 +47,14 @@ class Session(QObject):
     def __init__(self, parent: QObject | None, jobs: Jobs, from_command_line: Snapshot) -> None:
         super().__init__(parent)
         self.saver = Saver(self)
-        self.editor = Editor(self, from_command_line, self.saver)
+        self.editor = Editor(self, from_command_line, self.saver, self._pins_for)
         self.selection = Selection(self)
         self.labels = Labels(self)
         self.folder = OpenFolder(self, self.editor, self.labels)
         self.runner = Runner(self, jobs, self.labels)
         self.source = Source(None)
         self.mode: Mode = "inspect"
-        self.shown: Shown | None = None  # Until a new source's first run ends, it is that of the source before.
+        self.shown: Shown | None = None  # Until a new source is read, its search so far or the last one's run.
         self.board: BoardState | None = None  # of `shown`
         self.label_check = LabelCheck()  # of `shown`
         self.concealed = False  # whether solutions are kept from view
@@ -66,6 +67,7 @@ class Session(QObject):
         self.labels.changed.connect(self._follow_label)
         self.labels.noticed.connect(self.noticed)
         self.runner.done.connect(self._show)
+        self.runner.advanced.connect(self._show_so_far)
         self.selection.stage_changed.connect(self._follow_stage)
         for signal in (self.selection.changed, self.runner.changed):
             signal.connect(self.changed)
@@ -80,7 +82,7 @@ class Session(QObject):
 
     @property
     def current(self) -> Shown | None:
-        """The run on screen, unless it is of what was open before. Only this may be the basis of an edit."""
+        """The run on screen, unless it is unfinished or of what was open before. Only on this may an edit rest."""
         return self.shown if self.shown and self.shown.request.origin is self.source else None
 
     @property
@@ -274,6 +276,18 @@ class Session(QObject):
             act = self._when_read
             self._when_read = None
             act()
+
+    def _show_so_far(self, request: Request, run: Shown) -> None:
+        if request.origin is not self.source:
+            return
+        self.shown = run
+        self.selection.follow(None, self.pages)
+        self._make_board(run)
+        self.board_changed.emit()
+        self._announce(self.ran)
+
+    def _pins_for(self, key: str) -> Settings:
+        return self.current.pins_for(key) if self.current else {}
 
     def _make_board(self, run: Shown) -> None:
         is_labellable = self.picture is not None and run.subject.page == 1  # A label names no page.

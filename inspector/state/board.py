@@ -140,7 +140,7 @@ def verdict_of(shown: Shown) -> str:
     reading = shown.reading
     if reading is None:
         return _failure_of(shown)
-    sentences = [reading.message]
+    sentences = [shown.verdict or reading.message]
     unused = [correction for correction in reading.set_aside if _fits_no_board(correction, shown)]
     if unused:
         sentences.append(f"Set aside, since this board has no such cell: {count_of(len(unused), 'correction')}.")
@@ -167,7 +167,8 @@ def _failure_of(shown: Shown) -> str:
     failure = shown.trace.failure
     if not failure:  # The stages can be ahead of the tracker.
         return "Looking for a board…"
-    return failure if failure.startswith(_NO_BOARD) else f"{_NO_BOARD} was read. {failure}"
+    verdict = shown.verdict or failure
+    return verdict if _NO_BOARD in verdict or shown.trace.refused else f"{_NO_BOARD} was read. {verdict}"
 
 
 def _fits_no_board(correction: Correction, shown: Shown) -> bool:

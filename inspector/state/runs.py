@@ -10,8 +10,9 @@ import numpy as np
 
 from inspector.state.snapshot import Snapshot
 from inspector.state.subject import Subject
-from pipeline.core.account import Entry, Section, account_of
+from pipeline.core.account import Entry, Section, account_of, defects_behind
 from pipeline.core.arrays import Point, Points
+from pipeline.core.concerns import Defect
 from pipeline.core.findings import Attempt, Findings
 from pipeline.core.game import Game
 from pipeline.core.geometry import area, centre, contains
@@ -19,7 +20,7 @@ from pipeline.core.guarding import failing_game
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
-from pipeline.core.search import MOST_RUNS
+from pipeline.core.search import MOST_RUNS, corrected
 from pipeline.core.settings import own_settings
 from pipeline.core.stage import Step
 from pipeline.core.views import LazyViews
@@ -65,6 +66,9 @@ class Shown:
     visiting: bool = False  # whether that attempt is shown in place of the result
     account: Sequence[Section] = ()
     crash: Exception | None = None  # a fault of ours that ended the run
+    verdict: str = ""  # its message, with the picture's worst defect. Only a search of a still picture measures that.
+    defects: Sequence[Defect] = ()  # of the picture, if such a search met with trouble
+    tries: int = 0  # If it is not 0, the search has made this many attempts and goes on.
 
     @property
     def subject(self) -> Subject:
@@ -90,10 +94,19 @@ class Shown:
 
     def has_new_guesses(self, before: "Shown | None") -> bool:
         """Whether it has guesses that an earlier run of the same subject, game and board had not."""
-        if before is None or before.visiting or self.visiting or before.snapshot.focus != self.snapshot.focus:
+        if before is None or before.tries or before.visiting or self.visiting:
+            return False
+        if before.snapshot.focus != self.snapshot.focus:
             return False
         is_comparable = before.subject is self.subject and before.trace.game is self.trace.game
         return is_comparable and not self.guessed.items() <= before.guessed.items()
+
+    def pins_for(self, key: str) -> Settings:
+        """What a person's value for a setting must bring along, so that nothing else changes and that does."""
+        guessed = self.guessed
+        retries = [retry.settings for retry in self.trace.game.retries if not isinstance(retry.settings, str)]
+        made = [settings for settings in retries if key in settings and settings.items() <= guessed.items()]
+        return {other: value for settings in (*made, self.trace.pins_for(key)) for other, value in settings.items()}
 
     def has_other_board_at(self, place: Point) -> bool:
         return _board_at(place, [trace for trace in self.boards if trace is not self.trace]) is not None
@@ -109,6 +122,12 @@ def compute(request: Request, before: Shown | None, preview: Preview) -> Shown:
     except Exception as error:  # noqa: BLE001 (Without a run, the window would go on showing the one before.)
         trace = run(failing_game(request.snapshot.game, unexpected(error)), request.subject.image)
         return replace(_shown(request, None, trace, (trace,)), crash=error)
+
+
+def so_far(request: Request, before: Shown | None, trace: Trace, tries: int) -> Shown:
+    """The stages of a search that goes on. It has no reading yet, and no origin, so no edit can rest on it."""
+    unfinished = replace(request, origin=None, concealed=True)
+    return replace(_shown(unfinished, before, trace, (trace,)), reading=None, tries=tries)
 
 
 def find_boards(
@@ -166,14 +185,22 @@ def _compute(request: Request, before: Shown | None, preview: Preview) -> Shown:
         boards = (trace,)
     shown = _shown(request, before, trace, boards)
     account = _explain(findings, trace, shown.reading)
-    return replace(shown, findings=findings, attempt=attempt, visiting=visiting, account=account)
+    shown = replace(shown, findings=findings, attempt=attempt, visiting=visiting, account=account)
+    return shown if request.alone else replace(shown, verdict=trace.verdict, defects=defects_behind(findings, trace))
 
 
 def _findings_that_hold(request: Request, before: Shown | None) -> Findings | None:
-    """Turning to another board needs no new search."""
-    if before is None or request.alone or before.snapshot.focus == request.snapshot.focus:
+    """Neither a correction nor turning to another board needs a new search."""
+    if before is None or before.findings is None or request.alone or before.snapshot == request.snapshot:
         return None
-    return before.findings if replace(before.snapshot, focus=request.snapshot.focus) == request.snapshot else None
+    work, findings = request.snapshot, before.findings
+    if replace(before.snapshot, focus=work.focus, corrections=work.corrections) != work:
+        return None
+    if work.corrections == before.snapshot.corrections:
+        return findings
+    # Corrections have a say in the choice of the game.
+    keeps_its_game = {correction.game for correction in work.corrections} == {findings.main.game.name}
+    return corrected(findings, work.corrections) if findings.main.reading and keeps_its_game else None
 
 
 def _first_equal_of(main: Trace, boards: Sequence[Trace]) -> Trace:
@@ -235,10 +262,10 @@ def _follow_drag(request: Request, before: Shown, preview: Preview) -> Trace:
 
 
 def _views_of(step: Step, request: Request, before: Shown | None) -> LazyViews:
-    """A stage's views. Those that will be on screen are built: the first, for the thumbnail, and the selected one."""
+    """A stage's views. Those that will be on screen are built: the thumbnail and the selected one."""
     views = _list_views(step, request, before)
     if request.with_thumbnails:
-        views.nearest(0)
+        views.nearest(views.thumbnail)
     if step.stage.name == request.stage:
         views.nearest(request.view_index)
     return views
@@ -246,9 +273,10 @@ def _views_of(step: Step, request: Request, before: Shown | None) -> LazyViews:
 
 def _list_views(step: Step, request: Request, before: Shown | None) -> LazyViews:
     name = step.stage.name
-    if before and before.trace.step(name) is step and before.request.concealed == request.concealed:
-        return before.views[name]
     output = step.outcome.output
+    is_same_step = before is not None and before.trace.step(name) is step
+    if before and is_same_step and (before.request.concealed == request.concealed or not isinstance(output, Reading)):
+        return before.views[name]
     if request.concealed and isinstance(output, Reading):
         step = replace(step, outcome=replace(step.outcome, output=output.for_a_player()))
     return step.views()

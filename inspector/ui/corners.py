@@ -1,7 +1,8 @@
-"""Placing a board by hand: handles on its corners, the grid between them, and a magnifier."""
+"""Placing a board by hand: handles on its corners and its bend, the grid between them, and a magnifier."""
 
 import math
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,16 +13,38 @@ from inspector.session.session import Session
 from inspector.ui.drawing import path_of
 from inspector.ui.scene import DrawingItem, Overlay, stroke
 from inspector.ui.theme import SELECTION
-from pipeline.core.arrays import Points, Quad
-from pipeline.core.geometry import UNIT_SQUARE, ImageFrame, as_quad, clockwise, homography, mesh_from_lines, transform
-from pipeline.core.parameters import is_usable_quad
+from pipeline.core.arrays import Points, Position
+from pipeline.core.geometry import (
+    BEND_NODES,
+    FURTHEST_BEND,
+    UNIT_SQUARE,
+    ImageFrame,
+    area,
+    as_quad,
+    bend_through,
+    board_frame,
+    clockwise,
+    clockwise_nodes,
+    mesh_corners,
+    mesh_from_lines,
+)
+from pipeline.core.parameters import Settings, is_usable_quad
 from pipeline.core.views import QuadHandle, Shape
 from pipeline.render.sheets import BACKDROP, TONE_COLOURS
 
 _CORNER_SIZE = 18  # pixels
+_NODE_SIZE = 10
 _CORNER_ALPHA = 120  # The picture and its labels show through.
 _USUAL_SHAPE = 9, 9  # of the grid that is drawn until a board has been read
 
+_CORNER_NODES = (0, 0), (0, 3), (3, 3), (3, 0)
+_FLAT = np.zeros_like(BEND_NODES)
+_FOLLOWING = (
+    np.array([[3, 2, 1, 0], [0, 3, 0, 0], [0, 0, 3, 0], [0, 1, 2, 3]]) / 3
+)  # by the index of the node that moves
+_SAME_BOARD = 0.25  # of its side. A corner that is dragged further leaves the shape whose bend it was.
+
+_POINTS_OF_A_LINE = 13
 _OUTLINE_WIDTH = 2  # pixels
 _LINE_WIDTH = 1.2
 
@@ -34,10 +57,11 @@ _CROSS = 4, 18  # Its arms leave the very corner free, and run between these dis
 
 
 class CornerHandles(QObject):
-    """Four corners on a canvas. Dragging one changes the setting that the view's `QuadHandle` names.
+    """Four corners on a canvas, and smaller handles between them if the game's boards can bend.
 
-    In a drag they are joined by a grid, which follows the pointer without waiting for a run. Corners that
-    are dropped in a shape that no board has stay there, since it may be on the way to one, but change no setting yet.
+    Dragging one changes the setting that the view's `QuadHandle` names, and that stage's bend. In a drag they are
+    joined by a grid, which follows the pointer without waiting for a run. Corners that are dropped in a shape that no
+    board has stay there, since it may be on the way to one, but change no setting yet.
     """
 
     dropped = Signal()
@@ -45,28 +69,30 @@ class CornerHandles(QObject):
     def __init__(self, box: pg.ViewBox, picture: DrawingItem, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._unfinished: Quad | None = None  # in the source
         self._editor = session.editor
         self._handle: QuadHandle | None = None
         self._frame = ImageFrame()  # of the view that they lie on
         self._shape = _USUAL_SHAPE  # of the last board that was read
+        self._placed = Placement(UNIT_SQUARE)
+        self._picked_up: Placement | None = None  # as it was when the drag in progress began
+        self.is_unfinished = False
         self.always_joined = False  # for a picture that has no outline of its own
         self.grid = PlacedGrid(box)
-        self._corners = [self._add_corner(box) for _ in range(4)]
+        self._nodes = {(row, column): self._add_node(box, (row, column)) for row, column in np.ndindex(4, 4)}
         self.magnifier = Magnifier(box, picture)
         session.opened.connect(self._forget_shape)
         session.edited.connect(self.forget_unfinished)
 
     @property
     def places(self) -> Points:
-        return np.array([(corner.pos().x(), corner.pos().y()) for corner in self._corners])
+        """Of the corners, in the view."""
+        return self._frame.from_source(self._placed.corners)
 
-    @property
-    def is_unfinished(self) -> bool:
-        return self._unfinished is not None
+    def place_of(self, node: Position) -> Points:
+        return self._frame.from_source(self._placed.nodes[node])
 
     def forget_unfinished(self) -> None:
-        self._unfinished = None
+        self.is_unfinished = False
 
     def display(self, handle: QuadHandle | None, frame: ImageFrame) -> None:
         """Show a view's corners, or with None hide them. `frame` maps that view's pixels to the source picture."""
@@ -74,55 +100,110 @@ class CornerHandles(QObject):
         self._frame = frame
         if self._session.reading:
             self._shape = self._session.reading.shape
-        self._place()
+        # In a drag the pipeline's result lags behind the pointer, and would pull the corner back.
+        if handle and self._picked_up is None and not self.is_unfinished:
+            self._placed = self._as_set(handle)
+        self._show()
+
+    @property
+    def _bend_setting(self) -> str:
+        shown = self._session.shown
+        return shown.trace.game.bend_of(self._handle.setting) if shown and self._handle else ""
+
+    def _as_set(self, handle: QuadHandle) -> "Placement":
+        """Corners that were set stay there, also if no board can be read within them."""
+        settings = self._editor.now.settings
+        shown = self._session.shown
+        corners = np.array(settings.get(handle.setting, handle.corners))
+        if shown is None or not (key := self._bend_setting):
+            return Placement(corners)
+        is_as_read = np.array_equal(shown.trace.value(handle.setting) or (), as_quad(clockwise(corners)))
+        bend = settings.get(key, shown.trace.value(key) if is_as_read else None)
+        return Placement(clockwise(corners), np.reshape(bend, _FLAT.shape)) if bend else Placement(corners)
 
     def _forget_shape(self) -> None:
         self._shape = _USUAL_SHAPE
 
-    def _add_corner(self, box: pg.ViewBox) -> pg.TargetItem:
-        corner = pg.TargetItem(size=_CORNER_SIZE, symbol="o", pen=pg.mkPen("w", width=2))
-        corner.setBrush(pg.mkBrush(*TONE_COLOURS["other"], _CORNER_ALPHA))
-        corner.setHoverPen(pg.mkPen("w", width=2))
-        corner.setHoverBrush(pg.mkBrush(None))
-        corner.setCursor(Qt.CursorShape.CrossCursor)
-        corner.sigPositionChanged.connect(self._drag)
-        corner.sigPositionChangeFinished.connect(self._drop)
-        box.addItem(corner, ignoreBounds=True)
-        return corner
+    def _add_node(self, box: pg.ViewBox, node: Position) -> pg.TargetItem:
+        size, rim = (_CORNER_SIZE, 2) if node in _CORNER_NODES else (_NODE_SIZE, 1)
+        item = pg.TargetItem(size=size, symbol="o", pen=pg.mkPen("w", width=rim))
+        item.setBrush(pg.mkBrush(*TONE_COLOURS["other"], _CORNER_ALPHA if node in _CORNER_NODES else 255))
+        item.setHoverPen(pg.mkPen("w", width=2))
+        item.setHoverBrush(pg.mkBrush(None))
+        item.setCursor(Qt.CursorShape.CrossCursor)
+        item.setZValue(node in _CORNER_NODES)
+        item.sigPositionChanged.connect(partial(self._drag, node))
+        item.sigPositionChangeFinished.connect(self._drop)
+        box.addItem(item, ignoreBounds=True)
+        return item
 
-    def _place(self) -> None:
-        handle = self._handle
-        dragged = any(corner.moving for corner in self._corners)
-        for corner in self._corners:
-            corner.setVisible(handle is not None)
-        self.grid.setVisible(handle is not None and (dragged or self.always_joined or self.is_unfinished))
-        if handle is None:
-            return
-        if not dragged:  # In a drag the pipeline's result lags behind the pointer, and would pull the corner back.
-            # Corners that were set stay there, also if no board can be read within them.
-            as_set = self._editor.now.settings.get(handle.setting, handle.corners)
-            quad = np.array(self._unfinished or as_set)
-            for corner, (x, y) in zip(self._corners, self._frame.from_source(quad).tolist(), strict=True):
-                with QSignalBlocker(corner):
-                    corner.setPos(x, y)
-        self.grid.display(self.places, self._shape)
+    def _show(self) -> None:
+        has_handle = self._handle is not None
+        is_usable = is_usable_quad(self._placed.corners)
+        can_bend = is_usable and bool(self._bend_setting)
+        nodes = self._frame.from_source(self._placed.nodes)
+        for node, item in self._nodes.items():
+            item.setVisible(has_handle and (can_bend or node in _CORNER_NODES))
+            if item.isVisible():
+                with QSignalBlocker(item):
+                    item.setPos(*nodes[node].tolist())
+        self.grid.setVisible(has_handle and (self._picked_up is not None or self.always_joined or self.is_unfinished))
+        if self.grid.isVisible():
+            self.grid.display(self._placed, self._frame, self._shape)
 
-    def _drag(self, corner: pg.TargetItem) -> None:
+    def _drag(self, node: Position, item: pg.TargetItem) -> None:
         if self._handle is None or self._session.current is None:
+            self._show()
             return
-        self._place()
-        self.magnifier.look_at(corner.pos(), away_from=QPointF(*self.places.mean(axis=0)))
-        quad = as_quad(self._frame.to_source(self.places))
-        if is_usable_quad(quad):  # While the corners cross, the last usable quad stands.
-            self._editor.drag_to(self._handle.setting, quad)
+        self._picked_up = self._picked_up or self._placed
+        pointer = QPointF(item.pos())
+        self._placed = self._picked_up.moved(node, self._frame.to_source(np.array([pointer.x(), pointer.y()])))
+        self._show()
+        self.magnifier.look_at(pointer, away_from=QPointF(*self.places.mean(axis=0)))
+        if is_usable_quad(self._placed.corners):  # While the corners cross, the last usable quad stands.
+            if not self._editor.dragging:
+                self._editor.begin_drag()
+            settings = self._placed.as_settings(self._handle.setting, self._bend_setting)
+            self._editor.edit(self._editor.now.with_settings(settings))
 
     def _drop(self, *_: Any) -> None:
         self.magnifier.hide()
-        quad = as_quad(self._frame.to_source(self.places))
+        self._picked_up = None
         self._editor.end_drag()
-        self._unfinished = None if is_usable_quad(quad) else quad
-        self._place()
+        self.is_unfinished = not is_usable_quad(self._placed.corners)
+        self._show()
         self.dropped.emit()
+
+
+class Placement(NamedTuple):
+    """A board's corners in the source, and how far each of its 4 by 4 nodes lies from its place on a flat one."""
+
+    corners: Points
+    bend: Points = _FLAT
+
+    @property
+    def nodes(self) -> Points:
+        nodes = board_frame(self.corners, self.bend).to_source(BEND_NODES)
+        nodes[tuple(zip(*_CORNER_NODES, strict=True))] = self.corners  # also if they cross
+        return nodes
+
+    def moved(self, node: Position, place: Points) -> "Placement":
+        if node in _CORNER_NODES:
+            corners = self.corners.copy()
+            corners[_CORNER_NODES.index(node)] = place
+            is_same_board = np.linalg.norm(corners - self.corners) < _SAME_BOARD * area(self.corners) ** 0.5
+            return Placement(corners, self.bend if is_same_board else _FLAT)
+        move = board_frame(self.corners).from_source(place) - BEND_NODES[node] - self.bend[node]
+        # An edge takes the nodes behind it along, as a page does.
+        down, across = (_FOLLOWING[index] for index in node)
+        bend = self.bend + np.outer(down, across)[..., None] * move
+        return Placement(self.corners, bend.clip(-FURTHEST_BEND, FURTHEST_BEND))
+
+    def as_settings(self, corners_key: str, bend_key: str) -> Settings:
+        if not bend_key:
+            return {corners_key: as_quad(self.corners)}
+        nodes = clockwise_nodes(self.nodes)  # The stages put the corners in that order.
+        return {corners_key: as_quad(mesh_corners(nodes)), bend_key: bend_through(nodes)}
 
 
 class PlacedGrid(Overlay):
@@ -130,14 +211,23 @@ class PlacedGrid(Overlay):
 
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__(box)
-        self.lines: Points = np.empty((0, 2, 2))  # the inner ones
+        self.lines: Points = np.empty((0, 2, 2))  # the inner ones: between the rows, and then between the columns
         self._outline = QPainterPath()
         self._usable = True
 
-    def display(self, corners: Points, shape: tuple[int, int]) -> None:
-        self._usable = is_usable_quad(corners)
-        self._outline = path_of(Shape(corners[None], closed=True))
-        self.lines = _inner_lines(corners, shape) if self._usable else np.empty((0, 2, 2))
+    def display(self, placed: Placement, view: ImageFrame, shape: tuple[int, int]) -> None:
+        self._usable = is_usable_quad(placed.corners)
+        self._outline = path_of(Shape(view.from_source(placed.corners)[None], closed=True))
+        self.lines = np.empty((0, 2, 2))
+        if self._usable:
+            rows, columns = shape
+            along = np.linspace(0, 1, _POINTS_OF_A_LINE)
+            level = mesh_from_lines(along, np.linspace(0, 1, rows + 1))
+            upright = mesh_from_lines(np.linspace(0, 1, columns + 1), along).swapaxes(0, 1)
+            frame = board_frame(placed.corners, placed.bend)
+            level, upright = (view.from_source(frame.to_source(lines)) for lines in (level, upright))
+            self._outline = path_of(Shape(np.vstack([level[[0, -1]], upright[[0, -1]]])))
+            self.lines = np.vstack([level[1:-1], upright[1:-1]])
         self.update()
 
     def paint_over(self, painter: QPainter, to_screen: QTransform) -> None:
@@ -145,16 +235,6 @@ class PlacedGrid(Overlay):
         if len(self.lines):
             painter.strokePath(to_screen.map(path_of(Shape(self.lines))), QPen(colour, _LINE_WIDTH))
         stroke(painter, to_screen.map(self._outline), colour, _OUTLINE_WIDTH)
-
-
-def _inner_lines(corners: Points, shape: tuple[int, int]) -> Points:
-    """The ends of the lines between the rows, and then between the columns, in perspective."""
-    rows, columns = shape
-    even = mesh_from_lines(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1))
-    mesh = transform(homography(UNIT_SQUARE, clockwise(corners)), even)
-    level = mesh[1:-1, [0, -1]]
-    upright = mesh[[0, -1], 1:-1].swapaxes(0, 1)
-    return np.vstack([level, upright])
 
 
 class Magnifier(Overlay):

@@ -239,12 +239,13 @@ class DrawingCache:
         return self._find_or_draw(_Key(view, small=False))
 
     def of_stage(self, name: str) -> Drawing | None:
-        """The small drawing of a stage's first view, if the stage was reached and has any."""
+        """A stage's thumbnail, if the stage was reached and has any view."""
         shown = self._session.shown
         views = shown.views.get(name) if shown else None
         if not views:
             return None
-        return self._find_or_draw(_Key(views[0], small=isinstance(views[0], GalleryView)))  # Others look the same.
+        view = views[views.thumbnail]
+        return self._find_or_draw(_Key(view, small=isinstance(view, GalleryView)))  # Others look the same.
 
     def selection_in(self, drawing: Drawing) -> Points | None:
         """The outline of the selected cell."""

@@ -139,6 +139,8 @@ MENUS: dict[str, list[list[Action]]] = {
         Action("sum", "Type the Sum", lambda f: f.correcting.markings.open_selected(), "F2",
                when=lambda f: f.correcting.markings.selected_clue),
     ], [
+        Action("find_fix", "Find a Fi&x…", lambda f: f.rescue.find_a_fix(), "Ctrl+Shift+F", "wrench-outline",
+               when=lambda f: f.rescue.can_fix),
         Action("place", "Place &Board…", lambda f: f.rescue.place(), "Ctrl+Shift+B", "vector-square",
                when=lambda f: f.rescue.can_place),
         Action("turn", "&Turn the Board", lambda f: f.correcting.turn(), "Ctrl+R", "rotate-right",
@@ -228,6 +230,9 @@ MENUS: dict[str, list[list[Action]]] = {
                modes=INSPECT, when=lambda f: f.session.labelled_folder,
                tip="Keep their cells as examples, by which cells that look like them are read"),
     ], [
+        Action("retries", "Retr&ies", lambda f: f.tuning.switch_retries(), "Ctrl+Shift+T", "replay",
+               modes=INSPECT, checked=lambda f: f.tuning.retries_are_on,
+               tip="While this is off, a picture is read once, with just your settings. That suits tuning by eye."),
         Action("sweep", "S&weep the Focused Setting", lambda f: f.tuning.sweep_focused(), "Ctrl+E",
                modes=INSPECT, when=lambda f: f.session.picture and not f.session.concealed),
         Action("compare", "&Pin to Compare", lambda f: f.stages.toggle_pin(), "Ctrl+D", "compare",

@@ -43,6 +43,7 @@ class Window(QMainWindow):
         self.desk = Desk(self, session, self.jobs, self.menus.actions, self.preferences, Notices(self.frame.middle))
         session.set_mode("solve" if self.desk.is_on(_SOLVING) else "inspect")
         self.features = self.menus.features = Features(self.desk, theme, self.reset_layout)
+        self.frame.tabs.setCornerWidget(self.desk.buttons("retries")[0])
         self.status = StatusLine(self.desk)
         self.frame.status_row.addWidget(self.status, stretch=1)
         self.progress = ProgressDialog(self, self.jobs)

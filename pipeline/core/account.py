@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pipeline.core.arrays import Position
+from pipeline.core.concerns import Defect
 from pipeline.core.findings import Attempt, Findings
 from pipeline.core.game import Game
 from pipeline.core.parameters import Settings, name_setting, name_values, title_of
@@ -51,12 +52,19 @@ def account_of(findings: Findings, trace: Trace, reading: Reading | None) -> lis
     """Of one run, and of the search that it was part of. `reading` is the run's, as it is shown."""
     sections = [
         Section("Concerns", _concerns(trace, reading)),
+        Section("The picture", [Entry("", defect.message) for defect in defects_behind(findings, trace)]),
         Section(_REPAIRS, _repairs(trace.game, reading) if reading else []),
         Section("Changed to read it", _guesses_kept(findings, trace)),
         Section(f"{count_of(len(findings.attempts), 'attempt')}, {findings.ms:.0f} ms", _attempts(findings)),
         Section("Choices", _choices(trace)),
     ]
     return [section for section in sections if section.entries]
+
+
+def defects_behind(findings: Findings, trace: Trace) -> Sequence[Defect]:
+    """The picture's defects, if it is in trouble or took a retry to read."""
+    kept = findings.attempt_behind(trace)
+    return trace.defects if kept and kept.guesses else trace.diagnosis
 
 
 def cause_of_repair(account: Sequence[Section], position: Position) -> str:
@@ -119,8 +127,16 @@ def _guesses_kept(findings: Findings, trace: Trace) -> list[Entry]:
     for key, value in kept.guesses.items():
         heading = f"{name_setting(key)}: {value} {trace.game.parameters[key].unit}".replace(" °", "°").strip()
         rival = _nearest_without(key, kept, findings.attempts)
-        entries.append(Entry(heading, _how_it_went(rival) if rival else "", choice=decided_by.get(key)))
+        sentences = [_name_retry(trace.game, key, kept.guesses), _how_it_went(rival) if rival else ""]
+        entries.append(Entry(heading, " ".join(filter(None, sentences)), choice=decided_by.get(key)))
     return entries
+
+
+def _name_retry(game: Game, key: str, guesses: Settings) -> str:
+    """The row of the game's table that explains most of the guesses. One whose values a stage names needs no name."""
+    rows = [(retry.title, retry.settings) for retry in game.retries if not isinstance(retry.settings, str)]
+    made = {title: len(settings) for title, settings in rows if key in settings and settings.items() <= guesses.items()}
+    return f'From the retry "{max(made, key=made.__getitem__)}".' if made else ""
 
 
 def _nearest_without(key: str, kept: Attempt, attempts: Sequence[Attempt]) -> Attempt | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pipeline.core.arrays import Position, Rgb
 from pipeline.core.concerns import Defect
-from pipeline.core.parameters import Parameter, Settings
+from pipeline.core.parameters import Bend, Parameter, Settings
 from pipeline.core.reading import Cause, Reading
 from pipeline.core.stage import Stage
 from pipeline.core.teaching import EXAMPLES_SETTING, Teaching
@@ -50,6 +50,11 @@ class Game:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         return {key: parameter for stage in self.stages for key, parameter in stage.parameters.items()}
+
+    def bend_of(self, corners: str) -> str:
+        """The setting that holds the bend between those of this one; empty if its stage has none."""
+        beside = next((stage.parameters for stage in self.stages if corners in stage.parameters), {})
+        return next((key for key, parameter in beside.items() if isinstance(parameter, Bend)), "")
 
 
 def with_stage(base: Game, name: str, stage: Stage, after: str | None) -> Game:

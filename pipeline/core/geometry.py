@@ -10,6 +10,7 @@ from pipeline.core.arrays import Floats, Point, Points, Position, Quad
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float64)
 _THIRDS = np.linspace(0, 1, 4)
 BEND_NODES = np.stack(np.meshgrid(_THIRDS, _THIRDS), axis=-1)  # (4, 4, 2), row by row
+FURTHEST_BEND = 0.5  # of the board, by which a node may move
 _TO_NODE_WEIGHTS = np.linalg.inv(np.vander(_THIRDS))  # from the powers of a coordinate
 _NEXT_CORNER = [1, 2, 3, 0]
 _SHORTEST_EDGE = 1e-9  # Keeps a quad with two equal corners from dividing by zero.
@@ -80,7 +81,8 @@ def board_frame(corners: Points | Quad, bend: Points | Quad | None = None) -> Im
 def bend_through(nodes: Points) -> Quad:
     """The bend that takes the BEND_NODES to these places, whose corners are the board's. It is fit for settings."""
     unbent = transform(homography(mesh_corners(nodes), UNIT_SQUARE), nodes)
-    return tuple((x, y) for x, y in ((unbent - BEND_NODES).reshape(-1, 2).round(4) + 0.0).tolist())
+    moves = (unbent - BEND_NODES).clip(-FURTHEST_BEND, FURTHEST_BEND)
+    return tuple((x, y) for x, y in (moves.reshape(-1, 2).round(4) + 0.0).tolist())
 
 
 def clockwise(corners: Points) -> Points:
@@ -92,6 +94,13 @@ def clockwise(corners: Points) -> Points:
     rightward = edges[:, 0] / lengths
     first = int(rightward.argmax())
     return np.concatenate([ring[first:], ring[:first]])
+
+
+def clockwise_nodes(nodes: Points) -> Points:
+    """A square mesh, turned or flipped so that its corners stand as `clockwise` orders them."""
+    wanted = clockwise(mesh_corners(nodes))
+    poses = [np.rot90(side, turns) for side in (nodes, nodes[::-1]) for turns in range(4)]
+    return min(poses, key=lambda pose: np.abs(mesh_corners(pose) - wanted).sum())
 
 
 def area(polygon: Points | Quad) -> float:

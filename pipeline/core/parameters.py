@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Points, Quad
-from pipeline.core.geometry import area
+from pipeline.core.geometry import FURTHEST_BEND, area
 
 Span = tuple[float, float]
 Value = int | float | str | Span | Quad
@@ -25,7 +25,6 @@ AUTO = "auto"
 _FEWEST_STEPS = 40  # along a slider whose numbers are not whole
 _DECIMALS = 3
 _LEAST_QUAD_AREA = 16  # pixels; anything smaller has no usable perspective
-_FURTHEST_BEND = 0.5
 _FURTHEST_CORNER = 1e6
 
 
@@ -158,7 +157,7 @@ class Bend(Corners):
 
     def parse(self, raw: Any) -> Value:
         moves = np.array(_as_list(raw), np.float64).reshape(16, 2)
-        if not (np.abs(moves) <= _FURTHEST_BEND).all():
+        if not (np.abs(moves) <= FURTHEST_BEND).all():
             raise ValueError(raw)
         return tuple((float(x), float(y)) for x, y in moves)
 

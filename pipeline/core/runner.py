@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from pipeline.core.arrays import Rgb
-from pipeline.core.concerns import Advice, Defect
+from pipeline.core.concerns import OBSCURING, Advice, Defect
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.parameters import File, Settings, Stamp, Value, declared, stamp_of
 from pipeline.core.reading import Reading, Status
+from pipeline.core.sentences import count_of
 from pipeline.core.stage import Outcome, Stage, Step
 from pipeline.core.trust import assess
 
@@ -93,9 +94,16 @@ class Trace:
     @property
     def verdict(self) -> str:
         """Its message, with the picture's worst defect. That comes first where it has cost the answer."""
-        cause = [defect.message for defect in self.diagnosis[:1]]
+        if not self.diagnosis:
+            return self.message
+        worst = self.diagnosis[0]
+        message = self.message
+        for concern in self.reading.board.concerns if self.reading else ():
+            if concern.kind == "covered" and worst.kind in OBSCURING:
+                unclear = f"Too unclear to read, or covered: {count_of(len(concern.cells), 'cell')} to type in."
+                message = message.replace(concern.message, unclear)
         has_answer = self.reading is not None and assess(self.reading).allows_answer
-        return " ".join([self.message, *cause] if has_answer else [*cause, self.message])
+        return f"{message} {worst.message}" if has_answer else f"{worst.message} {message}"
 
     @property
     def ms(self) -> float:

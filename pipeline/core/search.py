@@ -14,6 +14,7 @@ from pipeline.core.corrections import Correction
 from pipeline.core.findings import Findings, Log
 from pipeline.core.game import Game, Retry
 from pipeline.core.geometry import area, centre, contains
+from pipeline.core.long_search import before_a_retry
 from pipeline.core.parameters import Settings
 from pipeline.core.runner import Trace, run
 from pipeline.core.stage import Guess, Step
@@ -107,6 +108,7 @@ class _Search:
                 ending = _OUT_OF_RUNS
                 break
             origin = f"{turn.retry.title}, after attempt {turn.parent_number}. {turn.guess.reason}".strip()
+            before_a_retry(self._found[-1].trace if self._found else turn.parent)
             final = self._attempt(guessed, origin, turn.parent)
         if final:
             return final

@@ -229,6 +229,7 @@ class TableRow:
     chosen: bool = False
     settings: Settings = field(default_factory=dict)  # that pin it
     position: Position | None = None  # of the cell that it is about
+    alarming: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -259,7 +260,8 @@ class Deferred:
 class LazyViews(Sequence[View]):
     """A sequence of views like any other. Getting an item builds it, once; its title is known without that."""
 
-    def __init__(self, items: Iterable[View | Deferred] = ()) -> None:
+    def __init__(self, items: Iterable[View | Deferred] = (), thumbnail: int = 0) -> None:
+        self.thumbnail = thumbnail  # the index of the view that stands for them all
         self._items = tuple(items)
         self._built = {index: item for index, item in enumerate(self._items) if not isinstance(item, Deferred)}
 
@@ -269,7 +271,7 @@ class LazyViews(Sequence[View]):
 
     def followed_by(self, more: Iterable[View | Deferred]) -> "LazyViews":
         own = [self._built.get(index, item) for index, item in enumerate(self._items)]
-        return LazyViews([*own, *more])
+        return LazyViews([*own, *more], self.thumbnail)
 
     def is_built(self, index: int) -> bool:
         return index in self._built

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Bools, Image, Points, Rgb
+from pipeline.core.arrays import Bools, Gray, Image, Points, Rgb
 from pipeline.core.geometry import cell_side, mesh_from_lines
 from pipeline.core.parameters import slider
 from pipeline.core.stage import Outcome, Stage
@@ -21,6 +21,8 @@ from pipeline.vision.crops import MARGIN, Cleaned, clean, cut
 from pipeline.vision.restoring import are_striped, seem_streaked
 from pipeline.vision.source import Source
 
+_ACROSS_A_LINE = np.ones((5, 1), np.uint8)
+_FAINTEST_LINE = 64  # of 255
 _ASTRAY = 0.1  # cells. A node that is off by less than this spoils no crop.
 _REFINEMENTS = 2  # of a mesh that bends; each looks half as far as the first search did
 _NEARLY_OUT_OF_REACH = 0.8  # A line that strays by this share of the reach may in truth stray further.
@@ -157,10 +159,22 @@ def _denoised(crops: Rgb, params: CropParams) -> Rgb:
     return strip.reshape(crops.shape)
 
 
-def _views(output: Cells, _layout: Layout, _lines: Lines, warp: Warp, _source: Source) -> list[View]:
+def _views(output: Cells, _layout: Layout, lines: Lines, warp: Warp, _source: Source) -> list[View]:
     mesh = warp.frame.from_source(output.mesh)
-    mesh_lines = Shape(mesh), Shape(mesh.swapaxes(0, 1))
-    return [ImageView("Outlines", warp.gray, warp.frame, mesh_lines), *crop_views(output)]
+    level, level_seen = _sides(mesh, lines.horizontal.evidence)
+    upright, upright_seen = _sides(mesh.swapaxes(0, 1)[..., ::-1], lines.vertical.evidence)
+    sides = np.vstack([level, upright[..., ::-1]])
+    seen = np.concatenate([level_seen, upright_seen])
+    shapes = Shape(sides[seen]), Shape(sides[~seen], "added")
+    legend = "Solid: it follows a line that was found. Dotted: no line shows there, so its place is assumed."
+    return [ImageView("Outlines", warp.gray, warp.frame, shapes, legend=legend), *crop_views(output)]
+
+
+def _sides(mesh: Points, evidence: Gray) -> tuple[Points, Bools]:
+    """The ends of the cells' level sides, and whether the evidence has a line at the middle of each."""
+    ends = np.stack([mesh[:, :-1], mesh[:, 1:]], axis=2).reshape(-1, 2, 2)
+    xs, ys = ends.mean(axis=1).round().astype(int).clip(0, len(evidence) - 1).T
+    return ends, cv2.dilate(evidence, _ACROSS_A_LINE)[ys, xs] > _FAINTEST_LINE
 
 
 def crop_views(output: Cells, *_inputs: object) -> list[View]:
@@ -169,7 +183,9 @@ def crop_views(output: Cells, *_inputs: object) -> list[View]:
     patches = output.as_grid(output.cleaned.patches)
     return [
         GalleryView("Crops", output.as_grid(output.crops), ("",) * len(captions), quantities=(ink,)),
-        GalleryView("Cleaned", patches, captions, "Under each crop: its ink.", quantities=(ink,)),
+        GalleryView(
+            "Cleaned", patches, captions, "Under each crop that has enough to be read: its ink.", quantities=(ink,)
+        ),
     ]
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from pipeline.core.arrays import Floats, Gray, Points
 from pipeline.core.concerns import Defect
@@ -25,12 +26,15 @@ _STROKE_WINDOW = np.ones((15, 15), np.uint8)
 _SPECK = 60  # grey levels by which a speck stands out from its neighbours, both ways
 _FINEST_DETAIL = np.outer([1, -2, 1], [1, -2, 1]).astype(np.float32) / 6  # It passes white noise unchanged.
 _MEDIAN_TO_SIGMA = 1.48
-_RIPPLE_WINDOW = 9, 9  # pixels; about the pitch of moire
 _WIDE_WINDOW = 31, 31
-_MOST_SKEW = 0.35
-_NOISE_IN_RIPPLES = 0.45  # how much of the noise passes for ripples, with the blocks of JPEG
+_TILE = 32  # pixels; stripes are sought in tiles of this side,
+_TILES = 13  # of which this many lie along the board
+_FEWEST_STRIPES = 2.2  # in a tile. An edge or a shadow is strongest at a lower frequency.
+_PURE = 0.09  # Stripes put this share of a tile's power into one frequency. Print and grain spread theirs.
+_STRIPED_SHARE = 0.4  # of the quiet tiles
 _CREDIBLE_SHARE = 0.08  # of the picture. A smaller shape with no clear grid may be anything.
 _SHARP_EDGE = 2.7  # pixels; the width that a perfectly sharp edge is measured to have
+_LEAST_BLUR = 3  # pixels. Fine print that is sharp can measure this much, which is much of a small cell.
 _BARE = 4  # grey levels of contrast
 _QUIET_SHARE = 0.2  # of any page is free of print
 
@@ -41,37 +45,46 @@ class Measure(NamedTuple):
     name: str
     unit: str
     limit: float
+    grave: float  # Beyond this, the defect alone can spoil a reading.
     kind: str
-    message: str
-    is_bad_if_low: bool = False
+    finding: str
+    remedy: str
 
-    def is_unusual(self, value: float) -> bool:
-        return value < self.limit if self.is_bad_if_low else value > self.limit
+    @property
+    def defect(self) -> Defect:
+        return Defect(self.kind, f"{self.finding}. {self.remedy}.")
+
+    @property
+    def usual(self) -> str:
+        return f"{self.limit:g} or more" if self.grave < self.limit else f"up to {self.limit:g}"
+
+    def is_beyond(self, bound: float, value: float) -> bool:
+        return value < bound if self.grave < self.limit else value > bound
 
 
-_TOO_LOW = True
 # A cause comes before what follows from it: a dark picture is also faint and grainy.
+# fmt: off
 MEASURES = {
-    "specks": Measure("Specks", "% of pixels", 1, "noisy", "The picture is full of specks. Scan or take it again."),
-    "exposure": Measure("Exposure", "of 255", 65, "dark", "The picture is too dark. Add light.", _TOO_LOW),
-    "contrast": Measure(
-        "Contrast", "grey levels", 22, "faded", "The print is faint. Avoid glare, or expose it less.", _TOO_LOW
-    ),
-    "cell": Measure(
-        "A cell's side", "px", 16, "small", "The board is too small. Move closer, or use a larger picture.", _TOO_LOW
-    ),
-    "moire": Measure(
-        "Moire", "% of the light", 2.5, "moire", "Stripes run over the picture. Take a screenshot, or move the camera."
-    ),
-    "slant": Measure(
-        "Slant", "times as long near as far", 1.7, "steep", "The board is seen at a steep angle. Face it squarely."
-    ),
-    "bend": Measure("Bend", "cells", 0.4, "curled", "The page is curled. Press it flat."),
-    "blur": Measure(
-        "Blur", "% of a cell", 9, "blurred", "The picture is blurred. Let the camera focus, and hold still."
-    ),
-    "noise": Measure("Noise", "% of the contrast", 12, "noisy", "The picture is grainy. Add light, or move closer."),
+    "specks": Measure("Specks", "% of the pixels", 2, 2.5, "noisy",
+                      "The picture is full of specks", "Scan or take it again"),
+    "exposure": Measure("Exposure", "of 255", 90, 65, "dark",
+                        "The picture is too dark", "Add light"),
+    "contrast": Measure("Contrast", "grey levels", 22, 18, "faded",
+                        "The print is faint", "Avoid glare, or expose it less"),
+    "cell": Measure("A cell's side", "px", 16, 15, "small",
+                    "The board is too small", "Move closer, or use a larger picture"),
+    "moire": Measure("Moire", "% of the light", 3, 8, "moire",
+                     "Stripes run over the picture", "Take a screenshot, or move the camera"),
+    "slant": Measure("Slant", "near side to far", 1.4, 1.7, "steep",
+                     "The board is seen at a steep angle", "Face it squarely"),
+    "bend": Measure("Bend", "of a cell", 0.2, 0.4, "curled",
+                    "The page is curled", "Press it flat"),
+    "blur": Measure("Blur", "% of a cell", 9, 9.5, "blurred",
+                    "The picture is blurred", "Let the camera focus, and hold still"),
+    "noise": Measure("Noise", "% of the contrast", 12, 15, "noisy",
+                     "The picture is grainy", "Add light, or move closer"),
 }
+# fmt: on
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,42 +97,49 @@ class Measurements:
 
     @cached_property
     def values(self) -> dict[str, float]:
-        """By the keys of MEASURES. Those that need a board are missing without one."""
+        """By the keys of MEASURES, and "edge" for the blur in pixels. Without a board, some are missing."""
         height, width = self.source.image.shape[:2]
         corners = UNIT_SQUARE * (width, height) if self.mesh is None else mesh_corners(self.mesh)
         rows, columns = self.shape or (_USUAL_CELLS, _USUAL_CELLS)
         cell = (area(corners) / (rows * columns)) ** 0.5
         gray, scale = _part_of(self.source, corners)
         values = _of_the_light(gray)
-        values["blur"] *= 100 / scale / max(cell, 1)
+        values["edge"] = values["blur"] / scale
+        values["blur"] = 100 * values["edge"] / max(cell, 1)
         values["cell"] = cell
         return values if self.mesh is None else values | _of_the_shape(self.mesh, rows, columns)
 
     @property
     def defects(self) -> list[Defect]:
+        """The grave ones first."""
         by_kind: dict[str, Defect] = {}
-        for key, measure in MEASURES.items():
-            if self._is_unusual(key):
-                by_kind.setdefault(measure.kind, Defect(measure.kind, measure.message))
+        for key in sorted(self._unusual, key=self._is_grave, reverse=True):
+            by_kind.setdefault(MEASURES[key].kind, MEASURES[key].defect)
         return list(by_kind.values())
 
-    def _is_unusual(self, key: str) -> bool:
+    @property
+    def _unusual(self) -> list[str]:
         """A bare picture is neither faded nor blurred: it has nothing on it."""
         values = self.values
-        is_bare = values["contrast"] < _BARE and key not in ("exposure", "cell")
-        return key in values and not is_bare and MEASURES[key].is_unusual(values[key])
+        keys = ("exposure", "cell") if values["contrast"] < _BARE else [key for key in MEASURES if key in values]
+        unusual = [key for key in keys if MEASURES[key].is_beyond(MEASURES[key].limit, values[key])]
+        return [key for key in unusual if key != "blur" or values["edge"] > _LEAST_BLUR]
+
+    def _is_grave(self, key: str) -> bool:
+        return MEASURES[key].is_beyond(MEASURES[key].grave, self.values[key])
 
     def table(self, title: str) -> TableView:
         rows = []
         for key, measure in MEASURES.items():
-            value = f"{self.values[key]:.3g} {measure.unit}" if key in self.values else "no board to measure"
-            usual = f"{measure.limit:g} or more" if measure.is_bad_if_low else f"up to {measure.limit:g}"
-            rows.append(TableRow((measure.name, value, usual, measure.message if self._is_unusual(key) else "")))
-        where = "the whole picture" if self.mesh is None else "the board"
-        legend = f"Measured on {where}, as it was taken."
+            value = f"{round(self.values[key], 2):.3g} {measure.unit}" if key in self.values else "needs a board"
+            is_unusual = key in self._unusual
+            verdict = f"! {measure.kind}" if is_unusual else ""
+            rows.append(TableRow((measure.name, value, measure.usual, verdict), alarming=is_unusual))
+        sentences = [defect.message for defect in self.defects[:1]]
+        sentences.append(f"Measured on {'the whole picture' if self.mesh is None else 'the board'}, as it was taken.")
         if self.shape is None:
-            legend += f" A cell is taken to be a {_USUAL_CELLS}th of that."
-        return TableView(title, ("Measure", "Value", "Usual", "Defect"), tuple(rows), legend)
+            sentences.append(f"Its cells were not counted, so {_USUAL_CELLS} each way are assumed.")
+        return TableView(title, ("Measure", "Value", "Usual", "Defect"), tuple(rows), " ".join(sentences))
 
 
 def _part_of(source: Source, corners: Points) -> tuple[Gray, float]:
@@ -146,24 +166,30 @@ def _of_the_light(gray: Gray) -> dict[str, float]:
     is_speck = np.minimum(across, down) > _SPECK  # So are dotted lines, but not all over.
     slopes = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)) / 8
     steepest = _quantile(cv2.dilate(slopes, _STROKE_WINDOW), 0.9)
-    exposure = _quantile(smooth, 0.998)
     return {
-        "exposure": exposure,
+        "exposure": _quantile(smooth, 0.998),
         "contrast": contrast,
         "noise": 100 * noise / max(contrast, 1),
         "specks": 100 * _quantile(cv2.blur(is_speck.astype(np.float32), _WIDE_WINDOW), _QUIET_SHARE),
-        "moire": 100 * _stripes(smooth, noise) / max(exposure, 1),
+        "moire": 100 * _stripes(levels),
         "blur": max((contrast / max(steepest, 1e-3)) ** 2 - _SHARP_EDGE**2, 0) ** 0.5,
     }
 
 
-def _stripes(smooth: Floats, noise: float) -> float:
-    """The depth of the ripples in a picture's quietest parts, unless they lean to one side as dense print does."""
-    ripples = smooth - cv2.blur(smooth, _RIPPLE_WINDOW)
-    squares, cubes = (cv2.blur(power, _WIDE_WINDOW) for power in (ripples * ripples, ripples * ripples * ripples))
-    if _quantile(np.abs(cubes) / (squares.clip(1) * np.sqrt(squares.clip(1))), 0.5) > _MOST_SKEW:
+def _stripes(levels: Floats) -> float:
+    """The depth of the stripes in the tiles that are free of print, as a share of their light."""
+    if min(levels.shape) < _TILE:
         return 0
-    return max(_quantile(cv2.blur(np.abs(ripples), _RIPPLE_WINDOW), _QUIET_SHARE) - _NOISE_IN_RIPPLES * noise, 0)
+    tops, lefts = (np.linspace(0, side - _TILE, _TILES).astype(int) for side in levels.shape)
+    tiles = sliding_window_view(levels, (_TILE, _TILE))[tops[:, None], lefts].reshape(-1, _TILE, _TILE)
+    quiet = tiles[np.argsort(tiles.std(axis=(1, 2)))[: round(_QUIET_SHARE * len(tiles))]]
+    ripples = quiet / quiet.mean(axis=(1, 2), keepdims=True).clip(1) - 1
+    window = np.outer(np.hanning(_TILE), np.hanning(_TILE))
+    depths = 2 * np.abs(np.fft.rfft2(ripples * window)).reshape(len(quiet), -1) / window.sum()
+    stripes = _TILE * np.hypot(np.fft.fftfreq(_TILE)[:, None], np.fft.rfftfreq(_TILE)).ravel()
+    deepest = depths.max(axis=1)
+    is_striped = (stripes[depths.argmax(axis=1)] > _FEWEST_STRIPES) & (deepest**2 > _PURE * (depths**2).sum(axis=1))
+    return float(np.quantile(deepest * is_striped, 1 - _STRIPED_SHARE))
 
 
 def _quantile(image: Floats, share: float) -> float:
@@ -206,8 +232,9 @@ def diagnose(outputs: Mapping[str, Any]) -> list[Defect]:
 def _views(measurements: Measurements, *_inputs: object) -> LazyViews:
     source, mesh = measurements.source, measurements.mesh
     shapes = () if mesh is None else (Shape(mesh), Shape(mesh.swapaxes(0, 1)))
-    place = ImageView("Where", source.image, shapes=shapes, legend="The lines show the slant and the bend.")
-    return LazyViews([Deferred("Measures", measurements.table), place])
+    legend = "Slant and bend are those of this outline." if shapes else "No board was clear, so all was measured."
+    place = ImageView("Where", source.image, shapes=shapes, legend=legend)
+    return LazyViews([Deferred("Measures", measurements.table), place], thumbnail=1)
 
 
 MEASURE = Stage("measure", ("outline", "source"), measure, _views)

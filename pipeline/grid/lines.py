@@ -30,6 +30,7 @@ _ANGLE_STEP = _STEEPEST / 3  # Hough tries three slopes either way.
 _SAME_LINE = 8  # pixels. Hough finds a thick line several times, within this.
 _NEAR_ITS_PLACE = 0.25  # cells. A line of the ideal grid is missing if Hough found none this near.
 _REDRAWN_THICKNESS = 2  # pixels
+_DIMMING = 3  # of the repairs, in a view
 
 _BY_THE_FINDER = Idle(
     "threshold", lambda ink: ink.method == LEARNED, "the learned finder runs again, on the straightened board"
@@ -107,6 +108,7 @@ class Lines:
     horizontal: Direction
     vertical: Direction  # transposed
     curves: Curves | None  # if the learned finder drew every line
+    by_the_finder: bool = False
 
 
 class _Strokes(NamedTuple):
@@ -137,7 +139,8 @@ def lines(warp: Warp, ink: Ink, params: LinesParams) -> Lines:
         ys = np.median(curves.horizontal[:, START:END], axis=1)
     else:
         xs, ys = _ideal_grid(horizontal.long, vertical.long, params.ideal, warp.outlines.squares)
-    return Lines(_repair(horizontal, ys, params.votes), _repair(vertical, xs, params.votes), curves)
+    repaired = _repair(horizontal, ys, params.votes), _repair(vertical, xs, params.votes)
+    return Lines(*repaired, curves, by_the_finder=ink.method == LEARNED)
 
 
 def projection(horizontal_lines: Gray, start: int = START, end: int = END) -> Floats:
@@ -221,14 +224,14 @@ def _views(output: Lines, warp: Warp, ink: Ink) -> list[View]:
         Shape(np.vstack([horizontal.found, vertical.found[..., ::-1]]), "chosen"),
         Shape(np.vstack([horizontal.added, vertical.added[..., ::-1]]), "added"),
     )
-    by_the_finder = "The learned finder was run again, on the straightened board. " if ink.method == LEARNED else ""
-    repairs = f"{by_the_finder}Solid: Hough lines. Dotted: from the ideal grid."
-    repaired = np.maximum(horizontal.repaired, vertical.repaired.T)
+    by_the_finder = "The strokes are the learned finder's drawing, and not the ink. " if ink.method == LEARNED else ""
+    repairs = f"{by_the_finder}Solid: seen in part, and drawn in full by Hough. Dotted: assumed, to make an even grid."
     strokes = np.maximum(horizontal.evidence, vertical.evidence.T)
+    repaired = np.maximum(strokes, np.maximum(horizontal.repaired, vertical.repaired.T) // _DIMMING)
     return [
         ImageView("Repairs", warp.gray, warp.frame, shapes, legend=repairs),
         ImageView("Long strokes", strokes, warp.frame, legend=by_the_finder.strip()),
-        ImageView("Repaired grid", repaired, warp.frame, shapes, legend=f"With the repairs drawn in. {repairs}"),
+        ImageView("Repaired grid", repaired, warp.frame, legend=f"{by_the_finder}The repairs are drawn in grey."),
     ]
 
 

@@ -305,7 +305,10 @@ def _views(outlines: Outlines, _ink: Ink, source: Source) -> LazyViews:
     shapes = tuple(_shape(candidate, number, outlines) for number, candidate in enumerate(outlines.candidates, start=1))
     draggable = outlines.chosen.corners if outlines.chosen else unplaced_corners(source.image)
     handle = QuadHandle("outline.corners", draggable)
-    legend = "Solid: the outline read. Dashed: rejected. Drag a corner to place the board by hand."
+    legend = (
+        "Solid: accepted, with its grid score up to 1. Dashed: rejected. Dotted: inferred from the cells in view. "
+        "Drag the large dots to place the board, and the small ones to bend it."
+    )
     candidates = ImageView("Candidates", source.image, shapes=shapes, handle=handle, legend=legend)
     mask = Deferred("Mask", lambda title: ImageView(title, _only_inside(outlines.chosen, source), source.frame))
     return LazyViews([candidates, mask])
@@ -317,6 +320,8 @@ def _shape(candidate: Candidate, number: int, outlines: Outlines) -> Shape:
         return Shape(paths, "chosen", closed=True, label="placed by hand")
     if candidate.rejection:
         return Shape(paths, "rejected", closed=True, label=candidate.rejection)
+    if candidate.size:
+        return Shape(paths, "added", closed=True, label=f"{number}: from its cells")
     label = f"{number}: grid {candidate.grid_score:.2f}"
     return Shape(paths, "chosen" if candidate is outlines.chosen else "other", closed=True, label=label)
 

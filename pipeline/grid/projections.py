@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Gray, Mask
-from pipeline.core.concerns import Advice
 from pipeline.core.parameters import slider
 from pipeline.core.search import CLEAR_GRID
 from pipeline.core.sentences import count_of
@@ -125,7 +124,6 @@ def projections(lines: Lines, _warp: Warp, params: ProjectionsParams) -> Outcome
         layout,
         {"rows": shape[0], "columns": shape[1]},
         failure=layout.failure,
-        advice=[Advice("Set the Rows and Columns", show="projections.rows")],
         signs=[CLEAR_GRID] if projected.is_clear(shape) else [],
     )
 
@@ -148,20 +146,21 @@ def _peaks(profile: Floats, even_places: Floats, threshold: float) -> _Peaks:
     return _Peaks(np.where(found, middles, even_places), found)
 
 
-def counting_views(layout: Layout, _lines: Lines, warp: Warp) -> list[View]:
+def counting_views(layout: Layout, lines: Lines, warp: Warp) -> list[View]:
     rows, columns = layout.rows, layout.columns
     seen = [len(profile.peaks) - len(profile.assumed) for profile in (rows, columns)]
     summary = f"Seen: {count_of(seen[0], 'horizontal line')} and {seen[1]} vertical."
     if len(rows.assumed) or len(columns.assumed):
         summary += f" Assumed, to make an even grid: {len(rows.assumed)} and {len(columns.assumed)} more."
+    solid = "what the learned finder drew" if lines.by_the_finder else "measured"
     view = ProjectionView(
         "Projections",
         ImageView("Binarized", layout.projected.binary, warp.frame),
         rows,
         columns,
-        measure="share of ink",
+        measure="share that is line",
         summary=summary,
-        legend="Solid: measured. Dotted: as Lines repaired it, which is what counts. Hollow dots: assumed lines.",
+        legend=f"Solid: {solid}. Dotted: as Lines repaired it, which is what counts. Hollow dots: assumed lines.",
         threshold=layout.projected.threshold,
         setting="projections.threshold",
     )

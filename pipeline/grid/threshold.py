@@ -27,8 +27,9 @@ _USUAL_DIFFERENCES = -40, 80  # grey levels, between a pixel and the area around
 _WITHOUT_PAD = np.array([[1, 0, -PAD], [0, 1, -PAD], [0, 0, 1]])  # from the finder's maps to its input
 
 _UNDER_THE_FINDER = Idle(
-    "threshold", lambda ink: ink.method == LEARNED, "the learned finder is in use. Set Method to dark or light"
+    "threshold", lambda ink: ink.method == LEARNED, "the learned finder is in use. Moving one sets Method to dark"
 )
+_DRAWN = "This is the learned finder's drawing, and not the ink: it also draws lines that it only expects."
 _DARK_LINES = {"threshold.method": DARK}
 _THE_FINDER = {"threshold.method": LEARNED}
 _WITHOUT_THE_FINDER = Idle("threshold", lambda ink: ink.method != LEARNED, "the learned finder is not in use")
@@ -184,7 +185,7 @@ def _views(ink: Ink, blurred: Gray, _source: Source) -> list[View]:
         ]
     certainty = Quantity("certainty", partial(shares_of, ink.raw), setting="threshold.certainty")
     return [
-        ImageView("Lines found", ink.lines, ink.frame, quantities=(certainty,)),
+        ImageView("Lines found", ink.lines, ink.frame, legend=_DRAWN, quantities=(certainty,)),
         ImageView("The finder's certainty", ink.raw, ink.frame, quantities=(certainty,)),
         ImageView("Boards found", ink.regions, ink.frame),
         ImageView("Boards parted", ink.cores, ink.frame),

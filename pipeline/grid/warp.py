@@ -76,7 +76,8 @@ def _known(frame: ImageFrame, source: Source) -> Bools:
 
 def _views(output: Warp, _outlines: Outlines, _source: Source) -> list[View]:
     outline = Shape(_SQUARE[None], "other", closed=True)
-    return [ImageView("Straightened", output.gray, output.frame, (outline,))]
+    legend = "" if output.known.all() else "Black: outside the picture. Later stages see its edge drawn out there."
+    return [ImageView("Straightened", output.gray * output.known, output.frame, (outline,), legend=legend)]
 
 
 WARP = Stage("warp", ("outline", "enhance"), warp, _views, WarpParams)

@@ -12,6 +12,7 @@ from pipeline.core.game import Game
 from pipeline.core.geometry import homography, mesh_corners, mesh_of
 from pipeline.core.parameters import Settings
 from pipeline.core.reading import Reading
+from pipeline.core.runner import Trace
 from pipeline.live.frames import VideoFrame
 from pipeline.live.hints import FOR_A_CAMERA, Wording, hint_for
 from pipeline.live.recognition import Register, is_another_puzzle, is_better, is_same_board, overlap
@@ -93,6 +94,7 @@ class Tracker:
         self._last_frame: VideoFrame | None = None
         self._repeats = 0  # of that frame
         self._bad_setting = ""  # why the last search could not be made
+        self._searched: Trace | None = None  # its best run
 
     @property
     def searching(self) -> bool:
@@ -110,6 +112,7 @@ class Tracker:
     def start_over(self) -> None:
         """Forget what the frames so far have shown. A board that is found again still gets its corrections."""
         self._scout.start_over()
+        self._searched = None
         self._let_go(self._tracks)
 
     def correct(self, corrections: Sequence[Correction]) -> None:
@@ -133,7 +136,7 @@ class Tracker:
 
         in_view = [track for track in self._tracks if track.in_view]
         boards = tuple(BoardInView(track.number, track.trace.game, track.reading_in_frame()) for track in in_view)
-        hint = self._bad_setting or hint_for(frame, in_view[0] if in_view else None, self._wording)
+        hint = self._bad_setting or hint_for(frame, in_view[0] if in_view else None, self._searched, self._wording)
         return Tracked(boards, hint)
 
     def _follow(self, frame: VideoFrame) -> Floats:
@@ -164,6 +167,7 @@ class Tracker:
 
     def _take_report(self, report: Report, frame: VideoFrame) -> None:
         findings = report.findings
+        self._searched = findings.main
         self._bad_setting = findings.main.failure if findings.main.has_bad_setting else ""
         for trace in findings.traces:
             if trace.reading is None:

@@ -243,7 +243,10 @@ def _profile_below(profile: Profile, threshold: float | None, top: int, strip: i
     threshold_y = baseline - scale * threshold
     line = np.array([[0, threshold_y], [xs[-1], threshold_y]])
     binarized = np.column_stack([xs, foot - _BINARIZED_HEIGHT * profile.binarized(threshold)])
-    return [curve, Shape(line[None], "added"), Shape(binarized[None].astype(float), "chosen")]
+    shapes = [curve, Shape(line[None], "added"), Shape(binarized[None].astype(float), "chosen")]
+    if profile.repaired is not None:
+        shapes.insert(0, Shape(np.column_stack([xs, baseline - scale * profile.repaired])[None], "added"))
+    return shapes
 
 
 def _transposed(shape: Shape) -> Shape:

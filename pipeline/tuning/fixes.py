@@ -1,17 +1,17 @@
 """Find a Fix: trying the likely settings on one picture that reads badly, and keeping those that help."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 
-from pipeline.core.corrections import Correction
+from pipeline.core.findings import Findings
+from pipeline.core.geometry import centre, contains
 from pipeline.core.parameters import Settings, Slider, name_setting, name_values
 from pipeline.core.runner import Trace
 from pipeline.core.search import search
 from pipeline.core.settings import own_settings
 from pipeline.core.trust import assess
 
-MOST_TRIED = 24
+_MOST_TRIED = 24
 _MOST_OFFERED = 3
 _RUNS_EACH = 3  # A fix may need a turn, or the learned finder, to show what it can do.
 _FEWER_DOUBTS = 0.5  # A fix that only leaves fewer cells in doubt must leave at most this share of them.
@@ -27,21 +27,39 @@ class Fix:
     trace: Trace
 
 
-def find_fixes(
-    trace: Trace, settings: Settings, corrections: Sequence[Correction] = (), progress: Callable[[], object] = list
-) -> list[Fix]:
+def find_fixes(trace: Trace, settings: Settings, progress: Callable[[float], object] = bool) -> list[Fix]:
     """The best first. `trace` is how it reads with a person's `settings`. To cancel, `progress` raises."""
     fixes = []
-    for title, tried in islice(_likely_settings(trace, settings), MOST_TRIED):
+    for number, (title, tried) in enumerate(_each_once(_likely_settings(trace, settings), settings), start=1):
         own = own_settings(trace.game, tried)
-        better = search(trace.game, trace.image, own, trace, corrections, most_runs=_RUNS_EACH).main
-        if _helps(better, trace):
+        findings = search(trace.game, trace.image, own, trace, trace.corrections, most_runs=_RUNS_EACH)
+        better = _in_place_of(trace, findings)
+        if better and _helps(better, trace):
             # With the retries that it needed, so that the click gives just what the preview shows.
-            fixes.append(Fix(title, {**tried, **better.settings}, better))
-        progress()
-        if sum(_is_mended(fix.trace) for fix in fixes) == _MOST_OFFERED:
+            needed = better.settings if len(findings.traces) == 1 else {}  # One board's would hide the others.
+            fixes.append(Fix(title, {**tried, **needed}, better))
+        progress(number / _MOST_TRIED)
+        if sum(is_mended(fix.trace) for fix in fixes) == _MOST_OFFERED:
             break
+    fixes = [fix for fix in fixes if _has_answer(fix.trace)] or fixes
     return sorted(fixes, key=lambda fix: _rank(fix.trace), reverse=True)[:_MOST_OFFERED]
+
+
+def _each_once(titled: Iterable[tuple[str, Settings]], present: Settings) -> list[tuple[str, Settings]]:
+    """The first few that differ from each other, and from the present ones."""
+    distinct: list[tuple[str, Settings]] = []
+    for title, settings in titled:
+        if settings != present and all(settings != earlier for _, earlier in distinct):
+            distinct.append((title, settings))
+    return distinct[:_MOST_TRIED]
+
+
+def _in_place_of(trace: Trace, findings: Findings) -> Trace | None:
+    """Another board of the page is no fix for this one."""
+    if trace.reading is None:
+        return findings.main
+    middle = centre(trace.reading.board.corners)
+    return next((one for one in findings.traces if one.reading and contains(one.reading.board.corners, middle)), None)
 
 
 def _likely_settings(trace: Trace, settings: Settings) -> Iterator[tuple[str, Settings]]:
@@ -72,8 +90,12 @@ def _moved_sliders(trace: Trace) -> Iterator[Settings]:
                     yield {key: moved}
 
 
-def _is_mended(trace: Trace) -> bool:
+def is_mended(trace: Trace) -> bool:
     return trace.reading is not None and assess(trace.reading).settled
+
+
+def _has_answer(trace: Trace) -> bool:
+    return trace.reading is not None and assess(trace.reading).allows_answer
 
 
 def _cells_in_doubt(trace: Trace) -> int:

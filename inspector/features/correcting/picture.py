@@ -44,9 +44,9 @@ class AnswerPicture(QWidget):
 
 
 def _answer_in(shown: Shown) -> ImageView | None:
-    """The last stage's first view, which is where games draw their answer."""
+    """The last stage's first view, which is where games draw their answer, or a grid that they refuse."""
     views = shown.views.get(shown.trace.game.stages[-1].name)
-    return first if shown.reading and views and isinstance(first := views[0], ImageView) else None
+    return first if views and isinstance(first := views[0], ImageView) else None
 
 
 def _numbers(shown: Shown, frame: ImageFrame) -> Iterator[Shape]:

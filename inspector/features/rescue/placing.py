@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox
 
 from inspector.features.rescue.verdict import OverridesBar, Verdict
 from inspector.state.runs import Shown
+from inspector.state.snapshot import Snapshot
 from inspector.ui.desk import Desk
 from inspector.ui.widgets import button, configured, follow, hbox, plain_label, vbox
 from pipeline.core.arrays import Points
@@ -18,7 +19,10 @@ from pipeline.registry import known_games
 
 _TITLE = "Place Board"
 _SHARE_OF_THE_WINDOW = 0.94
-_INSTRUCTION = "Drag the four dots onto the outer corners of the grid. The wheel zooms, and a drag elsewhere pans."
+_INSTRUCTION = (
+    "Drag the four large dots onto the outer corners of the grid. The wheel zooms, and a drag elsewhere pans."
+)
+_FOR_A_BEND = "If the page is curled, drag the small dots until the lines follow the print."
 _UNFINISHED = "The outline is dented or crossed. Go on, and move the other dots to their corners."
 _LEAST_SHARE_FOUND = 0.05  # of the picture. A smaller outline in which nothing was read is no place to begin.
 
@@ -47,13 +51,14 @@ class PlacingDialog(QDialog):
         self.banner = Verdict(session)
         self.overrides = OverridesBar(session)  # The grid that is drawn may have the wrong size.
         self.games = configured(QComboBox(), accessibleName="Game")
-        self.automatic = button("Find It Automatically", lambda: self._editor.set(self._setting, None))
+        self.automatic = button("Find It Automatically", lambda: self._editor.edit(self._unplaced()))
+        self.instruction = plain_label(_INSTRUCTION)
         self.automatic.setAutoDefault(False)
         self.answers = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)  # styled by its parent
         self.finish = self.answers.addButton("Done", QDialogButtonBox.ButtonRole.AcceptRole)
         top = hbox(self.games, self.overrides, None, self.automatic)
         bottom = hbox((self.banner, 1), self.answers, spacing=8)
-        self.setLayout(vbox(top, plain_label(_INSTRUCTION), (self.canvas, 1), bottom, margins=10, spacing=6))
+        self.setLayout(vbox(top, self.instruction, (self.canvas, 1), bottom, margins=10, spacing=6))
         self.finish.setDefault(True)
 
         self.answers.accepted.connect(self.accept)
@@ -79,6 +84,10 @@ class PlacingDialog(QDialog):
         self._editor.end_drag()
         self._editor.edit(self._before)
 
+    def _unplaced(self) -> Snapshot:
+        bend = known_games()[self.games.currentData()].bend_of(self._setting)
+        return self._editor.now.with_setting(self._setting, None).with_setting(bend, None)
+
     def _choose_game(self, index: int) -> None:
         """Corners that were placed go with it."""
         name = self.games.itemData(index)
@@ -98,6 +107,7 @@ class PlacingDialog(QDialog):
         if corners_setting(game) and not is_placing_another:
             self._setting = corners_setting(game)
             self.games.setCurrentIndex(self.games.findData(game.name))
+        self.instruction.setText(f"{_INSTRUCTION} {_FOR_A_BEND}" if game.bend_of(self._setting) else _INSTRUCTION)
         handle = QuadHandle(self._setting, _corners_to_begin_from(shown, self._setting))
         self.canvas.display(ImageView(_TITLE, shown.subject.image, handle=handle))
         self.automatic.setEnabled(self._setting in shown.snapshot.settings)

@@ -6,6 +6,7 @@ All that the window makes of the pipeline's advice is in `Rescue._advice`.
 from collections.abc import Iterator
 from functools import cached_property, partial
 
+from inspector.features.rescue.fixing import FixDialog
 from inspector.features.rescue.placing import PlacingDialog, corners_setting
 from inspector.features.rescue.verdict import OverridesBar, Verdict
 from inspector.state.runs import Shown
@@ -13,7 +14,9 @@ from inspector.ui.desk import Desk, Feature
 from inspector.ui.messages import Offer, OfferButtons
 from inspector.ui.widgets import configured, follow, hbox, holding, set_bold, vbox
 from pipeline.core.concerns import Advice
+from pipeline.core.trust import assess
 from pipeline.registry import GAMES
+from pipeline.tuning.fixes import is_mended
 
 _MOST_OFFERS = 3  # More would not fit in the banner.
 _MOST_OTHER_GAMES = 2  # The toolbar lists them all.
@@ -31,6 +34,19 @@ class Rescue(Feature):
     @cached_property
     def dialog(self) -> PlacingDialog:
         return PlacingDialog(self.desk)
+
+    @cached_property
+    def fixes(self) -> FixDialog:
+        return FixDialog(self.desk)
+
+    @property
+    def can_fix(self) -> bool:
+        """A player's mistake, or a wrong correction, is nothing that a setting could mend."""
+        shown = self.session.picture
+        return shown is not None and not shown.visiting and not is_mended(shown.trace)
+
+    def find_a_fix(self) -> None:
+        self.session.when_read(lambda: self.fixes.search(self.session.picture) if self.session.picture else None)
 
     @property
     def has_failed(self) -> bool:
@@ -60,9 +76,11 @@ class Rescue(Feature):
 
     def _offers(self) -> list[Offer]:
         shown = self.session.still  # A frame's message would change faster than one could click.
-        if shown is None:
+        if shown is None or shown.trace.refused:  # The remedies have that advice.
             return []
         offers = self._advice(shown)
+        if self.can_fix and shown.reading and not assess(shown.reading).allows_answer:
+            offers.insert(0, Offer("Find a Fix", self.find_a_fix))
         if self.can_place and _may_be_misplaced(shown):
             offers.insert(_MOST_OFFERS - 1, Offer("Place Board", self.place))
         return offers[:_MOST_OFFERS]
@@ -76,14 +94,20 @@ class Rescue(Feature):
     def _remedies(self, shown: Shown) -> Iterator[Offer]:
         """The likeliest first."""
         failed = shown.trace.steps[-1].stage.name
+        for advice in shown.trace.advice if shown.trace.refused else ():
+            yield Offer(advice.title, partial(self._follow, advice), "check")
+        if self.can_fix:
+            yield Offer("Find a Fix", self.find_a_fix, "wrench-outline")
         if self.can_place:
-            yield Offer("Place the board by hand", self.place, "vector-square")
-        yield Offer(f"See where it failed: {failed}", partial(self.selection.show_stage, failed), "magnify")
+            yield Offer("Place Board", self.place, "vector-square")
+        yield Offer(
+            f"See Where It Failed: {failed.capitalize()}", partial(self.selection.show_stage, failed), "magnify"
+        )
         if shown.snapshot.settings:
-            yield Offer("Reset all settings", partial(self.editor.change, settings={}), "restore")
+            yield Offer("Reset All Settings", partial(self.editor.change, settings={}), "restore")
         others = [name for name in GAMES if name != shown.trace.game.name]
         for name in others[:_MOST_OTHER_GAMES]:
-            yield Offer(f"Read it as {name.capitalize()}", partial(self.editor.change, game=name), "swap-horizontal")
+            yield Offer(f"Read It as {name.capitalize()}", partial(self.editor.change, game=name), "swap-horizontal")
 
 
 def _may_be_misplaced(shown: Shown) -> bool:

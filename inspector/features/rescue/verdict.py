@@ -12,6 +12,8 @@ from inspector.ui.messages import Banner, Mood, Offer
 from inspector.ui.widgets import discard, follow, hbox
 from pipeline.core.game import Game
 from pipeline.core.parameters import Choice
+from pipeline.core.search import RETRIES_SETTING
+from pipeline.core.sentences import count_of
 
 PATIENCE_MS = 120  # A run that ends sooner would only make the banner flicker.
 
@@ -32,8 +34,15 @@ class Verdict(Banner):
         shown = self._session.shown
         if shown is None:
             return
+        if shown.tries:
+            self.say(
+                "busy", f"Reading {shown.subject.name}… Trying another way, after {count_of(shown.tries, 'attempt')}."
+            )
+            return
         mood: Mood = "failed" if shown.reading is None else "ok" if shown.reading.status == "ok" else "check"
         text = verdict_of(shown)
+        if mood != "ok" and shown.snapshot.settings.get(RETRIES_SETTING) == "off":
+            text += " Retries are off."
         if against_label := self._session.label_check.sentence:
             mood = "check"
             text = f"{against_label} {text}"
@@ -50,7 +59,9 @@ class Verdict(Banner):
 
     def _show_busy(self) -> None:
         subject = self._session.subject
-        if subject and not self._session.is_up_to_date:
+        shown = self._session.shown
+        is_under_way = shown is not None and shown.tries > 0 and shown.subject is subject
+        if subject and not self._session.is_up_to_date and not is_under_way:
             self.say("busy", "Checking your change…" if self._session.current else f"Reading {subject.name}…")
 
 

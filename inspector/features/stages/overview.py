@@ -11,9 +11,10 @@ from inspector.session.session import Session
 from inspector.ui.drawing import THUMBNAIL, TILE, Drawing, DrawingCache, untinted
 from inspector.ui.theme import colour
 from inspector.ui.widgets import as_tip, follow
-from pipeline.core.parameters import Choice, declared
+from pipeline.core.parameters import Choice, Settings, declared
 from pipeline.core.runner import Trace
 from pipeline.core.stage import Stage, Step
+from pipeline.grid.diagnosis import MEASURE
 
 _MS_BETWEEN_REFRESHES = 200  # of the list, in a drag
 
@@ -36,23 +37,23 @@ def describe_step(step: Step | None) -> str:
     return "! failed" if step.outcome.failure else f"{step.ms:.1f} ms"
 
 
-def describe_choices(step: Step) -> str:
-    """What a stage chose among named values, as in "size 9, box 3x3".
+def describe_choices(step: Step, guessed: Settings) -> str:
+    """What a retry set in a stage, and then what that chose among named values, as in "median 3, channel grey".
 
     A tile is narrow. So a switch is named only if it is on, and then first: "unshake, channel grey".
     """
     parameters = declared(step.stage.params)
+    values = {name: guessed[key] for name, key in zip(parameters, step.stage.parameters, strict=True) if key in guessed}
+    values |= {name: value for name, value in step.outcome.chosen.items() if isinstance(parameters.get(name), Choice)}
     switched_on = []
     others = []
-    for name, value in step.outcome.chosen.items():
-        parameter = parameters.get(name)
-        if not isinstance(parameter, Choice):
-            continue
+    for name, value in values.items():
+        parameter = parameters[name]
         words = name.replace("_", " ")
-        if set(parameter.options) != {"yes", "no"}:
-            others.append(f"{words} {value}{parameter.unit}")
-        elif value == "yes":
+        if value == "yes":
             switched_on.append(words)
+        elif value != "no":
+            others.append(f"{words} {value}{parameter.unit if isinstance(parameter, Choice) else ''}")
     return ", ".join([*switched_on, *others])
 
 
@@ -149,10 +150,12 @@ class Overview(QWidget):
         if step is None:
             return
         failure = step.outcome.failure
-        note = self.fontMetrics().elidedText(
-            failure or describe_choices(step), Qt.TextElideMode.ElideRight, int(room.width())
-        )
-        painter.setPen(colour("bad" if failure else "muted"))
+        shown = self._session.shown
+        assert shown
+        defects = ", ".join(defect.kind for defect in shown.defects) if step.stage.name == MEASURE.name else ""
+        words = failure or (f"! {defects}" if defects else describe_choices(step, shown.guessed))
+        note = self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, int(room.width()))
+        painter.setPen(colour("bad" if failure else "doubt" if defects else "muted"))
         if self.fontMetrics().horizontalAdvance(f"{title} {describe_step(step)}") < room.width():
             painter.drawText(room, Qt.AlignmentFlag.AlignRight, describe_step(step))
         painter.drawText(room, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter, note)

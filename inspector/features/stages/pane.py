@@ -26,10 +26,12 @@ from inspector.session.session import Session
 from inspector.state.runs import Shown
 from inspector.ui.desk import Desk
 from inspector.ui.drawing import to_qimage
+from inspector.ui.theme import wash
 from inspector.ui.widgets import Caption, button, configured, follow, hbox, plain_label, vbox
 from pipeline.core.arrays import Image
 from pipeline.core.parameters import Settings, name_values
 from pipeline.core.views import FULL_RANGE, ImageView, LazyViews, ProjectionView, ReplayView, TableRow, TableView, View
+from pipeline.grid.diagnosis import MEASURE
 from pipeline.render.measuring import trace_cell
 
 if TYPE_CHECKING:
@@ -260,7 +262,7 @@ class CellTrace(QWidget):
         shown = self._session.shown
         cell = self._session.selection.cell
         if shown and shown.reading and cell is not None:
-            built = {stage: views.built() for stage, views in shown.views.items()}
+            built = {stage: views.built() for stage, views in shown.views.items() if stage != MEASURE.name}
             self.patches = trace_cell(built, shown.reading, cell)
         else:
             self.patches = {}
@@ -328,17 +330,19 @@ class TablePanel(QTableWidget):
         self.setHorizontalHeaderLabels([*headings, ""])
         for index, (row, line) in enumerate(zip(view.rows, lines, strict=True)):
             for column, text in enumerate(line):
-                self.setItem(index, column, self._item(text, bold=row.chosen))
+                self.setItem(index, column, self._item(text, row))
             if row.settings:
                 pin = button("Pin", partial(self._pin_or_unpin, row.settings))
                 self.pins[index] = configured(pin, toolTip=name_values(row.settings))
                 self.setCellWidget(index, len(headings), pin)
 
-    def _item(self, text: str, bold: bool) -> QTableWidgetItem:
+    def _item(self, text: str, row: TableRow) -> QTableWidgetItem:
         item = QTableWidgetItem(text)
         font = self.font()
-        font.setBold(bold)
+        font.setBold(row.chosen or row.alarming)
         item.setFont(font)
+        if row.alarming:
+            item.setBackground(wash("doubt"))
         return item
 
     def _is_pinned(self, settings: Settings) -> bool:

@@ -87,9 +87,11 @@ class ProfilePlot:
         self.axis = Axis("top" if upright else "left", self.box)
         self.axis.setTicks(_TICKS)
         self._curve = pg.PlotCurveItem(pen=pg.mkPen(TONE_COLOURS["other"], width=_CURVE_WIDTH))
-        self.binarized = pg.PlotCurveItem(pen=pg.mkPen(TONE_COLOURS["added"]))
-        self._peaks = pg.ScatterPlotItem(size=_PEAK_SIZE, pen=None, brush=pg.mkBrush(TONE_COLOURS["chosen"]))
-        for item in (self._curve, self.binarized, self._peaks):
+        self.repaired = pg.PlotCurveItem(pen=pg.mkPen(TONE_COLOURS["added"], style=Qt.PenStyle.DotLine))
+        self.assumed = pg.ScatterPlotItem(size=_PEAK_SIZE, pen=pg.mkPen(TONE_COLOURS["added"]), brush=None)
+        self.binarized = pg.PlotCurveItem(pen=pg.mkPen(TONE_COLOURS["chosen"]))
+        self.seen = pg.ScatterPlotItem(size=_PEAK_SIZE, pen=None, brush=pg.mkBrush(TONE_COLOURS["chosen"]))
+        for item in (self.repaired, self._curve, self.binarized, self.seen, self.assumed):
             self.box.addItem(item, ignoreBounds=True)
         self.threshold = ThresholdMarks(self.box, session, upright, _LABEL_POSITION)
 
@@ -98,7 +100,12 @@ class ProfilePlot:
         self._view = view
         along = np.arange(len(profile.values))
         self._set_data(self._curve, along, profile.values)
-        self._set_data(self._peaks, profile.peaks, np.interp(profile.peaks, along, profile.values))
+        self._set_data(self.repaired, along, profile.values if profile.repaired is None else profile.repaired)
+        for dots, places in (
+            (self.seen, np.setdiff1d(profile.peaks, profile.assumed)),
+            (self.assumed, profile.assumed),
+        ):
+            self._set_data(dots, places, np.interp(places, along, profile.values))
         self.threshold.display(view.setting)
         self.binarized.setVisible(view.threshold is not None)
         if view.threshold is not None:
@@ -106,7 +113,7 @@ class ProfilePlot:
             self._set_data(self.binarized, along, np.where(profile.binarized(view.threshold), high, low))
 
     def describe(self, scene_position: QPointF) -> str:
-        """As in "y 112    share of ink 0.93, at or over the threshold"."""
+        """As in "y 112    share that is line 0.93, at or over the threshold"."""
         point = place_in(self.box, scene_position)
         if point is None or self._view is None:
             return ""
@@ -117,7 +124,9 @@ class ProfilePlot:
         text = f"{'y' if self._upright else 'x'} {index}    {self._view.measure} {value:.2f}"
         if self._view.threshold is None:
             return text
-        return f"{text}, {'at or over' if value >= self._view.threshold else 'under'} the threshold"
+        text += f", {'at or over' if value >= self._view.threshold else 'under'} the threshold"
+        repaired = self._profile.repaired
+        return text if repaired is None or repaired[index] <= value else f"{text}; {repaired[index]:.2f} as repaired"
 
     def _set_data(self, item: pg.GraphicsObject, along: Floats, values: Floats) -> None:
         if self._upright:

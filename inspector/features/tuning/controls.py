@@ -44,7 +44,7 @@ _ROW_HEIGHT = 24  # pixels
 _WIDEST_NAME = "Most clashes "  # Names are given this much room, so that the sliders line up.
 
 _LEAST_DECIMALS = 2  # of a number that is not whole
-_WIDEST_NUMBER = " auto: 000 px_"
+_WIDEST_NUMBER = " auto: 0.00 px_"
 
 _WIDEST_END = " 000% _"
 
@@ -116,6 +116,12 @@ class Control(QWidget):
         self.touched.emit()
         self._editor.set(self.key, value)
 
+    @property
+    def is_guessed(self) -> bool:
+        """Whether a retry has set it."""
+        shown = self._session.shown
+        return shown is not None and self.key in shown.guessed and self.key not in self._editor.now.settings
+
     def refresh(self) -> None:
         pinned = self.key in self._editor.now.settings
         self.reset.setEnabled(pinned)
@@ -131,15 +137,16 @@ class Control(QWidget):
             self.idle_because = reason
             self._explain()
         # The user's own value may be what drove the search to a fallback, so it must be possible to move it back.
-        stays_in_hand = pinned and shown is not None and bool(shown.guessed)
+        stays_in_hand = bool(self.parameter.needs) or (pinned and shown is not None and bool(shown.guessed))
         self._name.setEnabled(not reason)
-        for widget in (*self._editors, self.sweep):
+        self.sweep.setEnabled(not reason)
+        for widget in self._editors:
             widget.setEnabled(not reason or stays_in_hand)
 
     def _value(self) -> Value | None:
-        """The user's, or else the default, or else what the run on screen chose."""
-        value = self._editor.now.settings.get(self.key, self.parameter.default)
+        """The user's, or else a retry's, or else the default, or else what the run on screen chose."""
         shown = self._session.shown
+        value = self._editor.now.settings.get(self.key, None if self.is_guessed else self.parameter.default)
         if value is None and shown and self.key in shown.trace.game.parameters:
             return shown.trace.value(self.key)
         return value
@@ -172,6 +179,11 @@ class SliderControl(Control):
         self.slider.valueChanged.connect(self._set_notch)
         self.number.valueChanged.connect(self._set)
 
+    @property
+    def has_a_range(self) -> bool:
+        """One that is without effect has none, unless its own value may be why."""
+        return self.strip.isEnabled() and (not self.idle_because or self.key in self._editor.now.settings)
+
     def share_of(self, value: Value) -> float:
         """How far along the slider a value lies, from 0 to 1."""
         assert isinstance(value, int | float)
@@ -192,7 +204,7 @@ class SliderControl(Control):
         # A box shows its special text at its minimum, which for that lies a step under the least value allowed.
         minimum = self.parameter.low if is_known else self.parameter.low - self.parameter.step
         number = value if isinstance(value, int | float) else minimum
-        prefix = f"{AUTO}: " if self.parameter.automatic and is_known and not pinned else ""
+        prefix = f"{AUTO}: " if (self.parameter.automatic or self.is_guessed) and is_known and not pinned else ""
         with QSignalBlocker(self.slider), QSignalBlocker(self.number):
             if (self.number.minimum(), self.number.prefix()) != (minimum, prefix):
                 self.number.setMinimum(minimum)
@@ -296,6 +308,15 @@ class CornersControl(Control):
         self.text.setAccessibleName(f"{self.title}, as x,y four times")
         self._add(self.text, stretch=1)
         self.text.returnPressed.connect(self._set)
+
+    def _set_value(self, value: Value | None) -> None:
+        """Without its corners, a bend that was set would lie on whatever outline is found."""
+        shown = self._session.shown
+        if value is None and shown:
+            work = self._editor.now.with_setting(self.key, None)
+            self._editor.edit(work.with_setting(shown.trace.game.bend_of(self.key), None))
+        else:
+            super()._set_value(value)
 
     def _set(self) -> None:
         try:

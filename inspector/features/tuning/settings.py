@@ -57,7 +57,7 @@ class SettingsPanel(Scrolled):
         """The selected stage's that are not greyed out, if the picture can be read again."""
         prefix = f"{self._selection.stage}."
         sliders = self.sliders() if self._session.picture and self.isVisible() else {}
-        return {key: each for key, each in sliders.items() if key.startswith(prefix) and each.strip.isEnabled()}
+        return {key: each for key, each in sliders.items() if key.startswith(prefix) and each.has_a_range}
 
     def _refresh(self) -> None:
         if self._session.shown is None:
@@ -107,7 +107,7 @@ class SettingsPanel(Scrolled):
 
 
 class StageGroup(QWidget):
-    """The stage's name and what it does, its controls, and why some of them are greyed out."""
+    """The stage's name and what it does, its controls, which of them a retry chose, and why some are greyed out."""
 
     def __init__(self, stage: Stage, controls: Sequence[Control]) -> None:
         super().__init__()
@@ -122,8 +122,11 @@ class StageGroup(QWidget):
             control.refresh()
             if control.idle_because:
                 titles.setdefault(control.idle_because, []).append(control.title)
-        self.note.setText(" ".join(_no_effect(names, reason) for reason, names in titles.items()))
-        self.note.setVisible(bool(titles))
+        notes = [_no_effect(names, reason) for reason, names in titles.items()]
+        if guessed := [control.title for control in self._controls if control.is_guessed]:
+            notes.insert(0, f"A retry chose {join_words(guessed)}.")
+        self.note.setText(" ".join(notes))
+        self.note.setVisible(bool(notes))
 
 
 class _Conditions(NamedTuple):

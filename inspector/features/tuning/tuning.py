@@ -9,6 +9,7 @@ from inspector.features.tuning.sweep import Sweep, trial_of
 from inspector.jobs.service import Job, Progress
 from inspector.ui.desk import Desk, Feature
 from pipeline.core.parameters import Settings, name_setting
+from pipeline.core.search import RETRIES_SETTING
 from pipeline.core.sentences import join_words
 from pipeline.files.errors import InputError
 from pipeline.presets import Preset, load_preset, save_preset, without_strays
@@ -31,6 +32,13 @@ class Tuning(Feature):
     @cached_property
     def sweep(self) -> Sweep:
         return Sweep(self.desk)
+
+    @property
+    def retries_are_on(self) -> bool:
+        return self.editor.now.settings.get(RETRIES_SETTING) != "off"
+
+    def switch_retries(self) -> None:
+        self.editor.set(RETRIES_SETTING, "off" if self.retries_are_on else None)
 
     def sweep_focused(self) -> None:
         """The setting that has the keyboard, or else the first one on show."""

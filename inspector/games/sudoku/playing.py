@@ -152,6 +152,8 @@ class Playing(Feature):
 
     def _follow_run(self) -> None:
         """After a subject's first run, a reading with a doubt is not played at once, but left to be looked at."""
+        if self.session.current is None:
+            return
         is_wanted = self._start_when_read
         self._start_when_read = False
         if is_wanted and self.session.reading and not self.session.reading.board.doubtful:

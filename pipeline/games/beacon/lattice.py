@@ -303,7 +303,7 @@ def _views(tiling: Tiling | None, _arrows: Arrows, _water: Water, _balanced: Bal
         Shape(with_arrow, closed=True),
         Shape(squares(tiling.strays, tile_side / _MARKS_PER_TILE), "rejected", closed=True),
     )
-    legend = "Solid: places with an arrow. Dotted: other places. Dashed: matches at no tile's corner."
+    legend = "Solid: places with an arrow. Dotted: places inferred from those. Dashed: matches at no tile's corner."
     return [ImageView("Lattice", source.image, shapes=shapes, legend=legend)]
 
 

@@ -265,7 +265,7 @@ def _views(scores: Scores | None, cells: Cells, _minefield: Minefield) -> list[V
         return []
     best = zip(scores.likeliest.tolist(), scores.chances.max(axis=1).tolist(), strict=True)
     captions = tuple(f"{CLASSES[index]} {chance:.0%}" for index, chance in best)
-    return [GalleryView("Predictions", cells.as_grid(cells.crops), captions)]
+    return [GalleryView("Predictions", cells.as_grid(cells.crops), captions, "The model's guess at each cell alone.")]
 
 
 READ = Stage("read", ("cells", "lattice"), read, _views, ReadParams)

@@ -235,7 +235,9 @@ def _board_view(mesh: Points | None, source: Source) -> ImageView:
         level_lines = mesh[:, [0, -1]]
         upright_lines = mesh[[0, -1]].swapaxes(0, 1)
         lines = (Shape(level_lines), Shape(upright_lines))
-    return ImageView("Board", source.image, shapes=lines, handle=QuadHandle("lattice.corners", quad))
+    found = "No board was found." if mesh is None else "The lines are an even lattice, and were not each measured."
+    legend = f"{found} Drag the dots to place the board."
+    return ImageView("Board", source.image, shapes=lines, handle=QuadHandle("lattice.corners", quad), legend=legend)
 
 
 def _support_view(fitted: Lattice, edges_frame: ImageFrame) -> ImageView:

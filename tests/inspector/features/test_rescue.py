@@ -48,10 +48,10 @@ def test_a_board_that_was_not_found_is_rescued_with_the_mouse(qtbot, window, mov
     window.settle()
 
     assert not offers(window)  # No setting is advised that has not been tried.
-    qtbot.mouseClick(window.features.rescue.remedies.buttons["See where it failed: outline"], LEFT)
+    qtbot.mouseClick(window.features.rescue.remedies.buttons["See Where It Failed: Outline"], LEFT)
     assert window.features.stages.pane.view.title == "Candidates"
 
-    qtbot.mouseClick(window.features.rescue.remedies.buttons["Place the board by hand"], LEFT)
+    qtbot.mouseClick(window.features.rescue.remedies.buttons["Place Board"], LEFT)
     dialog = window.features.rescue.dialog
     lay_out(dialog)
     move_corners(window, dict(enumerate(corners)))
@@ -83,7 +83,7 @@ def test_a_late_stages_failure_first_says_that_there_is_no_board_and_one_remedy_
     window.settle()
     assert window.features.rescue.banner.label.text().startswith("No board was read. ")
     assert [text for text, each in window.features.rescue.remedies.buttons.items() if each.font().bold()] == [
-        "Place the board by hand"
+        "Find a Fix"
     ]
 
 
@@ -152,9 +152,9 @@ def test_a_minesweeper_is_placed_too_and_can_be_found_again(qtbot, open_window, 
 
 def test_the_empty_panel_offers_the_other_games_and_a_game_without_corners_is_not_placed(qtbot, open_window):
     window = open_window(np.full((60, 80, 3), 255, np.uint8))
-    qtbot.mouseClick(window.features.rescue.remedies.buttons["Read it as Beacon"], LEFT)
+    qtbot.mouseClick(window.features.rescue.remedies.buttons["Read It as Beacon"], LEFT)
     window.settle()
-    assert "Place the board by hand" not in window.features.rescue.remedies.buttons
+    assert "Place Board" not in window.features.rescue.remedies.buttons
     assert not window.menus.actions["place"].isEnabled()
     qtbot.mouseClick(offers(window)["Show Water"], LEFT)
     assert window.features.stages.pane.eyedropper.isVisible()

@@ -48,25 +48,26 @@ def test_what_the_finder_leaves_idle_is_greyed_out_with_the_reason(window):
     window.session.editor.set("threshold.method", "learned")
     window.settle()
     assert greyed_out("threshold") == ["Window", "Offset"]
-    assert not window.features.tuning.settings.controls["threshold.offset"].slider.isEnabled()
     assert (
         "Window and Offset have no effect: the learned finder"
         in window.features.tuning.settings.groups["threshold"].note.text()
     )
     assert greyed_out("lines") == ["Thickness", "Contrast", "Ideal"]
     assert "the learned finder runs again" in window.features.tuning.settings.groups["lines"].note.text()
-    assert "run again" in window.features.stages.pane.view.legend
+    assert "finder's drawing" in window.features.stages.pane.view.legend
 
 
-def test_a_slider_that_drove_the_search_to_a_fallback_can_be_moved_back(window):
+def test_a_slider_that_a_fallback_left_idle_acts_when_it_is_moved(window):
     window.session.selection.show_stage("threshold")
     control = window.features.tuning.settings.controls["threshold.window"]
-    window.session.editor.set("threshold.offset", 40.0)
-    control.slider.setValue(0)
+    window.session.editor.change(settings={"threshold.offset": 40.0, "threshold.window": 3})
     window.settle()
     assert window.session.shown.guessed["threshold.method"] == "learned"
     assert control.idle_because and control.slider.isEnabled()
     assert "read the picture another way" in window.status.remark.text()
+    control.slider.setValue(1)
+    window.settle()
+    assert (window.session.shown.trace.value("threshold.method"), control.idle_because) == ("dark", "")
 
 
 def test_moving_a_slider_turns_to_a_view_that_it_changes(window):

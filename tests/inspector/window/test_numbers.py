@@ -107,7 +107,7 @@ def test_the_projections_count_their_lines_and_compare_lists_the_settings(qtbot,
     _, binarized = canvas.columns.binarized.getData()
     assert (np.diff(binarized) > 0).sum() == 10
     peak = canvas.mapFromScene(canvas.columns.box.mapViewToScene(QPointF(view.columns.peaks[3], 0.7)))
-    assert readout_at(qtbot, window, canvas, peak).endswith("share of ink 1.00, at or over the threshold")
+    assert readout_at(qtbot, window, canvas, peak).endswith("share that is line 1.00, at or over the threshold")
 
     view = show(window, "projections", "Box lines")
     assert window.features.stages.pane.legend.text().startswith("The lines between boxes of 3x3 stand out.")

@@ -18,11 +18,11 @@ def test_the_stages_are_either_tiles_or_a_list(qtbot, window):
         image = window.features.stages.list.item(row).icon().pixmap(48).toImage()
         return np.array(image.constBits(), np.uint8).reshape(48, 48, 4)
 
-    assert describe_choices(window.session.shown.trace.step("projections")).startswith("size 9, box 3x3")
+    assert describe_choices(window.session.shown.trace.step("projections"), {}).startswith("size 9, box 3x3")
     enhance = window.session.shown.trace.step("enhance")
-    assert describe_choices(enhance) == "channel grey"
+    assert describe_choices(enhance, {"enhance.median": 3, "blur.median": 5}) == "median 3, channel grey"
     unshaken = replace(enhance.outcome, chosen={**enhance.outcome.chosen, "unshake": "yes"})
-    assert describe_choices(replace(enhance, outcome=unshaken)) == "unshake, channel grey"
+    assert describe_choices(replace(enhance, outcome=unshaken), {}) == "unshake, channel grey"
     assert not window.features.stages.list.isVisible()
 
     tile = window.features.stages.pane.overview.tiles()["read"].toRect()

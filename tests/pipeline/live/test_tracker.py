@@ -256,3 +256,10 @@ def test_hints_say_what_is_in_the_way_in_words_that_suit_the_source():
     few = replace(PUZZLE, givens=(*PUZZLE.givens[:5], *[(".",) * 9] * 4))
     far_off = next(film(*page_with(few.sheet()), [replace(STILL, fill=0.35)])).image
     assert sudoku_tracker().feed(far_off).hint == "Move closer"
+
+
+def test_a_hint_names_the_pictures_defect():
+    few = replace(PUZZLE, givens=(*PUZZLE.givens[:5], *[(".",) * 9] * 4))
+    dim = next(film(*page_with(few.sheet()), [STILL])).image // 4
+    assert sudoku_tracker().feed(dim).hint == "The picture is too dark. Add light"
+    assert sudoku_tracker(wording=FOR_A_FILE).feed(dim).hint == "The picture is too dark"

@@ -6,11 +6,10 @@ from functools import partial
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Gray, Points
-from pipeline.core.concerns import Advice
 from pipeline.core.parameters import choice, slider
 from pipeline.core.search import CLEAR_GRID
 from pipeline.core.stage import Guess, Outcome, Stage
-from pipeline.core.views import Deferred, ImageView, LazyViews, Profile, ProjectionView, Shape
+from pipeline.core.views import Deferred, ImageView, LazyViews, Profile, ProjectionView, Shape, Tone
 from pipeline.games.sudoku.rules.units import BOXES, GRID_SIZES, Box, box_name, boxes_of, size_of
 from pipeline.games.sudoku.stages.box_lines import LineWeights, between_boxes
 from pipeline.grid.lines import Lines
@@ -33,7 +32,8 @@ def box_view(warp: Warp, ys: Floats, xs: Floats, weights: LineWeights, box: Box,
     box_rows, box_columns = box
     box_ys = ys[between_boxes(len(ys), box_rows)]
     box_xs = xs[between_boxes(len(xs), box_columns)]
-    box_lines = Shape(np.vstack([_level_lines(box_ys), _level_lines(box_xs)[..., ::-1]]))
+    tone: Tone = "chosen" if weights.show(box) else "added"
+    box_lines = Shape(np.vstack([_level_lines(box_ys), _level_lines(box_xs)[..., ::-1]]), tone)
     horizontal = np.nan_to_num(weights.horizontal)
     vertical = np.nan_to_num(weights.vertical)
     heaviest = max(horizontal.max(), vertical.max(), 1)
@@ -44,7 +44,7 @@ def box_view(warp: Warp, ys: Floats, xs: Floats, weights: LineWeights, box: Box,
         columns=Profile(_bars(xs, vertical / heaviest), box_xs),
         measure="weight",
         summary=_describe_boxes(weights, box),
-        legend="Bars: each inner line's weight, as a share of the heaviest. Dots and solid lines: between the boxes.",
+        legend="Bars: the weight of each inner line in view. Dots and lines: between the boxes; dotted if assumed.",
     )
 
 
@@ -110,8 +110,7 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
     if not known_size and fits.of(other := fits.squares(GRID_SIZES)[1], other).score > _WORTH_A_TRY:
         guesses.append(Guess("size", {"projections.size": other}))
     if layout.lines_lost:
-        advice = Advice("Set the Size", show="projections.size")
-        return Outcome(layout, guesses=guesses, failure=layout.failure, advice=[advice])
+        return Outcome(layout, guesses=guesses, failure=layout.failure)
     if box is None:
         return Outcome(layout, {"size": size}, guesses, signs=signs)
     if not layout.boxed:

@@ -54,7 +54,7 @@ def _regions(evidence: Evidence, printed: PrintedRules, title: str) -> View:
     if printed.regions:
         shapes = _borders(evidence, printed.regions.closed, printed.regions.odds)
     else:
-        shapes = [_lines(evidence, between(region_numbers(rules)), "chosen")]
+        shapes = [_lines(evidence, between(region_numbers(rules)), "chosen" if printed.boxed else "added")]
     middles = _mesh(evidence)[:-1, :-1].reshape(-1, 2) + PITCH / 2
     shapes += [
         Shape(middles[[unit.cells[0], unit.cells[-1]]][None], "other") for unit in rules.units_of_kind("diagonal")
@@ -63,6 +63,8 @@ def _regions(evidence: Evidence, printed: PrintedRules, title: str) -> View:
         first = middles[unit.cells[0]]
         shapes.append(Shape((first + UNIT_SQUARE * (middles[unit.cells[-1]] - first))[None], "other", closed=True))
     legend = "Solid: boxes or regions; diagonals and windows. Dotted: closed by the rules. Dashed: opened by them."
+    if not printed.boxed:
+        legend = "Dotted: boxes that are assumed, since no heavy lines show them. Solid: diagonals and windows."
     return ImageView(title, evidence.board, _frame(evidence), tuple(shapes), legend=legend)
 
 

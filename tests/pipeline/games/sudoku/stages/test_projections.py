@@ -93,3 +93,21 @@ def test_a_slight_but_regular_difference_counts_for_less_than_a_clear_one():
     clear = np.array([100, 110, 200, 90, 100])
     weights = LineWeights(horizontal=slight, vertical=clear)
     assert weights.match((2, 3)) > weights.match((3, 2)) + 0.5
+
+
+def test_a_line_that_was_drawn_in_looks_assumed_in_every_view():
+    trace = run(SUDOKU, page_with(without_lines=[1]))
+    counting = trace.step("projections").views()[0]
+    (assumed,) = counting.columns.assumed.round().astype(int)
+    assert counting.columns.values[assumed] < 0.1 < 0.9 < counting.columns.repaired[assumed]
+    repaired = trace.step("lines").views()[2].image
+    assert np.median(repaired[:, assumed]) < 100 < np.median(repaired[:, round(counting.columns.peaks[2])])
+    _seen, dotted = trace.step("cells").views()[0].shapes
+    assert (dotted.tone, len(dotted.paths)) == ("added", 9)
+    assert dotted.paths[..., 0] == pytest.approx(assumed, abs=8)
+
+
+def test_boxes_that_no_heavy_lines_show_are_dotted():
+    trace = run(SUDOKU, page_with(**EVEN_LINES))
+    assert trace.step("projections").views()[1].picture.shapes[0].tone == "added"
+    assert trace.step("rules").views()[0].shapes[0].tone == "added"
