@@ -26,6 +26,7 @@ from pipeline.core.reading import Cell, Reading
 from pipeline.files.errors import InputError
 
 Mode = Literal["solve", "play", "inspect"]
+Concealment = Literal["none", "half-finished", "all"]  # the puzzles whose solutions are kept from view
 
 
 class Session(QObject):
@@ -57,7 +58,7 @@ class Session(QObject):
         self.shown: Shown | None = None  # Until a new source is read, its search so far or the last one's run.
         self.board: BoardState | None = None  # of `shown`
         self.label_check = LabelCheck()  # of `shown`
-        self.concealed = False  # whether solutions are kept from view
+        self._concealment: Concealment = "none"
         self._loading = jobs.lane()
         self._mode_before_play: Mode = self.mode
         self._game: tuple[Document[Any], Saved[Any]] | None = None  # that is being played
@@ -79,6 +80,13 @@ class Session(QObject):
     @property
     def reading(self) -> Reading | None:
         return self.shown.reading if self.shown else None
+
+    @property
+    def concealed(self) -> bool:
+        """Whether solutions are kept from view, always or for the picture on screen."""
+        reading = self.still.reading if self.still else None
+        is_withheld = self._concealment == "half-finished" and reading is not None and reading.style.concealed
+        return self._concealment == "all" or is_withheld
 
     @property
     def current(self) -> Shown | None:
@@ -199,9 +207,9 @@ class Session(QObject):
         else:
             self._when_read = act
 
-    def conceal(self, concealed: bool) -> None:
-        if concealed != self.concealed:
-            self.concealed = concealed
+    def conceal(self, concealment: Concealment) -> None:
+        if concealment != self._concealment:
+            self._concealment = concealment
             self.read_again()
 
     def set_mode(self, mode: Mode) -> None:
@@ -234,7 +242,8 @@ class Session(QObject):
             stage=self.selection.stage,
             view_index=self.selection.view_index,
             dragging=self.editor.dragging,
-            concealed=self.concealed,
+            concealed=self._concealment == "all",
+            conceals_half_finished=self._concealment == "half-finished",
             origin=self.source,
             with_thumbnails=not self.thumbnails_can_wait,
             findings=findings,

@@ -50,6 +50,14 @@ class Request:
     reading: Reading | None = None  # to show in place of the run's own
     findings: Findings | None = None  # of a search that still holds, and need not be made again
     attempt: Attempt | None = None  # of those, to show in place of the result
+    conceals_half_finished: bool = False  # whether the solution of such a puzzle is kept from view in any case
+
+    def as_shown(self, reading: Reading) -> Reading:
+        is_hidden = self.concealed or (self.conceals_half_finished and reading.is_half_finished)
+        return reading.for_a_player() if is_hidden else reading
+
+    def conceals_like(self, other: "Request") -> bool:
+        return (self.concealed, self.conceals_half_finished) == (other.concealed, other.conceals_half_finished)
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,7 +194,10 @@ def _compute(request: Request, before: Shown | None, preview: Preview) -> Shown:
     shown = _shown(request, before, trace, boards)
     account = _explain(findings, trace, shown.reading)
     shown = replace(shown, findings=findings, attempt=attempt, visiting=visiting, account=account)
-    return shown if request.alone else replace(shown, verdict=trace.verdict, defects=defects_behind(findings, trace))
+    if request.alone:
+        return shown
+    verdict = trace.with_defect(shown.reading.message if shown.reading else trace.message)
+    return replace(shown, verdict=verdict, defects=defects_behind(findings, trace))
 
 
 def _findings_that_hold(request: Request, before: Shown | None) -> Findings | None:
@@ -218,9 +229,7 @@ def _first_equal_of(main: Trace, boards: Sequence[Trace]) -> Trace:
 def _shown(request: Request, before: Shown | None, trace: Trace, boards: tuple[Trace, ...]) -> Shown:
     views = {step.stage.name: _views_of(step, request, before) for step in trace.steps}
     reading = request.reading or trace.reading
-    if reading and request.concealed:
-        reading = reading.for_a_player()
-    return Shown(request, trace, boards, views, reading)
+    return Shown(request, trace, boards, views, reading and request.as_shown(reading))
 
 
 def _games_for(subject: Subject, work: Snapshot) -> list[Game]:
@@ -275,8 +284,8 @@ def _list_views(step: Step, request: Request, before: Shown | None) -> LazyViews
     name = step.stage.name
     output = step.outcome.output
     is_same_step = before is not None and before.trace.step(name) is step
-    if before and is_same_step and (before.request.concealed == request.concealed or not isinstance(output, Reading)):
+    if before and is_same_step and (before.request.conceals_like(request) or not isinstance(output, Reading)):
         return before.views[name]
-    if request.concealed and isinstance(output, Reading):
-        step = replace(step, outcome=replace(step.outcome, output=output.for_a_player()))
+    if isinstance(output, Reading) and (shown := request.as_shown(output)) is not output:
+        step = replace(step, outcome=replace(step.outcome, output=shown))
     return step.views()

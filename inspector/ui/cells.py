@@ -270,6 +270,8 @@ class Keypad(QWidget):
         blank, *symbols = tokens
         faces = faces or {}
         across = self._keys_across(len(tokens))
+        for column in range(max(across, self._grid.columnCount())):  # A grid keeps the columns of a larger board.
+            self._grid.setColumnStretch(column, int(column < across))
         for index, token in enumerate(symbols):
             self._grid.addWidget(self._make_key(token, faces.get(token)), *divmod(index, across))
         row, column = divmod(len(symbols), across)

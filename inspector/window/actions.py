@@ -11,7 +11,7 @@ from typing import Any, Literal, get_args
 from PySide6.QtGui import QKeySequence
 
 from inspector.features.stages.pane import StripPage
-from inspector.games.sudoku.playing import LAST_GAME, OFFER_FIRST, START_IN_PLAY, WARN
+from inspector.games.sudoku.playing import LAST_GAME, Greeting
 from inspector.session.session import Mode
 from inspector.ui.messages import Offer
 from inspector.ui.theme import THEMES
@@ -67,9 +67,9 @@ def _theme(name: str) -> Action:
                   checked=lambda f: f.theme.name == name)  # fmt: skip
 
 
-def _option(id: str, title: str, preference: str, tip: str = "") -> Action:
-    return Action(id, title, lambda f: f.playing.switch(preference), modes=ALL, tip=tip,
-                  checked=lambda f: f.playing.is_on(preference))  # fmt: skip
+def _greeting(name: Greeting, title: str) -> Action:
+    return Action(f"greet_{name}", title, lambda f: f.playing.choose_greeting(name), modes=ALL,
+                  checked=lambda f: f.playing.greeting == name)  # fmt: skip
 
 
 _while_live = partial(Action, when=lambda f: f.live.running)
@@ -260,6 +260,10 @@ MENUS: dict[str, list[list[Action]]] = {
               checked=lambda f: f.playing.in_pencil),
         _move("fill_marks", "&Fill In Marks", lambda f: f.playing.moves.fill_in_marks(), icon="dots-grid"),
         _move("hint", "&Hint", lambda f: f.playing.hint(), "Ctrl+I", "lightbulb-outline"),
+        Action("previous_link", "&Previous Link", lambda f: f.playing.page.turn_link(-1), "Ctrl+[", "chevron-left",
+               modes=PLAY, when=lambda f: f.playing.page.has_link(-1)),
+        Action("next_link", "&Next Link", lambda f: f.playing.page.turn_link(1), "Ctrl+]", "chevron-right",
+               modes=PLAY, when=lambda f: f.playing.page.has_link(1)),
         _move("check", "&Check", lambda f: f.playing.check(), "F5", "check-all"),
         _move("reveal_cell", "&Reveal Cell", lambda f: f.playing.reveal_cell(), icon="eye-outline"),
         _move("reveal_all", "Reveal &All", lambda f: f.playing.moves.reveal_all(), icon="eye-check-outline"),
@@ -267,9 +271,14 @@ MENUS: dict[str, list[list[Action]]] = {
         Action("break", "&Take a Break", lambda f: f.playing.toggle_break(), icon="pause",
                modes=PLAY, checked=lambda f: f.playing.on_a_break),
     ], [
-        _option("warn", "&Warn of Clashes", WARN),
-        _option("offer_first", "&Offer to Play First", OFFER_FIRST, "Keep each solution hidden until you ask for it"),
-        _option("start_in_play", "Start in Play &Mode", START_IN_PLAY),
+        Action("warn", "&Warn of Clashes", lambda f: f.playing.toggle_warning(), modes=ALL,
+               checked=lambda f: f.playing.warns),
+        Action("greeting", "When a Puzzle &Opens", modes=ALL, children=(
+            _greeting("solution", "&Always Show the Solution"),
+            _greeting("unless_begun", "Show It &Unless the Puzzle Is Begun"),
+            _greeting("hidden", "&Hide the Solution"),
+            _greeting("play", "Start to &Play"),
+        )),
     ]],
     "&Help": [[
         Action("manual", "&Manual", lambda f: f.help.manual.show(), "F1", "book-open-variant", modes=ALL),

@@ -42,7 +42,7 @@ def launch(path: Path | None, live: Target | None, preset: Preset) -> int:
     elif path:
         window.features.open_path(path)
     else:
-        window.features.opening.start()
+        window.features.start()
     window.show()
     signal.signal(signal.SIGINT, lambda *_: window.close())
     status = app.exec()

@@ -77,6 +77,11 @@ class Features:
         assert self.canvas
         return self.canvas.zoom
 
+    def start(self) -> None:
+        """Return to the last picture, and to a game that was interrupted."""
+        self.playing.expect_return()
+        self.opening.start()
+
     def open_path(self, path: Path) -> None:
         """Hand a folder or a file to the feature for its kind."""
         self.desk.notice.clear()

@@ -32,7 +32,7 @@ from inspector.window.features import Features
 Place = Literal["left", "middle", "verdict", "board", "below", "tabs", "bottom", "status"]
 
 # In pixels.
-_SIDE_WIDTHS: dict[Mode, int] = {"solve": 520, "play": 380, "inspect": 470}
+_SIDE_WIDTHS: dict[Mode, int] = {"solve": 520, "play": 560, "inspect": 470}
 _SIDE_HEIGHTS = [345, 275]  # above the tabs, and of the tabs
 _LEAST_MIDDLE = QSize(320, 300)  # Its largest page asks for more, and with a folder would outgrow a small screen.
 

@@ -15,6 +15,8 @@ from pipeline.core.teaching import Example
 Status = Literal["ok", "check", "not_found", "error"]
 Origin = Literal["read", "repaired", "corrected"]
 
+_FEWEST_ENTRIES = 2  # of a puzzle that was begun. A lone one may be a damaged given.
+
 
 @dataclass(frozen=True, eq=False)
 class Cell:
@@ -107,8 +109,29 @@ class Reading:
         return replace(self, cells=cells, forms=Forms(texts, exports), style=replace(self.style, concealed=True))
 
     def for_a_player(self) -> "Reading":
-        """Without its answers, if they would spoil the puzzle."""
-        return self.without_answers() if self.style.spoiler else self
+        """Without its answers, if they would spoil the puzzle, and without the words that announce them."""
+        if not self.style.spoiler:
+            return self
+        sentences = [self._progress(), *(concern.message for concern in self.board.concerns)]
+        message = " ".join(filter(None, sentences)) if self._has_answers else self.message
+        return replace(self.without_answers(), message=message)
+
+    @property
+    def is_half_finished(self) -> bool:
+        """Whether a player has begun it, and the answers would tell them more."""
+        return self._has_answers and sum(cell.entry for cell in self.cells.values()) >= _FEWEST_ENTRIES
+
+    @property
+    def _has_answers(self) -> bool:
+        return any(cell.answer for cell in self.cells.values())
+
+    def _progress(self) -> str:
+        kinds = {concern.kind for concern in self.board.concerns}
+        if "mistake" in kinds:  # That concern says where they are.
+            return ""
+        if not self.is_half_finished:
+            return "It has one solution, which is hidden."
+        return "No mistakes so far in the cells that are clear." if kinds else "No mistakes so far."
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -93,11 +93,13 @@ class Trace:
 
     @property
     def verdict(self) -> str:
+        return self.with_defect(self.message)
+
+    def with_defect(self, message: str) -> str:
         """Its message, with the picture's worst defect. That comes first where it has cost the answer."""
         if not self.diagnosis:
-            return self.message
+            return message
         worst = self.diagnosis[0]
-        message = self.message
         for concern in self.reading.board.concerns if self.reading else ():
             if concern.kind == "covered" and worst.kind in OBSCURING:
                 unclear = f"Too unclear to read, or covered: {count_of(len(concern.cells), 'cell')} to type in."

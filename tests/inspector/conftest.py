@@ -69,7 +69,7 @@ def open_window(qtbot, no_deadlines):
     windows = []
 
     def settle(window):
-        qtbot.waitUntil(lambda: not window.session.busy)
+        qtbot.waitUntil(lambda: not window.session.busy and not window.features.playing.is_thinking)
         for _ in range(3):  # A new button has no size to click on until the layouts around it have run.
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 

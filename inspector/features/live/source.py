@@ -38,6 +38,7 @@ class LiveSource(Source):
         focus = centre(board.reading.board.corners) if board else None
         work = replace(request.snapshot, corrections=corrections, focus=focus)
         reading = board.reading if board else None
+        request = replace(request, conceals_half_finished=False)  # The overlay would come and go with the entries.
         return replace(request, snapshot=work, most_runs=_MOST_RUNS, alone=True, reading=reading)
 
     def to_show(self, run: Shown) -> Shown:
@@ -47,7 +48,7 @@ class LiveSource(Source):
         in_its_frame = run.request.reading
         if in_its_frame and in_its_frame.shape == reading.shape:  # The stages mark the selected cell where it was then.
             reading = replace(reading, outlines=in_its_frame.outlines)
-        return replace(run, reading=reading.for_a_player() if run.request.concealed else reading)
+        return replace(run, reading=run.request.as_shown(reading))
 
     def held_still(self, run: Shown) -> None:
         return None

@@ -94,7 +94,7 @@ def _preview(fix: Fix, shown: Shown, side: int) -> Preview:
     extent = (1 - 2 * _MARGIN) * np.array([columns, rows]) / max(rows, columns)
     frame = board_frame(corners).after(homography(side * (0.5 + (UNIT_SQUARE - 0.5) * extent), UNIT_SQUARE))
     *_, seen = (output for output in fix.trace.outputs.values() if isinstance(output, Source))
-    reading = reading.for_a_player() if shown.request.concealed else reading
+    reading = shown.request.as_shown(reading)
     picture = draw_overlay(rectify(seen.levels, frame, side), reading, frame.from_source(outlines))
     changes = {key: value for key, value in fix.settings.items() if shown.snapshot.settings.get(key) != value}
     return Preview(fix, picture, f"{reading.message}\n\n{name_values(changes)}".strip())

@@ -13,12 +13,17 @@ from inspector.ui.desk import Desk
 from inspector.ui.widgets import Scrolled, configured, hbox, holding, plain_label, scale_font, vbox
 from pipeline.core.sentences import count_of
 from pipeline.games.sudoku.play.difficulty import Difficulty
-from pipeline.games.sudoku.play.hints import Hint
+from pipeline.games.sudoku.play.hints import REVEAL, WRONG_ENTRY, Hint, Link
 from pipeline.games.sudoku.play.state import Play
 from pipeline.games.sudoku.rules.candidates import clashes
 
-_NO_TECHNIQUE = "none", "wrong entry"  # what hints have in place of one
-_TOOLS = ("pencil", "fill_marks"), ("hint", "check"), ("reveal_cell", "reveal_all"), ("start_again", "break")
+_NO_TECHNIQUE = REVEAL, WRONG_ENTRY  # what hints have in place of one
+_LAST_PRESS = "Press Hint again to take this step."
+_HOW_TO_READ_A_CHAIN = (
+    "r2c5 is row 2, col 5. Along the chain, a mark on a disc is taken as right, and one in a ring as wrong. "
+    "A solid arrow is a strong link: if not this, then that. A dashed one is weak: if this, then not that."
+)
+_TOOLS = ("pencil", "fill_marks", "hint", "check"), ("reveal_cell", "reveal_all", "start_again", "break")
 _TOOL_HEIGHT = 32  # pixels
 
 # Of the usual font's size.
@@ -52,8 +57,12 @@ class PlayPage:
             tools.setColumnStretch(index, 1)
         words = Scrolled("What Gridlens says")  # A long hint must not move the board.
         words.setWidget(self.message)
+        self._link_buttons = holding(hbox(*desk.buttons("previous_link", "next_link", flat=False)), visible=False)
         heading_row = hbox((self.difficulty, 1), self.clock)
-        self.sidebar = holding(vbox(heading_row, self.keypad, tools, (words, 1), margins=(2, 4, 2, 0), spacing=12))
+        column = heading_row, self.keypad, tools, (words, 1), self._link_buttons
+        self.sidebar = holding(vbox(*column, margins=(2, 4, 2, 0), spacing=8))
+        self.board.changed.connect(self._follow_board)
+        self.board.changed.connect(desk.session.changed)
         self.keypad.pressed.connect(lambda token: self.board.typed.emit(self.board.tokens.index(token), None))
 
     def display(self, play: Play, warn_of_clashes: bool) -> None:
@@ -69,14 +78,22 @@ class PlayPage:
         else:
             self.message.setText(_progress(play) if play.finished else "Everything so far is right.")
 
-    def point_the_way(self, hint: Hint) -> None:
-        self.board.show_hint(hint, explained=False)
-        self.message.setText(f"{hint.look}\n\nPress Hint again for more.")
+    def point_the_way(self, hint: Hint | None) -> None:
+        if hint:
+            self.board.show_hint(hint, explained=False)
+            self.message.setText(f"{hint.look}\n\nPress Hint again for more.")
 
-    def explain(self, hint: Hint) -> None:
-        reason = hint.reason if hint.technique in _NO_TECHNIQUE else f"{hint.technique.capitalize()}: {hint.reason}"
-        self.board.show_hint(hint, explained=True)
-        self.message.setText(f"{reason}\n\nPress Hint again to take this step.")
+    def explain(self, hint: Hint, link: int = 0) -> None:
+        """A chain's links count from 1, and 0 is all of it."""
+        self.board.show_hint(hint, explained=True, link=link)
+        self.message.setText("\n\n".join(filter(None, _explanation(hint, link))))
+
+    def has_link(self, way: int) -> bool:
+        return 0 <= self.board.link + way <= len(self._links()) and self.board.isVisibleTo(self.table)
+
+    def turn_link(self, way: int) -> None:
+        assert self.board.hint
+        self.explain(self.board.hint, self.board.link + way)
 
     def show_difficulty(self, difficulty: Difficulty | None) -> None:
         self.difficulty.setText(difficulty.name if difficulty else "")
@@ -88,6 +105,13 @@ class PlayPage:
         self.keypad.setEnabled(not covered)
         if not covered:
             self.board.setFocus()
+
+    def _links(self) -> tuple[Link, ...]:
+        return self.board.hint.links if self.board.hint and self.board.explained else ()
+
+    def _follow_board(self) -> None:
+        self.keypad.mark(self.board.tokens[self.board.lit] if self.board.lit else None)
+        self._link_buttons.setVisible(bool(self._links()))
 
 
 class Clock(QLabel):
@@ -141,6 +165,15 @@ class Clock(QLabel):
         minutes, seconds = divmod(self.seconds, 60)
         hours, minutes = divmod(minutes, 60)
         self.setText(f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}")
+
+
+def _explanation(hint: Hint, link: int) -> list[str]:
+    """Its paragraphs."""
+    title = "" if hint.technique in _NO_TECHNIQUE else f"{hint.title}: "
+    if not link:
+        return [title + hint.message, _HOW_TO_READ_A_CHAIN if hint.links else "", _LAST_PRESS]
+    sentence = f"Link {link} of {len(hint.links)}. {hint.links[link - 1].sentence}"
+    return [title + hint.reason, sentence, _HOW_TO_READ_A_CHAIN, _LAST_PRESS]
 
 
 def _progress(play: Play) -> str:

@@ -4,20 +4,26 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Literal, cast, get_args
 
 from inspector.games.sudoku.play_page import PlayPage
 from inspector.games.sudoku.progress import Moves, path_for, saved_game
+from inspector.session.session import Concealment
 from inspector.state.store import Saved
 from inspector.ui.desk import Desk, Feature
 from inspector.ui.messages import Offer
 from pipeline.games.sudoku.play.difficulty import Difficulty, difficulty_of
 from pipeline.games.sudoku.play.state import Play, start_play
 
+Greeting = Literal["solution", "unless_begun", "hidden", "play"]  # what comes first when a puzzle opens
+
 # Keys of the preferences.
 LAST_GAME = "play/last"
-OFFER_FIRST = "play/offer"
-START_IN_PLAY = "play/default"
-WARN = "play/warn"
+_INTERRUPTED = "play/interrupted"  # whether the window closed in the middle of that game
+_UNFINISHED = "play/unfinished"  # the key of the subject whose game was left unfinished last
+_GREETING = "play/greeting"
+_FORMER_GREETINGS: dict[str, Greeting] = {"play/default": "play", "play/offer": "hidden"}  # two switches, up to 0.2.0
+_WARN = "play/warn"
 
 
 class Playing(Feature):
@@ -32,6 +38,9 @@ class Playing(Feature):
         self.on_a_break = False
         self._start_when_read = False
         self._revealed = False  # whether the solution of what is open was asked for
+        self._was_interrupted = desk.is_on(_INTERRUPTED)  # until the first subject opens
+        self._is_returning = False
+        self._hinting = desk.jobs.lane()
         self._rating = desk.jobs.lane()
         self._rated: Play | None = None  # the last puzzle whose difficulty was wanted
         self._difficulty: Difficulty | None = None
@@ -63,17 +72,38 @@ class Playing(Feature):
     def can_reveal(self) -> bool:
         return self.session.reading is not None and self.session.reading.style.concealed
 
-    def is_on(self, option: str) -> bool:
-        return self.desk.is_on(option, default=option == WARN)
+    @property
+    def is_thinking(self) -> bool:
+        return self._hinting.busy
 
-    def switch(self, option: str) -> None:
-        self.desk.preferences.setValue(option, not self.is_on(option))
-        self._revealed = self._revealed and option == WARN
+    @property
+    def warns(self) -> bool:
+        return self.desk.is_on(_WARN, default=True)
+
+    @property
+    def greeting(self) -> Greeting:
+        stored = self.desk.preferences.value(_GREETING)
+        if stored in get_args(Greeting):
+            return cast(Greeting, stored)
+        return next((name for key, name in _FORMER_GREETINGS.items() if self.desk.is_on(key)), "unless_begun")
+
+    def choose_greeting(self, greeting: Greeting) -> None:
+        self.desk.preferences.setValue(_GREETING, greeting)
+        self._revealed = False
         self._conceal_as_needed()
+
+    def toggle_warning(self) -> None:
+        self.desk.preferences.setValue(_WARN, not self.warns)
         self._refresh()
+
+    def expect_return(self) -> None:
+        """An interrupted game goes on whatever opens next, since a typed puzzle has no file to return to."""
+        self._is_returning = True
 
     def start(self) -> None:
         if self._moves is None and (start := self._playable()):
+            self.desk.preferences.setValue(_UNFINISHED, self._subject_key())
+            self._revealed = False
             self._begin(path_for(start), start)
 
     def resume(self) -> None:
@@ -85,7 +115,6 @@ class Playing(Feature):
 
     def toggle_pencil(self) -> None:
         self.in_pencil = not self.in_pencil
-        self._refresh()
 
     def toggle_break(self) -> None:
         self.on_a_break = not self.on_a_break
@@ -100,10 +129,13 @@ class Playing(Feature):
             self.moves.follow(board.hint)
         elif board.hint:
             self.page.explain(board.hint)
-        elif hint := self.moves.now.hint():
-            self.page.point_the_way(hint)
+        elif not self.is_thinking and not self.moves.now.finished:
+            play = self.moves.now
+            self.page.message.setText("Looking for the simplest step…")
+            self._hinting.start(lambda _job: play.hint(), self.page.point_the_way)
 
     def check(self) -> None:
+        self._hinting.cancel()
         self.page.show_mistakes(self.moves.now)
 
     def reveal_cell(self) -> None:
@@ -113,6 +145,18 @@ class Playing(Feature):
     def start_again(self) -> None:
         self.page.clock.set_to(0)
         self.moves.start_again()
+
+    def _start_with_a_hint(self) -> None:
+        self.start()
+        if self._moves:
+            self.hint()
+        self.announce()
+
+    def _subject_key(self) -> str:
+        return self.session.subject.key if self.session.subject else ""
+
+    def _has_unfinished_game(self) -> bool:
+        return bool(self._subject_key()) and self._subject_key() == self.desk.preferences.value(_UNFINISHED)
 
     def _playable(self) -> Play | None:
         """The start of a game of the board on screen."""
@@ -130,24 +174,36 @@ class Playing(Feature):
         self._moves = Moves(play, self._save_and_refresh)
         self.on_a_break = False
         self.desk.preferences.setValue(LAST_GAME, str(path))
-        self.desk.preferences.sync()  # so that it can be resumed after a crash
 
         self.selection.select(None)
         self.page.clock.set_to(play.seconds)
+        self.page.board.light(0)
         self._save_and_refresh()
+        self.desk.preferences.sync()  # so that it can be resumed after a crash
         self.session.play(self._moves.history, saved)
         self.page.cover(False)
         self.desk.notice.say(notice)  # An earlier one would lie over the board.
 
     def _follow_mode(self) -> None:
         if self.session.mode != "play":
-            self._save_the_time()
-            self._moves = None
+            self._leave()
         self._conceal_as_needed()
 
+    def _leave(self) -> None:
+        if self._moves:
+            self._save_the_time()
+            self._hinting.cancel()
+            self.desk.preferences.remove(_INTERRUPTED)
+            self._moves = None
+
     def _follow_subject(self) -> None:
-        self._start_when_read = self.is_on(START_IN_PLAY)
+        goes_on = self._was_interrupted and (self._is_returning or self._has_unfinished_game())
+        self._was_interrupted = False
+        self.desk.preferences.remove(_INTERRUPTED)
+        self._start_when_read = self.greeting == "play"
         self._revealed = False
+        if goes_on:
+            self.resume()
         self._conceal_as_needed()
 
     def _follow_run(self) -> None:
@@ -161,9 +217,15 @@ class Playing(Feature):
         self._say_if_hidden()
 
     def _conceal_as_needed(self) -> None:
-        until_asked = self.is_on(OFFER_FIRST) or self.is_on(START_IN_PLAY)
-        self.session.conceal(self.session.mode == "play" or (until_asked and not self._revealed))
+        self.session.conceal(self._concealment())
         self._say_if_hidden()
+
+    def _concealment(self) -> Concealment:
+        if self.session.mode == "play":
+            return "all"
+        if self._revealed or self.greeting == "solution":
+            return "none"
+        return "half-finished" if self.greeting == "unless_begun" and not self._has_unfinished_game() else "all"
 
     def _say_if_hidden(self) -> None:
         play = self._playable() if self.session.concealed and self._moves is None else None
@@ -172,9 +234,14 @@ class Playing(Feature):
             return
         difficulty = self._difficulty_of(play)
         kind = f"Difficulty: {difficulty.name.lower()}. " if difficulty else ""
-        words = f"{kind}The solution is hidden. Choose Play to find it yourself."
+        words = f"{kind}The solution is hidden."
         if words != self.hidden.label.text():
-            self.hidden.say(words, Offer("Show the Solution", self.reveal_solution))
+            self.hidden.say(
+                words,
+                Offer("Give a Hint", self._start_with_a_hint, "lightbulb-outline"),
+                Offer("Play It", self.start, "puzzle-outline"),
+                Offer("Show the Solution", self.reveal_solution, "eye-outline"),
+            )
 
     def _difficulty_of(self, play: Play) -> Difficulty | None:
         """None until it has been worked out in the background."""
@@ -182,7 +249,7 @@ class Playing(Feature):
         if puzzle != self._rated:
             self._rated = puzzle
             self._difficulty = None
-            self._rating.start(lambda _job: difficulty_of(puzzle), self._show_difficulty)
+            self._rating.start(lambda job: difficulty_of(puzzle, lambda: not job.cancelled), self._show_difficulty)
         return self._difficulty
 
     def _show_difficulty(self, difficulty: Difficulty) -> None:
@@ -196,7 +263,8 @@ class Playing(Feature):
         if cell is None or self._moves is None:
             return
         self._moves.enter(cell, value, gesture, self.in_pencil)
-        if self._moves.now.givens[cell]:
+        self.page.board.light(value)
+        if self._moves.now.givens[cell] and not self.page.board.hint:
             self.page.message.setText("That is a given, so it can't be changed.")
 
     def _save_the_time(self) -> None:
@@ -211,13 +279,17 @@ class Playing(Feature):
         self.session.saver.save(self._saved, timed, f"The game with {timed.summary}")
 
     def _save_and_refresh(self) -> None:
+        self.desk.preferences.setValue(_INTERRUPTED, not self.moves.now.finished)
+        if self.moves.now.finished:
+            self.desk.preferences.remove(_UNFINISHED)
         self._save()
         self._refresh()
 
     def _refresh(self) -> None:
         if self._moves:
             play = self._moves.now
-            self.page.display(play, warn_of_clashes=self.is_on(WARN))
+            self._hinting.cancel()
+            self.page.display(play, warn_of_clashes=self.warns)
             self.page.clock.run(not play.finished and not self.on_a_break)
             self.page.show_difficulty(self._difficulty_of(play))
             self.announce()

@@ -18,11 +18,11 @@ from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.fields import encode_rules
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import SIZES, Alphabet, Box, box_name, boxes_of, usual_alphabets
-from pipeline.games.sudoku.text.forms import FORMS
 from pipeline.games.sudoku.text.parse import Puzzle, holds_puzzle, parse
 from pipeline.games.sudoku.text.typed import typed_game
+from pipeline.games.sudoku.text.writers import COPY_FORMS
 
-TEXT_SUFFIXES = (".txt", ".sdk", ".sdm", ".ss", ".csv", ".tsv", ".line", ".sdx", ".opensudoku")
+TEXT_SUFFIXES = (".txt", ".sdk", ".sdm", ".ss", ".csv", ".tsv", ".line", ".sdx", ".opensudoku", ".sav")
 _LONGEST_QUICK_TEXT = 20_000  # characters that can be parsed while the window waits
 _KEY_DIGITS = 32
 _CANDIDATES_UNUSED = "Only the cells with one candidate are shown. The command gridlens solve also uses the others."
@@ -56,8 +56,8 @@ class Texts(Feature):
         """A form is offered only if it can hold the puzzle with all its rules."""
         board = self.session.reading.board if self.session.reading else None
         offers = []
-        for name, form in FORMS.items():
-            line = form.write(board.givens, board.rules) if isinstance(board, SudokuBoard) else None
+        for name, write in COPY_FORMS.items():
+            line = write(board.givens, board.rules) if isinstance(board, SudokuBoard) else None
             offers.append(Offer(name, partial(self._copy, line) if line else None))
         return offers
 

@@ -115,7 +115,7 @@ def test_all_boards_are_exported_and_a_hidden_solution_is_not_printed(
     export("all.txt")
     assert "all 1.txt exists" in window.desk.notice.label.text() and (tmp_path / "all 1.txt").read_text() == "mine"
 
-    window.use("offer_first", "print")
+    window.use("greet_hidden", "print")
     answer(window, "All 3 Boards")
     finish(qtbot, window)
     assert board_on(printed, 2) == PUZZLES[1].givens

@@ -25,8 +25,9 @@ def paste(window, rows, box=(3, 3)):
 def test_a_read_puzzle_is_played_to_the_end_with_hints_alone(qtbot, window):
     window.menus.actions["play"].trigger()
     page = window.features.playing.page
-    for press in range(400):
+    for press in range(3 * len(PUZZLE.blanks)):
         qtbot.keyClick(page.board, Qt.Key.Key_I, Qt.KeyboardModifier.ControlModifier)
+        window.settle()
         if press == 0:
             assert page.message.text().startswith("Look at")
         if press == 1:
@@ -81,7 +82,7 @@ def test_what_was_written_is_carried_over_and_progress_survives_a_crash(qtbot, o
 
 
 def test_by_a_setting_the_solution_is_never_shown(open_window, picture):
-    open_window().menus.actions["start_in_play"].trigger()
+    open_window().menus.actions["greet_play"].trigger()
     window = open_window(picture)
     assert window.features.playing.page.board.isVisible()
     window.menus.actions["inspect"].trigger()
@@ -115,7 +116,8 @@ def test_several_solutions_show_where_they_differ_and_none_shows_the_givens_to_b
 
 def test_typing_into_a_blank_board(qtbot, window):
     made = make_puzzle(2, (2, 2))
-    items_of(window, "blank")["4x4"].menu().actions()[0].trigger()
+    sizes = items_of(window, "blank")  # Older versions of PySide drop a menu with the last reference to its action.
+    sizes["4x4"].menu().actions()[0].trigger()
     window.settle()
     for row, tokens in enumerate(made.givens):
         for column, token in enumerate(tokens):
@@ -140,7 +142,7 @@ def test_play_is_offered_before_the_solution_and_the_time_is_kept_with_the_game(
     monkeypatch.setattr("inspector.games.sudoku.play_page.monotonic", lambda: now[0])
     window = open_window()
     actions, bar, page = window.menus.actions, window.features.playing.hidden, window.features.playing.page
-    actions["offer_first"].trigger()
+    actions["greet_hidden"].trigger()
 
     def shows_answers():
         window.settle()

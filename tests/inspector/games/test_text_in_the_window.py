@@ -10,6 +10,7 @@ from inspector.state.snapshot import Snapshot
 from inspector.state.store import saved_work
 from tests import odd_files as odd
 from tests.boards import PUZZLE
+from tests.inspector.mouse import items_of
 
 ZEROS = "".join(token for row in PUZZLE.givens for token in row).replace(".", "0")
 CELLS = "1\t\t\t\n\t\t2\t\n\t3\t\t\n\t\t\t4\n"
@@ -35,6 +36,7 @@ def test_a_files_content_says_whether_it_is_text(open_window, tmp_path):
     window = open_window()
     files = {
         "a.opensudoku": f'<opensudoku><game data="{ZEROS}"/></opensudoku>'.encode(),
+        "solo.sav": b"SAVEFILE:7:Puzzles\nGAME    :4:Solo\nCPARAMS :3:2x2\nDESC    :7:1e2b3e4\n",
         "no suffix": CELLS.encode("utf-16"),
         "picture.txt": odd.encoded("PNG"),
     }
@@ -44,7 +46,7 @@ def test_a_files_content_says_whether_it_is_text(open_window, tmp_path):
         window.features.open_path(tmp_path / name)
         window.settle()
         opened[window.session.subject.name] = window.session.picture is not None
-    assert opened == {"a.opensudoku": False, "no suffix": False, "picture.txt": True}
+    assert opened == {"a.opensudoku": False, "solo.sav": False, "no suffix": False, "picture.txt": True}
 
 
 def test_pasted_text_that_holds_a_puzzle_goes_before_a_picture_or_a_link(open_window):
@@ -64,3 +66,12 @@ def test_work_on_a_typed_puzzle_is_found_under_the_name_that_its_drawing_gave_it
     window = open_window()
     paste(window, CELLS)
     assert window.session.editor.now == work
+
+
+@pytest.mark.parametrize(("site", "host"), [("SudokuWiki", "sudokuwiki.org"), ("SudokuPad", "sudokupad.app")])
+def test_a_puzzle_is_copied_as_a_link_that_opens_again(window, site, host):
+    items_of(window, "copy_as")[f"{site} Link"].trigger()
+    link = QApplication.clipboard().text()
+    assert QUrl(link.strip()).host().endswith(host)
+    assert paste(window, link).name == "the pasted text"
+    assert window.session.reading.board.givens == PUZZLE.givens

@@ -313,7 +313,7 @@ def _chain_hint(web: _Web, chain: Sequence[_Strong]) -> Hint:
         look=f"Look for the {technique}{on_value} that starts at {board.spell_out(web.cells(first)[0])}.",
         region=web.cells(first),
         reason=reason,
-        cells=web.cells(nodes),
+        cells=web.cells(reduce(or_, (link.choice.candidates for link in chain))),
         write=web.listed(first)[0] if is_placed else None,
         rule_out=() if is_placed else eliminations,
         candidates=web.listed(nodes),

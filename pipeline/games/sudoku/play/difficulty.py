@@ -1,6 +1,7 @@
 """How hard a puzzle is for a person: by the hardest step that it needs, when the simplest is always taken."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 from pipeline.games.sudoku.play.hints import REVEAL, Hint, Level
@@ -24,9 +25,9 @@ class Difficulty(NamedTuple):
         return f"Its hardest step: {self.technique}."
 
 
-def difficulty_of(play: Play) -> Difficulty:
-    """Of the givens alone, whatever has been written since."""
-    return hardest_of(play.from_the_start().steps())
+def difficulty_of(play: Play, is_wanted: Callable[[], bool] = lambda: True) -> Difficulty:
+    """Of the givens alone, whatever has been written since. It can take seconds, so it ends when it is not wanted."""
+    return hardest_of(takewhile(lambda _step: is_wanted(), play.from_the_start().steps()))
 
 
 def hardest_of(steps: Iterable[Hint]) -> Difficulty:
