@@ -121,3 +121,11 @@ def bright_floats():
     buffer = io.BytesIO()
     Image.fromarray(levels).save(buffer, "TIFF")
     return buffer.getvalue()
+
+
+def grey_and_alpha(photometric, compression):
+    """A TIFF of 16 bits, which Pillow does not decode."""
+    grey = PIXELS[..., 1].astype(np.uint16) * 257
+    options = {"photometric": photometric, "extrasamples": ["unassalpha"], "compression": compression}
+    tifffile.imwrite(buffer := io.BytesIO(), np.dstack([grey, grey[::-1]]), **options)
+    return buffer.getvalue()

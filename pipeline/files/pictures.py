@@ -177,17 +177,26 @@ def _decode_tiff(stored: Path | bytes, file: BinaryIO, number: int) -> Picture:
         if page.samplesperpixel > _MOST_SAMPLES:
             raise InputError(f"The TIFF has {page.samplesperpixel} samples a pixel; the limit is {_MOST_SAMPLES}.")
         picture = _of_array(decode_page(page)) if can_decode(page) else _decode(file, ["TIFF"], page.index)
-    former_pixels = picture.former_pixels or (partial(_former_tiff_pixels, stored) if number == 1 else None)
+    former_pixels = partial(_former_tiff_pixels, stored, picture) if number == 1 else None
     return replace(picture, page=number if len(pages) > 1 else None, former_pixels=former_pixels)
 
 
-def _former_tiff_pixels(stored: Path | bytes) -> Rgb:
-    """Up to 0.2.0 only the first image was read, and by Pillow if it could."""
+def _former_tiff_pixels(stored: Path | bytes, now: Picture) -> Rgb:
+    """Those of the last version that decoded it otherwise."""
+    with suppress(InputError):  # Then it has no work from that time.
+        before = _tiff_pixels_of_0_2(stored)
+        if not np.array_equal(before, now.pixels):
+            return before
+    return now.former_pixels() if now.former_pixels else now.pixels
+
+
+def _tiff_pixels_of_0_2(stored: Path | bytes) -> Rgb:
+    """Only the first image was read, and by Pillow if it could."""
     with _opened(stored) as file, _decoding(), tiff_pages(file, 1) as (page,):
         if not misled_pillow(page):
             with suppress(Exception):
                 return _decode(file, ["TIFF"]).pixels
-        return as_rgb(decode_as_before(page))
+        return as_rgb(decode_as_before(page, file))
 
 
 def _decode_jpeg_xl(data: bytes) -> Picture:

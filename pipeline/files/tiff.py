@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any, BinaryIO
 
+import cv2
 import numpy as np
 import PIL.Image
 
@@ -19,6 +20,8 @@ _PALETTE = 3
 _CMYK = 5
 _UNCOMPRESSED = 1
 _OLD_JPEG = 6
+_CODECS_OF_TIFFFILE = (_UNCOMPRESSED, 8, 32946, 32773, 34925)  # also Deflate by two numbers, PackBits and LZMA
+_FLOATING_POINT = 3  # a predictor
 _UNSPECIFIED = 0  # of an extra sample, which is then no alpha
 _STORED_TRANSPOSED = (5, 6, 7, 8)  # orientations
 _THEN_UPSIDE_DOWN = (3, 4, 7, 8)
@@ -75,9 +78,19 @@ def misled_pillow(page: Any) -> bool:
     return bool(page.parent.byteorder == ">" and page.dtype.kind != "u")
 
 
-def decode_as_before(page: Any) -> Image:
-    """Where Pillow failed, 0.2.0 took any extra sample for alpha, and zero for black."""
-    return _as_pixels(_samples(page), 3 if page.photometric == _RGB else 1, page.photometric != _ZERO_IS_WHITE)
+def decode_as_before(page: Any, file: BinaryIO) -> Image:
+    """As 0.2.0 did where Pillow failed, faults and all: by tifffile without its further codecs, or else by OpenCV."""
+    is_plain = page.compression in _CODECS_OF_TIFFFILE and page.predictor != _FLOATING_POINT
+    if is_plain and page.photometric in (_ZERO_IS_BLACK, _RGB) and page.samplesperpixel <= 4:
+        return _as_pixels(_samples(page), 3 if page.samplesperpixel > 2 else 1, has_alpha=True)
+    file.seek(0)
+    level = cv2.utils.logging.getLogLevel()
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    try:
+        array: Any = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)
+    finally:
+        cv2.utils.logging.setLogLevel(level)
+    return np.asarray(array if array.ndim == 2 else array[..., [2, 1, 0, 3][: array.shape[2]]])
 
 
 def _samples(page: Any) -> Image:
