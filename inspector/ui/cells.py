@@ -297,8 +297,8 @@ class Keypad(QWidget):
 
     def _make_eraser(self, blank: str, face: Face | None) -> QPushButton:
         key = self._make_key(blank, face or Face("empty"))
-        key.setText("")
         key.setIcon(icon("backspace-outline"))
+        key.setText("Del" if key.icon().isNull() else "")
         return key
 
     def _press(self, token: str) -> None:

@@ -21,7 +21,10 @@ def test_where_the_system_refuses_the_icons_font_the_window_opens_with_words(ope
         cached.cache_clear()
         request.addfinalizer(cached.cache_clear)
     monkeypatch.setattr("PySide6.QtGui.QFontDatabase.addApplicationFontFromData", lambda _data: -1)
-    undo = button_for(open_window(), "undo")
+    window = open_window()
+    window.features.playing.page.keypad.offer((".", "1"))
+    assert window.features.playing.page.keypad.keys["."].text() == "Del"
+    undo = button_for(window, "undo")
     assert (undo.icon().isNull(), undo.text()) == (True, "Undo")
 
 
