@@ -2,6 +2,7 @@ PYTHON ?= python3
 DATA ?= ../shared/boards
 PUZZLES ?= ../shared/puzzles
 WORK ?= build/training
+LOWEST ?= .venv-lowest
 BIN := .venv/bin
 TRAIN := .venv-train/bin/python -m models.training
 SAMPLING := models/training/symbols/samples.py models/training/finder/samples.py pipeline/vision/crops.py
@@ -18,7 +19,7 @@ TRAINING_FONTS := $(addprefix fonts-,liberation2 texgyre dejavu-core roboto-unhi
 	leckerli-one lobstertwo monofur nanum-extra ocr-a ocr-b opendyslexic osifont pc routed-gothic sil-andika staypuft \
 	tlwg-purisa-ttf vollkorn)
 
-.PHONY: run test lint setup bench samples docs model train-symbols train-finder train-covers train-cages train-mines train-beacon
+.PHONY: run test test-lowest lint constraints setup system bench samples docs model train-symbols train-finder train-covers train-cages train-mines train-beacon
 
 run: setup
 	$(BIN)/python main.py
@@ -26,18 +27,34 @@ run: setup
 test: setup
 	$(BIN)/pytest -q -n 2
 
+# With each library at the lowest version that pyproject.toml allows.
+test-lowest: system
+	$(PYTHON) -m venv --clear $(LOWEST)
+	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\([^,"]*\).*/\1==\2/p' pyproject.toml > $(LOWEST)/lowest.txt
+	$(LOWEST)/bin/pip install -q -r $(LOWEST)/lowest.txt -e '.[dev]'
+	$(LOWEST)/bin/pytest -q -n 2
+
+# Pins what CI installs to the newest versions that are allowed.
+constraints: system
+	$(PYTHON) -m venv --clear .venv-newest
+	.venv-newest/bin/pip install -q -e '.[dev]'
+	.venv-newest/bin/pip freeze --exclude-editable > .ci/constraints.txt
+	rm -r .venv-newest
+
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-setup: .venv/installed
-	@sh .ci/apt-install $(QT_LIBRARIES)
+setup: system .venv/installed
 
-.venv/installed: pyproject.toml
+system:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gridlens needs Python 3.11 or later.")'
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh .ci/apt-install python3-venv
+	@sh .ci/apt-install $(QT_LIBRARIES)
+
+.venv/installed: pyproject.toml | system
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e '.[dev]'
 	touch $@

@@ -283,6 +283,7 @@ MENUS: dict[str, list[list[Action]]] = {
     "&Help": [[
         Action("manual", "&Manual", lambda f: f.help.manual.show(), "F1", "book-open-variant", modes=ALL),
         Action("shortcuts", "&Shortcuts", lambda f: f.help.list_shortcuts(), "Shift+F1", "keyboard-outline", modes=ALL),
+        Action("add_to_menu", "Add Gridlens to the &Desktop's Menu", lambda f: f.help.add_to_menu(), modes=ALL),
         Action("about", "&About", lambda f: f.help.about(), modes=ALL),
     ]],
 }

@@ -10,12 +10,14 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QKeySequence, QTextDocument
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
-from inspector.state.store import data_folder
+from inspector.state.store import data_folder, reason_for
 from inspector.ui.desk import Feature
 from inspector.ui.icons import icon
 from inspector.ui.widgets import button, configured, hbox, name_of_action, vbox
+from inspector.window.menu_entry import add_to_menu
 from pipeline.core.version import VERSION
 from pipeline.files.assets import asset
+from pipeline.files.errors import InputError
 
 _FIRST_PAGE = "docs/window.md"
 _MANUAL_SIZE = 900, 660
@@ -50,6 +52,12 @@ class Help(Feature):
         dialog.resize(*_SHORTCUTS_SIZE)
         dialog.finished.connect(dialog.deleteLater)
         dialog.show()
+
+    def add_to_menu(self) -> None:
+        try:
+            self.desk.tell(f"Added it. To take it out again, delete {add_to_menu()}")
+        except (InputError, OSError) as error:
+            self.desk.notice.say(f"Could not add Gridlens to the menu. {reason_for(error)}")
 
     def about(self) -> None:
         folder = escape(str(data_folder()))
