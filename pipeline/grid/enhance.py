@@ -109,7 +109,7 @@ def _smoothed(image: Rgb, sigma: float, stretched: bool) -> Rgb:
     """Stretching comes after the blur and before any rounding, since a dark picture has few levels."""
     smooth = cv2.GaussianBlur(image.astype(np.float32), (0, 0), max(sigma, _LEAST_SIGMA))
     if stretched:
-        gray = cv2.cvtColor(smooth, cv2.COLOR_RGB2GRAY)
+        gray = cv2.transform(smooth, np.full((1, 3), 1 / 3))  # Each channel has its own noise, so all count alike.
         low, high = np.quantile(gray[::3, ::3], _STRETCHED_QUANTILES)
         gain = (_WHITE - _BLACK) / max(high - low, 1)
         smooth += (_BLACK + gain * (gray - low) - gray)[..., None]  # Its colours are mostly noise, and stay weak.

@@ -18,6 +18,9 @@ _CENTRE = slice(6, SIDE - 6)  # Where a symbol is and the grid's lines are not.
 _PAPER_SAMPLES = slice(3, -2, 3)  # Every third pixel within the lines is enough to find the paper's colour.
 _SURROUNDINGS = (13, 13)  # pixels; several strokes wide
 _BOARD_PULL = 0.02  # This share of the board's direction is added to each cell's, and decides it in an empty one.
+_SAME_INK = 0.8  # the cosine between two directions
+_CLEARLY_STRONGER = 1.3
+_MISSED_SYMBOL = 0.5  # of the usual symbol's strength
 _STROKE_PIXELS = 8  # A stroke's strength is that which this many pixels reach, so that a speck does not count.
 _DARKEST_PAPER = 40.0  # Keeps ratios to a black background finite.
 _USUAL_QUANTILE = 0.9  # Over a tenth of a puzzle's cells hold a symbol, so this quantile of the contrasts is one's.
@@ -59,6 +62,7 @@ def clean(crops: Rgb, evenness: float = 0.5) -> Cleaned:
     direction = _ink_direction(crops)
     inkiness = _measure_along(crops, direction, paper_colour)
     strength = _stroke_strength(inkiness)
+    _recover_missed_symbols(crops, paper_colour, direction, inkiness, strength)
     ink_colour = paper_colour + direction * strength[:, None]
 
     # Shadow scales ink and paper alike, so cells are compared by their ratio to the lighter of the two.
@@ -71,6 +75,26 @@ def clean(crops: Rgb, evenness: float = 0.5) -> Cleaned:
     inkiness *= (INK_RANGE / full_strength)[:, None, None]
     patches = np.clip(inkiness + PAPER, 0, 255).astype(np.uint8)
     return Cleaned(patches, ink, ink_colour, paper_colour)
+
+
+def _recover_missed_symbols(
+    crops: Rgb, paper_colour: Floats, direction: Floats, inkiness: Floats, strength: Floats
+) -> None:
+    """A halo or a ripple can outweigh a symbol. It is then measured along the board's usual ink, in place."""
+    usual_direction = strength**2 @ direction
+    usual_direction /= max(np.linalg.norm(usual_direction), 1e-6)
+    astray = np.flatnonzero(direction @ usual_direction < _SAME_INK)
+    as_usual = _measure_along(crops[astray], usual_direction[None], paper_colour[astray])
+    usual_strength = _stroke_strength(as_usual)
+    is_missed = usual_strength > np.maximum(
+        _CLEARLY_STRONGER * strength[astray], _MISSED_SYMBOL * np.quantile(strength, _USUAL_QUANTILE)
+    )
+    missed = astray[is_missed]
+    direction[missed], inkiness[missed], strength[missed] = (
+        usual_direction,
+        as_usual[is_missed],
+        usual_strength[is_missed],
+    )
 
 
 def _paper_colour(crops: Rgb) -> Floats:
@@ -98,14 +122,14 @@ def _ink_direction(crops: Rgb) -> Floats:
 
 def _measure_along(crops: Rgb, direction: Floats, paper_colour: Floats) -> Floats:
     """How far each pixel lies from its crop's paper towards its ink, in grey levels."""
-    pixels = crops.reshape(len(crops), -1, 3).astype(np.float32)
+    pixels = crops.reshape(len(crops), SIDE * SIDE, 3).astype(np.float32)
     inkiness: Floats = (pixels @ direction[:, :, None]).reshape(-1, SIDE, SIDE)
     inkiness -= (paper_colour * direction).sum(axis=1)[:, None, None]
     return inkiness
 
 
 def _stroke_strength(inkiness: Floats) -> Floats:
-    centres = inkiness[:, _CENTRE, _CENTRE].reshape(len(inkiness), -1)
+    centres = inkiness[:, _CENTRE, _CENTRE].reshape(-1, (_CENTRE.stop - _CENTRE.start) ** 2)
     return np.sort(centres, axis=1)[:, -_STROKE_PIXELS]
 
 

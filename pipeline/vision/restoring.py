@@ -30,7 +30,8 @@ _NOISE_SHARE = 0.01  # of the signal's power. Less sharpens more, and rings more
 
 _STRIPE_TILE = 64  # pixels, in which moire is about even
 _WIDEST_STRIPE = 18  # pixels
-_STRIPE_PEAK = 3.0  # A frequency with this many times the usual strength of those as fine belongs to a stripe.
+_STRIPE_CUT = 3  # The higher, the less is left of such a frequency.
+_STRIPE_PEAK = 2.6  # A frequency with this many times the usual strength of those as fine belongs to a stripe.
 
 
 def seem_streaked(patches: Gray) -> bool:
@@ -127,7 +128,7 @@ def without_stripes(image: Rgb) -> Rgb:
         spectra = np.fft.rfft2((tiles - tiles.mean(axis=(2, 3), keepdims=True)) * window)
         strength = np.abs(spectra).mean(axis=1) + 1e-6
         usual = np.exp(np.log(strength).reshape(len(tiles), -1) @ ring_means)[:, rings]
-        excess = (1 - _STRIPE_PEAK * usual / strength).clip(0) * (rings > side / _WIDEST_STRIPE)
+        excess = (1 - (_STRIPE_PEAK * usual / strength) ** _STRIPE_CUT).clip(0) * (rings > side / _WIDEST_STRIPE)
         for index, tile in enumerate(np.fft.irfft2(spectra * excess[:, None].astype(np.float32)) * window):
             stripes[:, top : top + side, index * hop : index * hop + side] += tile
     plain = np.expm1(planes - stripes)[:, hop : hop + height, hop : hop + width]

@@ -51,3 +51,11 @@ def test_show_through_stays_faint_on_a_board_with_sums_and_no_symbol():
     crops[:30, 2:6, 4:6] = 120
     write(crops, slice(20, 50), 180)
     assert clean(crops).ink.max() < 0.33
+
+
+def test_a_thin_symbol_is_not_lost_to_a_broad_halo():
+    crops = blank_crops()
+    write(crops, slice(0, 30), 140)
+    crops[40, 6:26, 6:10] = crops[40, 6:26, 22:26] = 238
+    crops[40, 10:22, 15] = 140
+    assert clean(crops).patches[40, 15, 15] > PAPER + INK_RANGE / 2
