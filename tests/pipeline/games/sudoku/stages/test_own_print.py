@@ -1,0 +1,63 @@
+"""A mark is judged beside the board's own symbols."""
+
+import cv2
+import numpy as np
+import pytest
+
+from pipeline.games.sudoku.stages.own_print import beside_its_kind, stray_things, written_twice
+from pipeline.vision.crops import clean
+
+PRINT = "123456789" * 3
+MARK = len(PRINT)  # the cell that is judged
+NO_ENTRIES = np.zeros(81)
+
+
+def board_with(text, scale=0.8, level=20):
+    """Sure print, and one mark in the same type."""
+    crops = np.full((81, 32, 32, 3), 220, np.uint8)
+    for cell, written in enumerate([*PRINT, text]):
+        size, ink = (scale, level) if cell == MARK else (0.8, 20)
+        (width, height), _ = cv2.getTextSize(written, cv2.FONT_HERSHEY_SIMPLEX, size, 1)
+        origin = 16 - width // 2, 16 + height // 2 - 2
+        cv2.putText(crops[cell], written, origin, cv2.FONT_HERSHEY_SIMPLEX, size, (ink,) * 3, 1, cv2.LINE_AA)
+    return clean(crops)
+
+
+def chances_with(mark):
+    chances = np.eye(10)[[*map(int, PRINT), *[0] * (81 - MARK)]] + 1e-6
+    chances[MARK] = 1e-6
+    chances[MARK, list(mark)] = list(mark.values())
+    return chances
+
+
+def judged(mark, cleaned):
+    return beside_its_kind(chances_with(mark), NO_ENTRIES, NO_ENTRIES, cleaned)[MARK]
+
+
+def test_a_small_digit_is_a_note_however_sure_the_classifier_is():
+    assert judged({5: 1}, board_with("5"))[5] > 0.99
+    assert judged({5: 1}, board_with("5", scale=0.35))[0] > 0.99
+
+
+def test_a_symbol_is_what_its_twins_are():
+    assert judged({1: 0.6, 7: 0.4}, board_with("7"))[7] > 0.9
+
+
+def test_a_faint_mark_that_is_no_one_symbol_is_a_smudge():
+    anything = {0: 0.3} | dict.fromkeys(range(1, 8), 0.1)
+    assert judged(anything, board_with("%", level=190))[0] > 0.8
+    assert judged(anything, board_with("%"))[0] < 0.5
+
+
+@pytest.mark.parametrize(("scale", "expected"), [(0.72, [MARK]), (0.35, [])])
+def test_two_digits_as_tall_as_the_print_are_an_entry_written_again(scale, expected):
+    two_digits = np.eye(81)[MARK]
+    twice = written_twice(two_digits, chances_with({0: 1}), NO_ENTRIES, board_with("47", scale))
+    assert np.flatnonzero(twice).tolist() == expected
+
+
+def test_an_illegible_mark_is_a_thing_on_the_page_only_where_nobody_has_written():
+    chances = chances_with({1: 0.5, 7: 0.3, 0: 0.2})
+    entry = np.eye(81)[MARK]
+    assert np.flatnonzero(stray_things(chances, entry)).tolist() == [MARK]
+    assert not stray_things(chances, entry + np.eye(81)[0]).any()
