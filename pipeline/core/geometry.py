@@ -67,7 +67,9 @@ class ImageFrame:
         """How far the bend moves points of the unit square."""
         if self.bend is None:
             return np.zeros(2)
-        across, down = (np.vander(values, 4) @ _TO_NODE_WEIGHTS for values in points.reshape(-1, 2).clip(0, 1).T)
+        places = points.reshape(-1, 2).T.clip(0, 1)
+        squares = places * places
+        across, down = np.stack([squares * places, squares, places, np.ones_like(places)], axis=-1) @ _TO_NODE_WEIGHTS
         along_rows = (down @ self.bend.reshape(4, 8)).reshape(-1, 4, 2)
         moves: Points = (across[:, None] @ along_rows).reshape(points.shape)
         return moves
@@ -166,4 +168,7 @@ def cell_side(mesh: Points) -> float:
 
 def mesh_from_lines(xs: Floats, ys: Floats) -> Points:
     """The mesh where straight lines cross."""
-    return np.stack(np.meshgrid(xs, ys), axis=-1).astype(np.float64)
+    mesh = np.empty((len(ys), len(xs), 2))
+    mesh[..., 0] = xs
+    mesh[..., 1] = np.asarray(ys)[:, None]
+    return mesh

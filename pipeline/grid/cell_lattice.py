@@ -132,8 +132,9 @@ def _grow(quads: Points, seed: int) -> tuple[Floats, Bools]:
         # The first guess is poor: it leaves out the width of the lines.
         slack = _SLACK if round_number else 1.5 * _SLACK
         fits = (off_centre < slack) & (areas > _AREAS[0]) & (areas < _AREAS[1])
-        distances = np.abs(places[:, None] - places[members]).max(axis=2).min(axis=1)
-        grown = members | (fits & (distances <= 1))
+        newcomers = np.flatnonzero(fits & ~members)
+        grown = members.copy()
+        grown[newcomers] = np.abs(places[newcomers, None] - places[members]).max(axis=2).min(axis=1) <= 1
         if round_number and np.array_equal(grown, members):
             break
         members = grown

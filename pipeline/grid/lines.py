@@ -27,6 +27,8 @@ _THICKENING = 3  # pixels across a stroke, so that a slight slope survives the t
 _STRIPS = 4  # The ideal grid is fitted in this many strips, which lets its lines wave.
 _STEEPEST = np.deg2rad(2)  # After the warp, a straight line is within this of horizontal.
 _ANGLE_STEP = _STEEPEST / 3  # Hough tries three slopes either way.
+_VOTING_STEP = 4  # Strokes are long, so Hough needs only one column in this many.
+_SILENT_COLUMNS = np.arange(SIDE) % _VOTING_STEP > 0
 _SAME_LINE = 8  # pixels. Hough finds a thick line several times, within this.
 _NEAR_ITS_PLACE = 0.25  # cells. A line of the ideal grid is missing if Hough found none this near.
 _REDRAWN_THICKNESS = 2  # pixels
@@ -194,9 +196,15 @@ def _repair(strokes: _Strokes, expected_ys: Floats, votes: float) -> Direction:
 def _hough(evidence: Gray, votes: float) -> Points:
     """The nearly horizontal straight lines of which this share is there, as segments across the board."""
     _, mask = cv2.threshold(evidence, _HALF_INK, 255, cv2.THRESH_BINARY)
+    mask[:, _SILENT_COLUMNS] = 0
     horizontal = np.pi / 2
     hits = cv2.HoughLines(
-        mask, 1, _ANGLE_STEP, int(votes * SPAN), min_theta=horizontal - _STEEPEST, max_theta=horizontal + _STEEPEST
+        mask,
+        1,
+        _ANGLE_STEP,
+        int(votes * SPAN / _VOTING_STEP),
+        min_theta=horizontal - _STEEPEST,
+        max_theta=horizontal + _STEEPEST,
     )
     if hits is None:
         return np.empty((0, 2, 2))

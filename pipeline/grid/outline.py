@@ -127,7 +127,7 @@ def _refitted(candidate: Candidate, source: Source, params: OutlineParams, squar
     square = _REFIT_MARGIN + UNIT_SQUARE * (_REFIT_SIDE - 2 * _REFIT_MARGIN)
     for _ in range(_REFITS):
         view = candidate.frame.after(homography(square, UNIT_SQUARE))
-        maps = find_grids(source.to_gray(rectify(source.levels, view, _REFIT_SIDE)))
+        maps = find_grids(source.straightened(view, _REFIT_SIDE))
         lines, inside = (cv2.inRange(drawn[PAD:-PAD, PAD:-PAD], 128, 255) for drawn in (maps.lines, maps.inside))
         middle = cv2.morphologyEx(inside, cv2.MORPH_OPEN, _NECK)
         for contour in large_contours(middle, area(square) / 4, most=1):

@@ -11,7 +11,6 @@ from pipeline.core.parameters import choice, slider
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, Shape, View
 from pipeline.grid.outline import Outlines
-from pipeline.vision.sampling import rectify
 from pipeline.vision.source import Source
 
 SIDE = 416  # of the straightened image, in pixels; about 15 for each cell of the largest board
@@ -21,6 +20,7 @@ SPAN = END - START
 
 _SQUARE = START + UNIT_SQUARE * SPAN
 _MIRRORED_SQUARE = UNIT_SQUARE[[1, 0, 3, 2]]
+_FEW_NODES = 7  # each way. Mostly all of the board is in the picture, which these show.
 _BLOCK = 8  # pixels. Whether the picture reaches there is worked out once for each block, which is quicker.
 
 
@@ -60,7 +60,7 @@ def warp(outlines: Outlines, source: Source, params: WarpParams) -> Outcome[Warp
     corners = np.roll(unturned, turn // 90, axis=0)
     frame = outlines.chosen.frame.after(homography(_SQUARE, corners))
 
-    gray = source.to_gray(rectify(source.levels, frame, SIDE))
+    gray = source.straightened(frame, SIDE)
     if params.smoothing:
         gray = cv2.GaussianBlur(gray, (0, 0), params.smoothing)
     turn_is_set = params.turn is not None
@@ -70,6 +70,9 @@ def warp(outlines: Outlines, source: Source, params: WarpParams) -> Outcome[Warp
 
 def _known(frame: ImageFrame, source: Source) -> Bools:
     middles = np.arange((_BLOCK - 1) / 2, SIDE, _BLOCK)
+    few = np.linspace(0, SIDE - 1, _FEW_NODES)
+    if source.covers(frame.to_source(mesh_from_lines(few, few))).all():
+        return np.ones((SIDE, SIDE), bool)
     blocks = source.covers(frame.to_source(mesh_from_lines(middles, middles)))
     return blocks.repeat(_BLOCK, axis=1).repeat(_BLOCK, axis=0)
 

@@ -3,11 +3,15 @@
 A picture is passed as `levels`, its pyramid: the picture itself, then halved again and again.
 """
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Image, Points, Rgb
 from pipeline.core.geometry import ImageFrame, mesh_from_lines, mesh_shape
+
+_Conversion = Callable[[Image], Image]
 
 _SMALLEST_LEVEL = 200  # pixels on the shorter side; nothing is sampled more coarsely
 _LONGEST_STEP = 1.5  # Bilinear sampling skips pixels, and so thin lines, at longer steps.
@@ -58,16 +62,21 @@ def _smallest_level_of_at_least(levels: tuple[Image, ...], long_side: int) -> Im
     return levels[0]
 
 
-def rectify(levels: tuple[Image, ...], frame: ImageFrame, side: int) -> Image:
+def rectify(levels: tuple[Image, ...], frame: ImageFrame, side: int, convert: _Conversion = np.asarray) -> Image:
     """The square image that has this frame."""
     nodes = np.linspace(0, side - 1, _MAP_NODES)
     mesh = frame.to_source(mesh_from_lines(nodes, nodes))
     positions = np.linspace(0, _MAP_NODES - 1, side)
-    return sample(levels, mesh, positions, positions)
+    return sample(levels, mesh, positions, positions, convert)
 
 
-def sample(levels: tuple[Image, ...], mesh: Points, rows: Floats, columns: Floats) -> Image:
-    """Resample a picture at fractional rows and columns of a mesh, from the level that fits the step."""
+def sample(
+    levels: tuple[Image, ...], mesh: Points, rows: Floats, columns: Floats, convert: _Conversion = np.asarray
+) -> Image:
+    """Resample a picture at fractional rows and columns of a mesh, from the level that fits the step.
+
+    That level is converted first, since one channel is resampled more quickly than three.
+    """
     step = _mean_cell_side(mesh) * (rows[1] - rows[0])
     halvings = np.ceil(np.log2(max(step, 1e-6) / _LONGEST_STEP))
     level = int(np.clip(halvings, 0, len(levels) - 1))
@@ -76,7 +85,7 @@ def sample(levels: tuple[Image, ...], mesh: Points, rows: Floats, columns: Float
     across = _interpolation_matrix(columns, mesh.shape[1])
     xs = down @ nodes[..., 0] @ across.T
     ys = down @ nodes[..., 1] @ across.T
-    return cv2.remap(levels[level], xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.remap(convert(levels[level]), xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def places_in(mesh: Points, rows: Floats, columns: Floats) -> Points:

@@ -11,7 +11,7 @@ from pipeline.core.parameters import choice, slider
 from pipeline.core.stage import Stage
 from pipeline.core.views import ImageView, View
 from pipeline.vision.colour import mixed
-from pipeline.vision.sampling import gray_at, pyramid
+from pipeline.vision.sampling import gray_at, pyramid, rectify
 
 WORKING_SIZE = 640  # The long side of the picture in which boards are looked for.
 
@@ -42,6 +42,10 @@ class Source:
     def to_gray(self, part: Rgb) -> Gray:
         """Any part or copy of the picture, in its grey."""
         return cv2.cvtColor(part, cv2.COLOR_RGB2GRAY) if self.weights is None else mixed(part, self.weights)
+
+    def straightened(self, frame: ImageFrame, side: int) -> Gray:
+        """The square image that has this frame, in its grey."""
+        return rectify(self.levels, frame, side, self.to_gray)
 
     def covers(self, points: Points) -> Bools:
         """Whether each point lies in the picture, which reaches half a pixel beyond its outer pixels' centres."""

@@ -1,5 +1,7 @@
 """For the read stage: measuring a symbol's ink, weight and place, which tell givens from entries."""
 
+from itertools import repeat
+
 import cv2
 import numpy as np
 
@@ -73,12 +75,16 @@ def extents(patches: Gray) -> tuple[Floats, Floats]:
 
 def shape_likeness(patches: Gray) -> Floats:
     """For each pair of crops, how well their symbols match when laid on each other: a correlation, up to 1."""
-    shapes = []
-    for ink in _stroke_cores(patches):
-        moments = cv2.moments(ink)
-        middle = (moments["m10"] / moments["m00"], moments["m01"] / moments["m00"])
-        shapes.append(cv2.GaussianBlur(cv2.getRectSubPix(ink, _SYMBOL_WINDOW, middle), (3, 3), 0).ravel())
-    units = np.array(shapes) / np.linalg.norm(shapes, axis=1, keepdims=True)
+    cores = _stroke_cores(patches)
+    _, height, width = cores.shape
+    weights = cores.sum(axis=(1, 2))
+    xs = cores.sum(axis=1) @ np.arange(width) / weights
+    ys = cores.sum(axis=2) @ np.arange(height) / weights
+    centred = np.array(
+        [cv2.getRectSubPix(*cut) for cut in zip(cores, repeat(_SYMBOL_WINDOW), zip(xs, ys, strict=True))]
+    )
+    shapes = cv2.GaussianBlur(centred.reshape(-1, _SYMBOL_WINDOW[0]), (3, 3), 0).reshape(len(patches), -1)
+    units = shapes / np.linalg.norm(shapes, axis=1, keepdims=True)
     likeness: Floats = units @ units.T
     return likeness
 
