@@ -1,7 +1,7 @@
 """Presets, and the settings in them and in saved work, which may be meant for other games than the chosen one."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -50,12 +50,12 @@ def tuning_of(game: str, settings: Settings) -> Settings:
     return {key: value for key, value in settings.items() if not is_pinned(key, value)}
 
 
-def _meant_for(key: str, game: str) -> list[Game]:
+def _meant_for(key: str, game: str) -> Collection[Game]:
     """A setting is for the chosen game if that declares it, or else for the built-in ones, or else for any."""
     for games in (games_named(game), games_named(AUTO)):
         if any(key in each.parameters for each in games):
             return games
-    return list(known_games().values())
+    return known_games().values()
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,10 @@
 """The games, and choosing among them."""
 
-from collections.abc import Sequence
+from collections import UserDict
+from collections.abc import Collection, Sequence
 from functools import cache
+from pkgutil import resolve_name
+from typing import Any
 
 from pipeline.core.arrays import Rgb
 from pipeline.core.corrections import Correction
@@ -10,34 +13,44 @@ from pipeline.core.game import Game, with_stage
 from pipeline.core.guarding import failing_game
 from pipeline.core.parameters import AUTO, SettingError, Settings
 from pipeline.core.runner import Trace, run
-from pipeline.core.search import MOST_RUNS, search
+from pipeline.core.search import MOST_RUNS, OWN_BOARD, search
 from pipeline.core.settings import own_settings
 from pipeline.core.stage import Stage
 from pipeline.core.trust import assess
-from pipeline.games.any_grid.game import ANY_GRID
-from pipeline.games.beacon.game import BEACON
-from pipeline.games.minesweeper.game import MINESWEEPER
-from pipeline.games.sudoku.game import SUDOKU
 from pipeline.user_games import UserGames
 
+
+class _ImportedWhenNeeded(UserDict[str, Any]):
+    """Games, or where they are defined. So a Sudoku's reading does not wait for the others to load."""
+
+    def __getitem__(self, name: str) -> Game:
+        game: Game | str = self.data[name]
+        return resolve_name(game) if isinstance(game, str) else game
+
+
 # In the order that they are tried. Minesweeper is last because it works at full size, which is slow on a photo.
-GAMES: dict[str, Game] = {game.name: game for game in (SUDOKU, BEACON, MINESWEEPER, ANY_GRID)}
+GAMES = _ImportedWhenNeeded(
+    sudoku="pipeline.games.sudoku.game:SUDOKU",
+    beacon="pipeline.games.beacon.game:BEACON",
+    minesweeper="pipeline.games.minesweeper.game:MINESWEEPER",
+    grid="pipeline.games.any_grid.game:ANY_GRID",
+)
 USER_GAMES = UserGames(reserved=(AUTO, *GAMES))
 
 
 def known_games() -> dict[str, Game]:
     """The built-in games, and then the user's, by name."""
-    return GAMES | USER_GAMES.installed | USER_GAMES.at_hand()
+    return {**GAMES, **USER_GAMES.installed, **USER_GAMES.at_hand()}
 
 
 def _game_named(name: str) -> Game | None:
     return USER_GAMES.at_hand().get(name) or GAMES.get(name) or USER_GAMES.installed.get(name)
 
 
-def games_named(name: str) -> list[Game]:
+def games_named(name: str) -> Collection[Game]:
     """One game, or for "auto" the built-in ones that refuse other games' pictures, as `grid` and a user's need not."""
     if name == AUTO:
-        return [game for game in GAMES.values() if game is not ANY_GRID]
+        return _ImportedWhenNeeded({name: game for name, game in GAMES.data.items() if name != "grid"}).values()
     return [_game_named(name) or _not_loaded(name)]
 
 
@@ -66,7 +79,7 @@ def build_on(base: str | Game, name: str, stage: Stage, *, after: str | None = N
 
 def examine(
     image: Rgb,
-    games: Sequence[Game],
+    games: Collection[Game],
     settings: Settings,
     previous: Trace | None = None,
     corrections: Sequence[Correction] = (),
@@ -86,25 +99,25 @@ def examine(
         return corrected, len(own_settings(game, settings))
 
     def first_run(game: Game) -> Trace:
-        trace = run(game, image, own_settings(game, settings), previous)
-        earlier[game.name] = trace
-        return trace
+        earlier[game.name] = run(game, image, own_settings(game, settings), previous)
+        return earlier[game.name]
 
-    earlier = {game.name: previous for game in games}
-    in_turn = sorted(games, key=pointers_to, reverse=True)
-    leader, *others = in_turn
-    rivals = [game for game in others if game.glance and pointers_to(game) == pointers_to(leader)]
+    earlier: dict[str, Trace] = {}
+    in_turn = sorted(games, key=pointers_to, reverse=True) if settings or corrections else games
+    leader = next(iter(in_turn))
     tried = []
-    if rivals and not corrections and not _is_convincing(first_run(leader)):
-        winners = [game for game in rivals if game.glance and game.glance(image) and _is_convincing(first_run(game))]
-        if winners:
-            in_turn = winners
+    if len(games) > 1 and not corrections and not _is_convincing(first_run(leader)):
+        rivals = (game for game in in_turn if game is not leader and pointers_to(game) == pointers_to(leader))
+        likely = (game for game in rivals if game.glance and game.glance(image))
+        if winner := next((game for game in likely if _is_convincing(first_run(game))), None):
+            in_turn = [winner]
             # Nothing is run again: this puts the leader's run on record.
             tried.append(search(leader, image, own_settings(leader, settings), earlier[leader.name], most_runs=1))
 
     for game in in_turn:
         own_corrections = _corrections_for(game, corrections)
-        findings = search(game, image, own_settings(game, settings), earlier[game.name], own_corrections, most_runs)
+        first = earlier.get(game.name, previous)
+        findings = search(game, image, own_settings(game, settings), first, own_corrections, most_runs)
         tried.append(findings)
         if _is_convincing(findings.main) or (findings.main.reading and own_corrections):
             return findings.chosen_among(tried, "its concerns leave it open whether this is the game")
@@ -115,11 +128,11 @@ def examine(
 
 
 def _is_convincing(trace: Trace) -> bool:
-    return trace.reading is not None and assess(trace.reading).convincing
+    return trace.reading is not None and (OWN_BOARD in trace.signs or assess(trace.reading).convincing)
 
 
 def repeat(
-    attempt: Attempt, games: Sequence[Game], settings: Settings, previous: Trace, corrections: Sequence[Correction]
+    attempt: Attempt, games: Collection[Game], settings: Settings, previous: Trace, corrections: Sequence[Correction]
 ) -> Trace:
     """Run an attempt again. `previous` is any run on its picture, and the rest is what `examine` was given."""
     game = next(game for game in games if game.name == attempt.game)

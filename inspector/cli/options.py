@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pipeline.core.parameters import AUTO, SettingError
 from pipeline.files.atomic import refuse_to_overwrite
@@ -10,13 +11,14 @@ from pipeline.files.errors import InputError, blaming
 from pipeline.files.examples import load_examples
 from pipeline.files.game_files import read_game_file
 from pipeline.files.labels import TRUTH
-from pipeline.live.screen import Region, ScreenPart
-from pipeline.live.targets import Target
 from pipeline.presets import Preset
 from pipeline.reader import combine
 from pipeline.registry import GAMES, USER_GAMES
-from pipeline.tuning.trials import Trial
 from pipeline.vision.own_model import load_model
+
+if TYPE_CHECKING:
+    from pipeline.live.targets import Target
+    from pipeline.tuning.trials import Trial
 
 _LOADERS: dict[str, Callable[[str], object]] = {
     "model": load_model,
@@ -39,8 +41,10 @@ def add_live_options(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--screen", nargs="?", const="", metavar="X,Y,WIDTH,HEIGHT", help=screen_help)
 
 
-def live_targets(options: argparse.Namespace) -> list[Target]:
+def live_targets(options: argparse.Namespace) -> list["Target"]:
     """What the live options ask for."""
+    from pipeline.live.screen import Region, ScreenPart  # noqa: PLC0415 (no other option needs video)
+
     targets: list[Target] = []
     if options.camera is not None:
         targets.append(options.camera)
@@ -81,7 +85,7 @@ def _name_of_game(typed: str) -> str:
     return loaded.name
 
 
-def check_output(options: argparse.Namespace, trials: Sequence[Trial], what: str) -> None:
+def check_output(options: argparse.Namespace, trials: Sequence["Trial"], what: str) -> None:
     """Refuse an --out that can't be used, before a command has spent its time on a labelled folder."""
     inputs = [trial.path for trial in trials]
     inputs.append(options.folder / TRUTH)

@@ -3,10 +3,11 @@
 import json
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any
-
-from tqdm import tqdm
+from types import SimpleNamespace
+from typing import Any, TextIO
 
 from pipeline.reader import Result
 
@@ -16,6 +17,7 @@ NEEDS_A_LOOK = 1
 ERROR = 2
 
 _SECONDS_BEFORE_A_BAR = 1
+_BARS: list[Any] = []  # those on the terminal now
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # controls, line breaks and turns of direction
 
 
@@ -28,20 +30,37 @@ def _lines(text: str) -> str:
     return "\n".join(map(one_line, text.split("\n")))
 
 
+def _write(text: str, stream: TextIO) -> None:
+    """Without tearing a progress bar."""
+    write = _BARS[0].write if _BARS else print
+    write(text, file=stream)
+    stream.flush()
+
+
 def emit(text: str) -> None:
-    """Print a result without tearing a progress bar."""
-    tqdm.write(_lines(text), file=sys.stdout)
-    sys.stdout.flush()
+    """Print a result."""
+    _write(_lines(text), sys.stdout)
 
 
 def complain(message: str, details: str = "") -> None:
     """One line, and then any lines of details."""
-    tqdm.write(f"gridlens: {one_line(message)}" + (f"\n{_lines(details)}" if details else ""), file=sys.stderr)
+    _write(f"gridlens: {one_line(message)}" + (f"\n{_lines(details)}" if details else ""), sys.stderr)
 
 
-def progress(total: int | None, unit: str) -> "tqdm[Any]":
+@contextmanager
+def progress(total: int | None, unit: str) -> Iterator[Any]:
     """A bar on standard error, if that is a terminal and the work takes a while."""
-    return tqdm(total=total, unit=unit, disable=None, delay=_SECONDS_BEFORE_A_BAR, leave=False)
+    if total == 1 or not sys.stderr.isatty():
+        yield SimpleNamespace(n=0, update=lambda _steps=1: None)
+        return
+    from tqdm import tqdm  # noqa: PLC0415 (it loads as slowly as a picture is read)
+
+    with tqdm(total=total, unit=unit, delay=_SECONDS_BEFORE_A_BAR, leave=False) as bar:
+        _BARS.append(bar)
+        try:
+            yield bar
+        finally:
+            _BARS.pop()
 
 
 def as_json(record: Any) -> str:

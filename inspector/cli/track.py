@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
     [target] = targets
     preset = chosen_preset(options)
     check_taught_files(preset)
-    tracker = Tracker(games_named(preset.game), preset.settings, wording=wording_for(target))
+    tracker = Tracker(tuple(games_named(preset.game)), preset.settings, wording=wording_for(target))
     if options.out and options.video:
         refuse_to_overwrite(options.out, [options.video])
     cv2.setNumThreads(1)  # Its images are too small to gain from more.

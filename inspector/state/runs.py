@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -232,7 +232,7 @@ def _shown(request: Request, before: Shown | None, trace: Trace, boards: tuple[T
     return Shown(request, trace, boards, views, reading and request.as_shown(reading))
 
 
-def _games_for(subject: Subject, work: Snapshot) -> list[Game]:
+def _games_for(subject: Subject, work: Snapshot) -> Collection[Game]:
     return [subject.game] if subject.game else games_named(work.game)
 
 

@@ -26,7 +26,9 @@ class Retry:
 
     title: str
     settings: Settings | str  # or the kind of guess, if a stage names the values
-    when: Collection[str]  # It is tried for any of these symptoms.
+    when: Collection[str]  # It is tried for any of these symptoms,
+    unless: Collection[str] = ()  # but not for a picture with one of these defects, which cause them.
+    tries: int = 2  # at one place. Each run offers it again.
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -28,7 +29,9 @@ RETRIES_SETTING = "source.retries"  # At "off", only the first run is made.
 NO_BOARD = "no_board"
 REFUSED = "refused"
 CLEAR_GRID = "clear_grid"
+OWN_BOARD = "own_board"  # It shows what no other game's board does, however badly it is read.
 
+_SAME_SPOT = 0.03  # of the picture's long side
 _SAME_CORNER = 0.03  # of a board's side: less than a row of a large one
 _SMALLEST_UNREAD = 0.1  # of the main board's area. A smaller grid is yesterday's solution.
 
@@ -40,13 +43,18 @@ _REPEAT = "Stopped after the {stage} stage, which found a board that was already
 
 @dataclass(frozen=True, order=True)
 class _Waiting:
-    """A retry that a run has offered. The table's order counts first; then the latest run, which has most to go on."""
+    """A retry that a run has offered. The table's order counts first; then the run that came furthest."""
 
     priority: tuple[int, ...]
     retry: Retry = field(compare=False)
     guess: Guess = field(compare=False)
     parent: Trace = field(compare=False)  # whose leading stages it reuses
     parent_number: int = field(compare=False)
+
+    @property
+    def place(self) -> Point | None:
+        """The middle of the board that it is about. A retry of the table's own settings is about the whole picture."""
+        return self.guess.at or (_place_of(self.parent) if isinstance(self.retry.settings, str) else None)
 
 
 class _Found(NamedTuple):
@@ -94,6 +102,9 @@ class _Search:
         self._order = itertools.count()
         self._found: list[_Found] = []
         self._sightings: list[Quad] = []
+        self._made: list[_Waiting] = []
+        self._rejections: list[Trace] = []  # the runs that cut a grid, and gave no board
+        self._refused: list[Quad] = []  # the grids that are surely not the game's
         self._furthest: tuple[int, Trace] | None = None  # with its attempt's number
 
     def findings(self, previous: Trace | None) -> Findings:
@@ -102,11 +113,14 @@ class _Search:
         while final is None and self._waiting and ending != _TURNED_OFF:
             turn = heapq.heappop(self._waiting)
             guessed = _merge(self._game, self._log.attempts[turn.parent_number - 1].guesses, turn.guess.settings)
-            if self._log.has(guessed) or not self._is_called_for(turn):
+            if self._log.has(guessed) or self._is_worn_out(turn) or not self._is_called_for(turn):
+                continue
+            if turn.retry.unless and any(defect.kind in turn.retry.unless for defect in turn.parent.defects):
                 continue
             if len(self._log.attempts) >= self._most_runs + _earned_runs(self._found):
                 ending = _OUT_OF_RUNS
                 break
+            self._made.append(turn)
             origin = f"{turn.retry.title}, after attempt {turn.parent_number}. {turn.guess.reason}".strip()
             before_a_retry(self._found[-1].trace if self._found else turn.parent)
             final = self._attempt(guessed, origin, turn.parent)
@@ -133,32 +147,54 @@ class _Search:
             if new.trust.settled and not self._game.several:
                 return _with_only(new, self._found, log)
             self._found = _keep_best(self._found, new, log)
+        else:
+            self._note_refusal(trace)
         if self._furthest is None or _progress(trace) > _progress(self._furthest[1]):
             self._furthest = number, trace
         self._sightings += [corners for step in trace.steps for corners in step.outcome.sightings]
+        promise = _promise(trace)
         for row, retry in enumerate(self._game.retries):
             for guess in _open_guesses(retry, trace):
-                heapq.heappush(self._waiting, _Waiting((row, -number, next(self._order)), retry, guess, trace, number))
+                priority = row, -promise, -number, next(self._order)
+                heapq.heappush(self._waiting, _Waiting(priority, retry, guess, trace, number))
         return None
+
+    def _note_refusal(self, trace: Trace) -> None:
+        """A grid is surely not the game's if it is clear, or if two looks at a good picture reject it alike."""
+        corners = _corners_of(trace)
+        is_seconded = any(_end_alike(trace, other) for other in self._rejections)
+        if corners and (CLEAR_GRID in trace.signs or (is_seconded and not trace.defects)):
+            self._refused.append(corners)
+        self._rejections.append(trace)
+
+    def _is_worn_out(self, turn: _Waiting) -> bool:
+        def is_at_its_place(other: _Waiting) -> bool:
+            if turn.place is None or other.place is None or not self._game.several:
+                return True
+            return bool(math.dist(turn.place, other.place) < _SAME_SPOT * max(self._image.shape))
+
+        tries = sum(other.retry is turn.retry and is_at_its_place(other) for other in self._made)
+        return tries >= turn.retry.tries
 
     def _is_called_for(self, turn: _Waiting) -> bool:
         """Whether its place shows one of its symptoms. Once a board has been read there, it is that board's."""
         when = set(turn.retry.when)
-        if not when.isdisjoint(turn.parent.signs):
-            return True
         place = turn.guess.at or _place_of(turn.parent)
         there = [board for board in self._found if place is None or contains(board.corners, place)]
+        is_beside_a_puzzle = any(one.trust.settled and one.trust.precedence.unfinished for one in self._found)
+        if is_beside_a_puzzle and there and all("outside" in board.trust.troubles for board in there):
+            return False  # It is a neighbour that the picture cuts off.
+        if not when.isdisjoint(turn.parent.signs):
+            return True
         if there:
             return all(_shows(when, board.trust.troubles, board.trace) for board in there)
+        is_refused = any(place is None or contains(corners, place) for corners in self._refused)
         if turn.guess.at:
-            return NO_BOARD in when
+            return (REFUSED if is_refused else NO_BOARD) in when
         # Beside a puzzle that was read, a grid that is refused is mostly a crossword or a table.
-        if turn.parent.refused and any(one.trust.settled and one.trust.precedence.unfinished for one in self._found):
+        if turn.parent.refused and is_beside_a_puzzle:
             return False
-        assert self._furthest
-        _, furthest = self._furthest
-        witness = furthest if place is None or _has_a_board_at(furthest, place) else turn.parent
-        return _shows(when, {REFUSED if CLEAR_GRID in witness.signs else NO_BOARD}, turn.parent)
+        return _shows(when, {REFUSED if is_refused else NO_BOARD}, turn.parent)
 
 
 def _shows(symptoms: set[str], troubles: Collection[str], trace: Trace) -> bool:
@@ -168,20 +204,34 @@ def _shows(symptoms: set[str], troubles: Collection[str], trace: Trace) -> bool:
     return any(defect.kind in symptoms for defect in trace.defects)
 
 
+def _promise(trace: Trace) -> int:
+    """Retries go on first from a run that read a board, and of those from one that surely cut it right."""
+    return (trace.reading is not None) + (OWN_BOARD in trace.signs) + (CLEAR_GRID in trace.signs)
+
+
 def _progress(trace: Trace) -> tuple[bool, int]:
     """Of runs that give no board, the one that says most is reported."""
     return CLEAR_GRID in trace.signs, len(trace.steps)
 
 
-def _has_a_board_at(trace: Trace, point: Point) -> bool:
-    return any(step.outcome.place and contains(step.outcome.place, point) for step in trace.steps)
+def _corners_of(trace: Trace) -> Quad | None:
+    """Of the board that a run found, if it came that far."""
+    if trace.reading:
+        return trace.reading.board.corners
+    return next((step.outcome.place for step in trace.steps if step.outcome.place), None)
 
 
 def _place_of(trace: Trace) -> Point | None:
-    """The middle of the board that a run found, if it came that far."""
-    if trace.reading:
-        return centre(trace.reading.board.corners)
-    return next((centre(step.outcome.place) for step in trace.steps if step.outcome.place), None)
+    corners = _corners_of(trace)
+    return centre(corners) if corners else None
+
+
+def _end_alike(one: Trace, other: Trace) -> bool:
+    """Whether two runs that gave no board found it at the same place, and read it to the same end."""
+    corners, other_corners = _corners_of(one), _corners_of(other)
+    if not (corners and other_corners and _is_same_place(corners, other_corners)) or corners == other_corners:
+        return False
+    return one.refused.shape == other.refused.shape if one.refused and other.refused else one.failure == other.failure
 
 
 def _earned_runs(found: Sequence[_Found]) -> int:

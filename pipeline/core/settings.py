@@ -3,7 +3,7 @@
 Two games may each have a setting of the same name. A value belongs to those of them that allow it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pipeline.core.game import Game
@@ -12,7 +12,7 @@ from pipeline.core.parameters import AUTO, Parameter, SettingError, Settings, Va
 _PARSING_ERRORS = ValueError, TypeError, OverflowError
 
 
-def validate(games: Sequence[Game], settings: Mapping[str, Any]) -> dict[str, Value]:
+def validate(games: Collection[Game], settings: Mapping[str, Any]) -> dict[str, Value]:
     """Turn settings into values, or say which one is wrong. One that is set to "auto" is left out."""
     values = {}
     for key, raw in settings.items():
@@ -45,7 +45,7 @@ def allows(parameter: Parameter, raw: Any) -> bool:
     return True
 
 
-def _similar_keys(key: str, games: Sequence[Game]) -> list[str]:
+def _similar_keys(key: str, games: Collection[Game]) -> list[str]:
     """The settings of the same stage, or else all of them."""
     every = list(dict.fromkeys(known for game in games for known in game.parameters))
     stage = key.partition(".")[0]

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from pipeline.core.arrays import Point, Quad
 from pipeline.core.concerns import Advice
@@ -43,6 +44,22 @@ class Outcome(Generic[T]):
     crashed: bool = False  # The failure is an error in a user's game.
 
 
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
+    """Keeps a pure function's last result for as long as its first argument lives, which is an earlier stage's output.
+
+    So a stage that finds candidates and picks one does not find them all again to pick the next.
+    """
+    results: WeakKeyDictionary[Any, tuple[tuple[Any, ...], T]] = WeakKeyDictionary()
+
+    def recall(first: Any, *others: Any) -> T:
+        known = results.get(first)
+        if known is None or known[0] != others:
+            known = results[first] = others, function(first, *others)
+        return known[1]
+
+    return recall
+
+
 @dataclass(frozen=True)
 class Contest:
     """A choice that a stage makes among rivals. Its table is one of that stage's views, made when it is looked at."""
@@ -73,7 +90,7 @@ class Stage:
         """The first line of its function's docstring."""
         return (self.compute.__doc__ or "").strip().partition("\n")[0]
 
-    @property
+    @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """By "stage.name"."""
         return {f"{self.name}.{name}": parameter for name, parameter in declared(self.params).items()}

@@ -1,7 +1,6 @@
 """Writing a file so that a crash or a full disk leaves the old one whole."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,7 +15,7 @@ _RANDOM_BYTES = 6  # in a temporary name, so that two writers never share one
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a place to write to, beside `path` and with its suffix. It becomes `path` only if all goes well."""
     path = path.resolve()  # A link keeps pointing at the file.
-    temporary = path.with_name(f".{secrets.token_hex(_RANDOM_BYTES)}.part{path.suffix}")
+    temporary = path.with_name(f".{os.urandom(_RANDOM_BYTES).hex()}.part{path.suffix}")
     try:
         yield temporary
         with temporary.open("rb+") as file:

@@ -53,11 +53,18 @@ LOST = frozenset({NO_BOARD, GARBLED, "layout", "broken_rule", "no_answer", "pose
 UNSURE = LOST | {"unsure_answer"}
 TROUBLED = UNSURE | {"doubtful", "covered", "outside", "several_answers"}
 
+# A dark picture is also grainy and faint.
 MENDS = (
-    Retry("Remove the specks", {"enhance.median": 3}, when={"noisy"}),
-    Retry("Brighten it", {"enhance.stretch": "yes", "enhance.smoothing": 1.5}, when={"dark"}),
-    Retry("Strengthen the print", {"enhance.stretch": "yes", "enhance.smoothing": 0.6}, when={"faded"}),
-    Retry("Take out the stripes", {"enhance.destripe": "yes", "enhance.smoothing": 1.0}, when={"moire"}),
+    Retry("Brighten it", {"enhance.stretch": "yes", "enhance.smoothing": 1.6}, when={"dark"}, tries=1),
+    Retry("Remove the specks", {"enhance.median": 3}, when={"noisy"}, unless={"dark"}, tries=1),
+    Retry(
+        "Strengthen the print",
+        {"enhance.stretch": "yes", "enhance.smoothing": 0.6},
+        when={"faded"},
+        unless={"dark"},
+        tries=1,
+    ),
+    Retry("Take out the stripes", {"enhance.destripe": "yes", "enhance.smoothing": 0.9}, when={"moire"}, tries=1),
 )
 
 FIXES = (

@@ -136,7 +136,7 @@ def _gather(trial: Trial) -> Gathered:
         picture = load_picture(trial.path)
     except InputError as error:
         return Gathered(trial, problems=(f"{name}: {error}",))
-    games = games_named(trial.game)
+    games = list(games_named(trial.game))
     findings = examine(picture.pixels, games, trial.settings)
     if findings.main.has_bad_setting:
         raise InputError(findings.main.failure)

@@ -17,8 +17,8 @@ from pipeline.vision.periodic.edges import looks_like_a_screenshot
 from pipeline.vision.source import SOURCE
 
 RETRIES = (
-    Retry("Read another lattice", "lattice", when=TROUBLED | {REFUSED}),
-    Retry("Take a screenshot for a photo, or the reverse", "picture", when=TROUBLED | {REFUSED}),
+    Retry("Read another lattice", "lattice", when=TROUBLED | {REFUSED}, tries=3),
+    Retry("Take a screenshot for a photo, or the reverse", "picture", when=TROUBLED | {"near_miss"}, tries=1),
 )
 
 MINESWEEPER = Game(

@@ -22,7 +22,8 @@ from pipeline.core.geometry import (
     transform,
 )
 from pipeline.core.parameters import Settings, corners, slider
-from pipeline.core.stage import Guess, Outcome, Stage
+from pipeline.core.search import CLEAR_GRID
+from pipeline.core.stage import Guess, Outcome, Stage, remembered
 from pipeline.core.views import ImageView, QuadHandle, Quantity, Shape, View, unplaced_corners
 from pipeline.games.minesweeper.edges import Edges
 from pipeline.games.minesweeper.segmentation import PITCH, Segmentation, segment, straighten
@@ -139,11 +140,14 @@ class Minefield:
     by_hand: bool = False  # whether a person set its corners, and so vouches that it is a board
 
 
+_likely_lattices = remembered(likely_lattices)
+
+
 def lattice(edges: Edges, source: Source, params: LatticeParams) -> Outcome[Minefield]:
     """Find the pitch at which edges repeat, and the block of places at that pitch that is a board."""
     smallest = params.pitch or (_SMALLEST_PITCH_IN_A_PHOTO if edges.is_photo else _SMALLEST_PITCH)
     largest = params.pitch or _LARGEST_PITCH
-    lattices = likely_lattices(edges.maps, smallest, largest, params.support)
+    lattices = _likely_lattices(edges.maps, smallest, largest, params.support)
     number = params.candidate or 1
     if number > len(lattices):
         failure = "No board: no edges repeat."
@@ -171,7 +175,8 @@ def lattice(edges: Edges, source: Source, params: LatticeParams) -> Outcome[Mine
     corners = as_quad(mesh_corners(mesh))
     chosen: Settings = {"candidate": number, "pitch": pitch, "corners": corners}
     minefield = Minefield(segmented or _segment_around(mesh, source), picked, by_hand=bool(params.corners))
-    return Outcome(minefield, chosen, _guesses(lattices, edges))
+    signs = [CLEAR_GRID] if picked.score and not edges.is_photo else []
+    return Outcome(minefield, chosen, _guesses(lattices, edges), signs=signs, place=corners)
 
 
 def read_it_anyway(mesh: Points) -> Advice:

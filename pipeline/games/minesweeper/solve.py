@@ -15,7 +15,7 @@ from pipeline.core.geometry import area, as_quad, mesh_corners
 from pipeline.core.parameters import Idle, slider
 from pipeline.core.reading import Export, Forms, Reading
 from pipeline.core.sentences import count_of, join_words, list_positions
-from pipeline.core.stage import Stage
+from pipeline.core.stage import Outcome, Stage
 from pipeline.core.teaching import Example
 from pipeline.core.views import View
 from pipeline.files.examples import save_examples
@@ -57,6 +57,8 @@ _MOST_DOUBTS = 0.25  # of the numbers
 # What is not certain never shows as 0% or 100%.
 _LEAST_CHANCE_SHOWN = 0.01
 _GREATEST_CHANCE_SHOWN = 0.99
+
+_MANY_NUMBERS = 10  # A refused grid in which so many keep the rule is worth a second look.
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ def solve(
     _source: Source,
     corrections: Sequence[Correction],
     params: SolveParams,
-) -> Reading:
+) -> Outcome[Reading]:
     """Check each number against its neighbours, and count the ways in which the mines can lie."""
     # A doubtful cell, like an unseen one, counts as hidden: it says nothing, and may hold a mine.
     sure = named.confidence >= params.doubt
@@ -128,7 +130,9 @@ def solve(
             advice=[read_it_anyway(cells.mesh)] if is_refused else [],
         )
 
-    return assemble(_cell_scores(named, matches, scores, cells, minefield.by_hand), corrections, rules, params.doubt)
+    reading = assemble(_cell_scores(named, matches, scores, cells, minefield.by_hand), corrections, rules, params.doubt)
+    is_near_miss = reading.status == "not_found" and (NUMBER[trusted] > 0).sum() >= _MANY_NUMBERS and not broken
+    return Outcome(reading, signs=["near_miss"] if is_near_miss else [])
 
 
 def _cell_scores(named: NamedBoard, matches: Matches, scores: Scores, cells: Cells, by_hand: bool) -> CellScores:

@@ -49,7 +49,9 @@ def scripted(*readings, name="scripted", several=True, made=None):
         Stage("look", ("copy",), look, lambda *_: [], Params),
         Stage("read", ("look",), lambda looked: looked[1], lambda *_: []),
     )
-    return Game(name, stages, several=several, retries=(Retry("Another way", "way", when={"always"}),))
+    return Game(
+        name, stages, several=several, retries=(Retry("Another way", "way", when={"always"}, tries=len(readings)),)
+    )
 
 
 def fates(findings):

@@ -1,5 +1,9 @@
 """The runs that a search spares itself once a board is settled."""
 
+import weakref
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from pipeline import Game, Outcome, Stage
@@ -7,7 +11,7 @@ from pipeline.core.concerns import Defect
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Retry
 from pipeline.core.search import NO_BOARD, search
-from pipeline.core.stage import Guess
+from pipeline.core.stage import Guess, remembered
 from tests.pipeline.core.test_attempts import IMAGE, Params, board
 
 HERE = board()
@@ -88,3 +92,48 @@ def test_corrections_are_made_after_the_search_and_only_on_what_it_kept():
     correction = Correction((20, 20), (1, 1), "x")
     assert search(game, IMAGE, corrections=[correction]).main.corrections == (correction,)
     assert read_ways == [0, 1, 1]
+
+
+def test_a_retry_is_made_only_so_often():
+    poor = [board("doubtful", confidence=0.5 + way / 100) for way in range(6)]
+    game, read_ways = looking_at(*poor, retry=Retry("", "way", when={"doubtful"}, tries=3))
+    search(game, IMAGE)
+    assert read_ways == [0, 1, 2, 3]
+
+
+def test_a_retry_is_not_made_for_what_follows_from_another_defect():
+    retry = Retry("", "way", when={"noisy"}, unless={"dark"})
+    for kinds, runs in (["noisy"], 2), (["dark", "noisy"], 1):
+        game, _ = looking_at(board("doubtful"), HERE, retry=retry, defects=[Defect(kind, "") for kind in kinds])
+        assert len(search(game, IMAGE).attempts) == runs
+
+
+@pytest.mark.parametrize(("defects", "runs"), [([], 2), ([Defect("moire", "")], 3)])
+def test_two_looks_that_refuse_a_grid_alike_end_the_search_unless_the_picture_is_poor(defects, runs):
+    looks = board("other_game"), board("other_game", side=40.5), HERE
+    game, _ = looking_at(*looks, defects=defects)
+    game = replace(game, retries=(Retry("", "way", when={NO_BOARD}),))
+    assert len(search(game, IMAGE).attempts) == runs
+
+
+def test_a_neighbour_that_the_picture_cuts_off_is_read_only_once():
+    neighbour = board("outside", left=50)
+    game, read_ways = looking_at(HERE, neighbour)
+    search(replace(game, retries=(ANYWHERE, Retry("", {"read.way": 1}, when={"outside"}))), IMAGE)
+    assert read_ways == [0, 1]
+
+
+def test_candidates_are_found_once_for_each_input_and_forgotten_with_it():
+    class Ink:
+        pass
+
+    calls = []
+    find = remembered(lambda _ink, limit: calls.append(limit) or np.zeros(1))
+    ink = Ink()
+    found = weakref.ref(find(ink, 1))
+    assert find(ink, 1) is found()
+    del ink
+    assert found() is None
+    other = Ink()
+    find(other, 1), find(other, 2)
+    assert calls == [1, 1, 2]

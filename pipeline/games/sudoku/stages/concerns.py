@@ -10,7 +10,7 @@ from pipeline.core.sentences import count_of, join_words, list_positions
 from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.candidates import clashes, excess_of_sums, repeats
 from pipeline.games.sudoku.rules.rules import Rules
-from pipeline.games.sudoku.rules.units import box_name
+from pipeline.games.sudoku.rules.units import Box, box_name, boxes_of
 from pipeline.games.sudoku.solving.decide import Decision
 from pipeline.games.sudoku.solving.player import LIKELY
 from pipeline.games.sudoku.solving.solver import FOR_PICTURE, solve_grid
@@ -37,6 +37,7 @@ _CELLS_PER_SYMBOL = 12  # A grid with more cells than this for each symbol is as
 _CELLS_PER_SYMBOL_UNBOXED = 5  # and one without box lines must be as full as the sparsest puzzles.
 _LEAST_LEGIBLE = 0.6  # With less, the cells are cut in the wrong places or hold something else.
 _CLASHES_UNBOXED = 0.5  # The share of the allowed clashes that is left to a grid without box lines.
+_PLAINLY_LEGIBLE = 0.9  # With more, the cells are surely cut in the right places.
 _SMALLEST_SIZE = 4
 _USUAL_SIZE = 9  # A smaller table of numbers may well be free of clashes by chance.
 
@@ -138,6 +139,23 @@ def clash_share(values: Ints, rules: Rules) -> float:
     """The share of a grid's symbols that clash with another."""
     symbol_count = int(np.count_nonzero(values))
     return len(clashes(values.tolist(), rules)) / max(symbol_count, 1)
+
+
+def clash_plainly(symbols: Symbols, printed: PrintedRules, most_clashes: float) -> bool:
+    """Whether its symbols are so clear, and clash so much, that no other look could make it a Sudoku."""
+    values = symbols.by_cell.argmax(axis=1)
+    are_clear = symbols.legible > _PLAINLY_LEGIBLE and symbols.upright
+    return are_clear and clash_share(values, Rules.of_unknown_regions(printed.rules.size)) > most_clashes
+
+
+def other_boxes(symbols: Symbols, printed: PrintedRules, most_clashes: float) -> list[Box]:
+    """Where the lines show no boxes: the other shape in which its symbols clash least, if that could be a Sudoku's."""
+    rules = printed.rules
+    values = symbols.by_cell.argmax(axis=1)
+    if printed.boxed or not (printed.cages or np.count_nonzero(values) >= _fewest_symbols(rules.size, boxed=False)):
+        return []
+    shares = {box: clash_share(values, Rules.of_box(box)) for box in boxes_of(rules.size) if box != rules.box}
+    return [box for box in sorted(shares, key=shares.__getitem__)[:1] if shares[box] <= most_clashes * _CLASHES_UNBOXED]
 
 
 def _first_objection(symbols: Symbols, cells: Cells, printed: PrintedRules, most_clashes: float) -> str:

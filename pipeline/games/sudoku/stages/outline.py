@@ -21,7 +21,7 @@ from pipeline.core.geometry import (
     mesh_from_lines,
     transform,
 )
-from pipeline.core.stage import Outcome
+from pipeline.core.stage import Outcome, remembered
 from pipeline.games.sudoku.rules.units import GRID_SIZES, JIGSAW_SIZES, SIZES, Box, boxes_of
 from pipeline.games.sudoku.stages.box_lines import LineWeights
 from pipeline.grid.cell_lattice import CellLattice, find_lattices
@@ -174,8 +174,13 @@ def _values_at(image: Gray, points: Points) -> Floats:
 
 def outline(ink: Ink, source: Source, params: OutlineParams) -> Outcome[Outlines]:
     """Find four-sided shapes, and judge each by the grid inside it."""
-    candidates = completed(find_candidates(ink, source, params, GRID_SIZES), ink, source)
+    candidates = _candidates(ink, source, replace(params, candidate=None, corners=None, bend=None))
     return choose_outline(candidates, ink, source, params, GRID_SIZES)
+
+
+@remembered
+def _candidates(ink: Ink, source: Source, params: OutlineParams) -> list[Candidate]:
+    return completed(find_candidates(ink, source, params, GRID_SIZES), ink, source)
 
 
 SUDOKU_OUTLINE = replace(OUTLINE, compute=outline)

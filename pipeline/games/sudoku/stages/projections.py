@@ -22,7 +22,9 @@ _BAND = 0.18  # How far to either side of a line its ink is summed, in cells,
 _NARROWEST_BAND = 2  # and at least in pixels.
 _SAMPLE_STEP = 4  # pixels along a line; more samples would not move the median
 _MOST_OF_A_LINE = 0.6  # With less of it in the picture, its median is not its own.
-_WORTH_A_TRY = 0.2  # The least score of another size that is offered.
+_NEARLY_AS_GOOD = 0.7  # Another size is offered if it has this share of the best one's score.
+_MOST_BOXES = 5  # A grid with no more rows may be only the heavy lines of a larger one,
+_WORTH_A_TRY = 0.2  # so this score is then enough.
 _MOST_LINES_LOST = 2  # A line or two are lost where a page curls into its spine.
 _EVEN_WEIGHTS = 1.3  # The lines of a part of a Sudoku differ in weight by more than this factor.
 
@@ -107,14 +109,13 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
     if layout.lines_lost:
         are_few = layout.boxed and layout.lines_lost <= _MOST_LINES_LOST
         guesses.append(Guess("lost lines" if are_few else "faint lines", {"projections.size": size}))
-    if not known_size and fits.of(other := fits.squares(GRID_SIZES)[1], other).score > _WORTH_A_TRY:
+    least_score = _WORTH_A_TRY if size <= _MOST_BOXES else _NEARLY_AS_GOOD * even.score
+    if not known_size and fits.of(other := fits.squares(GRID_SIZES)[1], other).score > least_score:
         guesses.append(Guess("size", {"projections.size": other}))
     if layout.lines_lost:
         return Outcome(layout, guesses=guesses, failure=layout.failure)
     if box is None:
         return Outcome(layout, {"size": size}, guesses, signs=signs)
-    if not layout.boxed:
-        guesses += [Guess("box", {"projections.box": box_name(other)}) for other in boxes[1:2]]
     return Outcome(layout, {"size": size, "box": box_name(box)}, guesses, signs=signs)
 
 

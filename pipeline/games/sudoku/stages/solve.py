@@ -14,14 +14,15 @@ from pipeline.core.corrections import Correction
 from pipeline.core.geometry import as_quad, clockwise
 from pipeline.core.parameters import choice, slider
 from pipeline.core.reading import BoardStyle, Export, Forms, Reading
+from pipeline.core.search import CLEAR_GRID, OWN_BOARD
 from pipeline.core.sentences import join_words
-from pipeline.core.stage import Stage
+from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import Deferred, ImageView, LazyViews, ReplayView, Shape, View
 from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.candidates import repeats
 from pipeline.games.sudoku.rules.fields import placed_cages, region_letters, ruling_of
 from pipeline.games.sudoku.rules.rules import Rules
-from pipeline.games.sudoku.rules.units import Grid, spell
+from pipeline.games.sudoku.rules.units import Grid, box_name, spell
 from pipeline.games.sudoku.solving.decide import Decision, decide
 from pipeline.games.sudoku.solving.player import CLEAR_SYMBOL, LIKELY
 from pipeline.games.sudoku.solving.repair import blame, corrections_at_fault
@@ -32,8 +33,10 @@ from pipeline.games.sudoku.stages.concerns import (
     SHAKEN,
     about_the_layout,
     about_the_rules,
+    clash_plainly,
     objection_to_board,
     objection_to_symbols,
+    other_boxes,
     refusal,
 )
 from pipeline.games.sudoku.stages.read import LAST_BLANKS, SET_THE_TURN, Symbols
@@ -252,11 +255,19 @@ def solve(
     _source: Source,
     corrections: Sequence[Correction],
     params: SolveParams,
-) -> Reading:
+) -> Outcome[Reading]:
     """Find the likeliest reading that keeps the rules, and solve it with dancing links."""
     assert outlines.chosen is not None
     unchecked_sides = Sides() if outlines.chosen.counted else symbols.open_sides
-    return reading_of(symbols, cells, printed, corrections, params, unchecked_sides)
+    reading = reading_of(symbols, cells, printed, corrections, params, unchecked_sides)
+    boxes = other_boxes(symbols, printed, params.most_clashes)
+    guesses = [Guess("box", {"projections.box": box_name(box)}) for box in boxes]
+    is_refused = reading.status == "not_found"
+    signs = {
+        OWN_BOARD: printed.boxed and not is_refused,
+        CLEAR_GRID: is_refused and clash_plainly(symbols, printed, params.most_clashes),
+    }
+    return Outcome(reading, guesses=guesses, signs=[sign for sign, shows in signs.items() if shows])
 
 
 def reading_of(

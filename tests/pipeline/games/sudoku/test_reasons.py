@@ -86,7 +86,7 @@ def repaired(cell, read_as, entry=False):
     entries = np.where(np.arange(81) == cell, float(entry), symbols.entry.ravel()).reshape(9, 9)
     reading = step.stage.compute(
         replace(symbols, chances=chances.reshape(9, 9, -1), entry=entries), *others, step.params
-    )
+    ).output
     assert reading.board.repaired == (divmod(cell, 9),)
     return explain_repair(reading, divmod(cell, 9))
 

@@ -28,7 +28,7 @@ def solved():
         printed = PrintedRules(Rules.of_box(box), boxed)
         symbols = replace(symbols, grid=replace(symbols.grid, by_hand=by_hand))
         cells = cells or cells_of(len(symbols.alphabet))
-        reading = solve(symbols, cells, printed, trace.output("outline"), None, corrections, SolveParams())
+        reading = solve(symbols, cells, printed, trace.output("outline"), None, corrections, SolveParams()).output
         return Outcome(reading, failure=reading.message if reading.status == "not_found" else "")
 
     return solved
