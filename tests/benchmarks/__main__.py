@@ -6,6 +6,7 @@ import sys
 
 NAMES = (
     "speed",
+    "release",
     "attempts",
     "solver",
     "hints",
