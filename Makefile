@@ -57,6 +57,7 @@ system:
 .venv/installed: pyproject.toml | system
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/python -m compileall -q pipeline inspector
 	touch $@
 
 bench: setup

@@ -11,11 +11,10 @@ from typing import NamedTuple
 from inspector.cli.options import add_jobs_option, add_reading_options, chosen_preset
 from inspector.cli.output import ERROR, FINE, NEEDS_A_LOOK, as_json, complain, describe, emit, progress
 from pipeline.files.errors import explain, unexpected
-from pipeline.files.pictures import count_pages
+from pipeline.files.pictures import count_pages, save_picture
 from pipeline.presets import Preset
 from pipeline.reader import Result, read_with_findings
 from pipeline.render.overlay import solved_picture
-from pipeline.render.report import explain_findings, save_picture, save_stages
 from pipeline.tuning.processes import KILLED, mapper
 
 
@@ -116,8 +115,10 @@ def _killed(job: _Job) -> _Done:
 
 def _read_and_write(job: _Job) -> _Done:
     result, findings = read_with_findings(job.file, job.preset, job.page)
-    if findings is None:
+    if findings is None or not (job.explain or job.overlay or job.stages):
         return _Done(result)
+    from pipeline.render.report import explain_findings, save_stages  # noqa: PLC0415 (a plain reading needs none of it)
+
     explanation = explain_findings(findings) if job.explain else ""
     try:
         if job.overlay and result.boards:

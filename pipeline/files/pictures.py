@@ -19,6 +19,7 @@ from PIL import Image, ImageOps
 
 from pipeline.core.arrays import Image as Pixels
 from pipeline.core.arrays import Rgb
+from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError, in_plain_words
 from pipeline.files.pdf import HEAD_BYTES, draw_page, is_pdf
 from pipeline.files.tiff import can_decode, decode_as_before, decode_page, misled_pillow, tiff_pages
@@ -452,3 +453,7 @@ def _bare_png(data: bytes) -> bytes:
             kept.append(data[at:end])
         at = end
     return b"".join(kept)
+
+
+def save_picture(path: Path, pixels: Pixels) -> None:
+    write_atomically(path, encode_picture(pixels, path.suffix))

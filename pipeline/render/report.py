@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from pipeline.core.account import Entry, Section, account_of
-from pipeline.core.arrays import Image, Rgb
+from pipeline.core.arrays import Rgb
 from pipeline.core.findings import Findings
 from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace
@@ -21,7 +21,7 @@ from pipeline.core.stage import Step
 from pipeline.core.version import VERSION
 from pipeline.core.views import ProjectionView, TableView, View
 from pipeline.files.atomic import write_atomically
-from pipeline.files.pictures import encode_picture
+from pipeline.files.pictures import encode_picture, save_picture
 from pipeline.render.raster import rasterize
 from pipeline.render.sheets import flatten
 
@@ -42,10 +42,6 @@ figure { display: inline-block; vertical-align: top; margin: 0 1em 1em 0; width:
 h3 { font-size: 1em; margin: 1em 0 0 } p { margin: .2em 0 } table { border-collapse: collapse }
 td, th { border-bottom: 1px solid #8884; padding: .2em 1em .2em 0; text-align: left }
 </style>"""
-
-
-def save_picture(path: Path, pixels: Image) -> None:
-    write_atomically(path, encode_picture(pixels, path.suffix))
 
 
 def save_stages(folder: Path, trace: Trace) -> None:

@@ -20,9 +20,10 @@ from pipeline.core.reading import Export
 from pipeline.core.sentences import count_of
 from pipeline.core.views import View
 from pipeline.files.errors import InputError
+from pipeline.files.pictures import save_picture
 from pipeline.render.overlay import solved_picture
 from pipeline.render.raster import rasterize
-from pipeline.render.report import save_picture, save_report
+from pipeline.render.report import save_report
 from pipeline.render.sheets import flatten
 
 _PICTURES = "PNG (*.png);;JPEG (*.jpg)"

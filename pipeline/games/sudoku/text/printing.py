@@ -15,12 +15,12 @@ from pipeline.core.geometry import mesh_from_lines
 from pipeline.core.style import LABEL_HEIGHT, LABEL_MARGIN, Ruling, Segment
 from pipeline.files.atomic import write_atomically
 from pipeline.files.errors import InputError
+from pipeline.files.pictures import save_picture
 from pipeline.games.sudoku.rules.fields import ruling_of
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import BLANK
 from pipeline.games.sudoku.text.blocks import widest_token
 from pipeline.games.sudoku.text.writers import writers_for
-from pipeline.render.report import save_picture
 
 _BOARD_SHARE = 0.94  # of the drawing's side; the rest is margin
 # A line reaches the side divided by this to either hand. Printed, that makes it 1.2 mm or 0.2 mm thick.
