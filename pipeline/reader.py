@@ -93,13 +93,13 @@ def read_with_findings(source: PictureSource, preset: Preset, page: int = 1) -> 
 
 def result_of(findings: Findings, picture: Picture) -> Result:
     """The result of a search, as yet without its file and time."""
-    main = findings.main
+    main = findings.deciding
     boards = tuple(_in_file_pixels(trace.reading.board, picture) for trace in findings.traces if trace.reading)
     return Result(
         file=None,
         game=main.game.name if boards else None,
         status=main.status,
-        message=main.verdict,
+        message=findings.verdict,
         ms=0,
         boards=boards,
         warning=f"{picture.warning} {findings.warning}".strip() or None,

@@ -7,7 +7,6 @@ from inspector.cli.evaluate import labelled_trials
 from inspector.cli.options import add_jobs_option, add_reading_options, check_output, chosen_preset
 from inspector.cli.output import FINE, NEEDS_A_LOOK, complain, emit, progress
 from pipeline.files.errors import writing_to
-from pipeline.files.examples import save_examples
 from pipeline.teaching.learning import learn, readings_for
 from pipeline.tuning.processes import mapper, usable_cores
 
@@ -25,7 +24,7 @@ def run(options: argparse.Namespace) -> int:
     with mapper(min(options.jobs, len(trials))) as map_each, progress(readings_for(len(trials)), "reading") as bar:
         learned = learn(trials, map_each, bar.update)
     with writing_to(options.out):
-        save_examples(learned.examples, options.out)
+        learned.save(options.out)
     for problem in learned.problems:
         complain(f"Left out {problem}")
     emit(str(learned))

@@ -3,15 +3,18 @@
 import argparse
 import glob
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from inspector.cli.options import add_jobs_option, add_reading_options, chosen_preset
 from inspector.cli.output import ERROR, FINE, NEEDS_A_LOOK, as_json, complain, describe, emit, progress
-from pipeline.files.errors import explain, unexpected
-from pipeline.files.pictures import count_pages, save_picture
+from pipeline.core.teaching import EXAMPLES_SETTING
+from pipeline.files.atomic import refuse_to_overwrite
+from pipeline.files.errors import InputError, explain, unexpected, writing_to
+from pipeline.files.pictures import SUFFIXES, count_pages, save_picture
+from pipeline.files.tables import SheetTable
 from pipeline.presets import Preset
 from pipeline.reader import Result, read_with_findings
 from pipeline.render.overlay import solved_picture
@@ -59,6 +62,7 @@ class _OutputNames:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument("--json", action="store_true", help="print one JSON line for each picture")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write a table with a line for each picture or page")
     parser.add_argument("--explain", action="store_true", help="say why: concerns, repairs, attempts and choices")
     parser.add_argument("--overlay", type=Path, metavar="DIR", help="write each picture with its answer drawn on it")
     parser.add_argument("--stages", type=Path, metavar="DIR", help="write every stage's images")
@@ -68,13 +72,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     jobs = _plan_jobs(options)
+    table = SheetTable()
+    if options.csv:
+        _check_table(options, jobs)
     worst = FINE
     with mapper(min(options.jobs, len(jobs)), _killed) as map_each, progress(len(jobs), "picture") as bar:
-        for done in map_each(_read, jobs):
+        for job, done in zip(jobs, map_each(_read, jobs), strict=True):
             _report(done, options.json)
+            if options.csv:
+                table.add(job.file, job.page, done.result.status, done.result.message, done.result.boards)
             worst = max(worst, _exit_status(done))
             bar.update()
+    if options.csv:
+        with writing_to(options.csv):
+            table.save(options.csv)
     return worst
+
+
+def _check_table(options: argparse.Namespace, jobs: Sequence[_Job]) -> None:
+    """Before any time is spent. `--csv *.jpg` would name a picture that is then not among the files."""
+    named = [options.preset, jobs[0].preset.settings.get(EXAMPLES_SETTING), *(job.file for job in jobs)]
+    refuse_to_overwrite(options.csv, [Path(str(name)) for name in named if name])
+    if options.csv.suffix.lower() in SUFFIXES:
+        raise InputError(f"--csv needs the name of a table to write, and {options.csv} is that of a picture.")
+    if not options.csv.resolve().parent.is_dir():
+        raise InputError(f"There is no folder {options.csv.parent} to write the table in.")
 
 
 def _plan_jobs(options: argparse.Namespace) -> list[_Job]:

@@ -146,7 +146,7 @@ def find_boards(
 
 def in_reading_order(findings: Findings) -> tuple[Trace, ...]:
     """Row by row and from the left, with the picture turned so that its main board stands upright."""
-    if findings.main.reading is None:
+    if findings.main.reading is None or findings.is_sheet:
         return findings.traces
     turns = quarter_turns(findings.main.reading)
     corners = {trace: np.array(trace.reading.board.corners) for trace in findings.traces if trace.reading}

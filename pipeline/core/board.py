@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pipeline.core.arrays import Floats, Position, Quad, positions_where
 from pipeline.core.concerns import Concern, doubt_about
@@ -16,6 +16,8 @@ USUAL_DOUBT = 0.93  # Unless a setting says otherwise, what is less probable is 
 @dataclass(frozen=True)
 class Board:
     """The fields of a board that every game reports. A game adds its own in a subclass."""
+
+    has_case: ClassVar[bool] = False  # whether "k" is another token than "K"
 
     cells: Rows
     confidence: tuple[tuple[float, ...], ...]
@@ -45,6 +47,10 @@ class Board:
         """Whether it leaves nothing to work out, as a printed solution does."""
         return False
 
+    def chosen_letters(self) -> tuple[str, ...]:
+        """For each question, if its cells are boxes to mark."""
+        return ()
+
     def as_label(self) -> dict[str, Any]:
         """What Confirm records of this board."""
         return {"cells": label_lines(self.cells)}
@@ -60,7 +66,7 @@ class Board:
 
     def has_cells_of(self, label: Label) -> bool:
         """Whether its tokens are the label's, apart from the cells that the label ignores."""
-        differing = differing_cells(label_rows(label["cells"]), label_rows(self.cells))
+        differing = differing_cells(label_rows(label["cells"], self.has_case), label_rows(self.cells, self.has_case))
         ignored = {tuple(position) for position in label.get("ignore", [])}
         return differing is not None and ignored.issuperset(differing)
 
@@ -70,10 +76,10 @@ def own_fields(board: Board) -> set[str]:
     return {field.name for field in fields(board)} - {field.name for field in fields(Board)}
 
 
-def label_rows(rows: Sequence[str | Sequence[str]]) -> Rows:
-    """Rows as they are compared, in upper case. Each may be a line of a label, or tokens."""
+def label_rows(rows: Sequence[str | Sequence[str]], keep_case: bool = False) -> Rows:
+    """Rows as they are compared, as a rule in upper case. Each may be a line of a label, or tokens."""
     split = (row.split() if isinstance(row, str) else row for row in rows)
-    return tuple(tuple(token.upper() for token in row) for row in split)
+    return tuple(tuple(token if keep_case else token.upper() for token in row) for row in split)
 
 
 def label_lines(rows: Rows) -> list[str]:

@@ -71,10 +71,26 @@ class Findings:
     unread: tuple[Quad, ...] = ()
     attempts: tuple[Attempt, ...] = ()  # in the order in which they ran
     ending: str = ""  # a sentence on why the search went no further
+    is_sheet: bool = False  # Its boards are the parts of one page, in their set order.
 
     @property
     def main(self) -> Trace:
         return self.traces[0]
+
+    @property
+    def deciding(self) -> Trace:
+        """The one whose status is the picture's. A sheet is "ok" only if all its parts are."""
+        troubled = (trace for trace in self.traces if self.is_sheet and trace.status != "ok")
+        return next(troubled, self.main)
+
+    @property
+    def verdict(self) -> str:
+        """The picture's message."""
+        if not self.is_sheet or len(self.traces) == 1:
+            return self.main.verdict
+        numbered = enumerate(self.traces, start=1)
+        troubles = [f"Board {number}: {trace.message}" for number, trace in numbered if trace.status != "ok"]
+        return " ".join(troubles) or f"Read the page's {len(self.traces)} grids."
 
     @property
     def ms(self) -> float:
@@ -103,7 +119,7 @@ class Findings:
     def warning(self) -> str:
         """Sentences about the other boards, since the status speaks only of the main one. Empty if all is well."""
         sentences = []
-        for number, trace in enumerate(self.traces[1:], start=2):
+        for number, trace in enumerate(() if self.is_sheet else self.traces[1:], start=2):
             if trace.reading and trace.reading.board.concerns:
                 concerns = " ".join(concern.message for concern in trace.reading.board.concerns)
                 sentences.append(f"Board {number} needs a look. {concerns}")

@@ -15,7 +15,7 @@ from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, LazyViews, TableRow, TableView, View
 
 USER_ERRORS = Exception, SystemExit  # A script's sys.exit must not end the window.
-_GIVEN_INPUTS = "image", "corrections"
+_GIVEN_INPUTS = "image", "corrections", "examples"
 
 
 def guarded(game: Game) -> Game:

@@ -16,6 +16,7 @@ from pipeline.core.parameters import File, Settings, Stamp, Value, declared, sta
 from pipeline.core.reading import Reading, Status
 from pipeline.core.sentences import count_of
 from pipeline.core.stage import Outcome, Stage, Step
+from pipeline.core.teaching import EXAMPLES_SETTING
 from pipeline.core.trust import assess
 
 
@@ -125,7 +126,12 @@ class Trace:
 
         It goes on from the last stage whose output is replaced.
         """
-        outputs = {"image": self.image, "corrections": self.corrections, **self.outputs, **replaced}
+        outputs: dict[str, Any] = {
+            "image": self.image,
+            "corrections": self.corrections,
+            "examples": _examples(self.settings),
+        }
+        outputs |= {**self.outputs, **replaced}
         last = max(index for index, stage in enumerate(self.game.stages) if stage.name in replaced)
         for stage in self.game.stages[last + 1 :]:
             params = _params(stage, {**self.settings, **(settings or {})})
@@ -171,7 +177,7 @@ def run(
         reusable = previous.steps
     if previous and previous.corrections == corrections:
         corrections = previous.corrections  # Inputs are compared by identity.
-    outputs: dict[str, Any] = {"image": _read_only(image), "corrections": corrections}
+    outputs: dict[str, Any] = {"image": _read_only(image), "corrections": corrections, "examples": _examples(settings)}
     steps: list[Step] = []
     for index, stage in enumerate(game.stages):
         inputs = tuple(outputs[name] for name in stage.inputs)
@@ -188,6 +194,12 @@ def run(
     return Trace(game, image, settings, corrections, tuple(steps))
 
 
+def _examples(settings: Settings) -> Stamp | None:
+    """The read stage's file, as an input. Earlier stages need it too, since it says where grids lie."""
+    name = settings.get(EXAMPLES_SETTING)
+    return stamp_of(str(name)) if name else None
+
+
 def _params(stage: Stage, settings: Settings) -> Any:
     """An instance of the stage's parameters, if it has any."""
     if stage.params is None:
@@ -199,7 +211,9 @@ def _params(stage: Stage, settings: Settings) -> Any:
 def _still_holds(step: Step, inputs: tuple[Any, ...], params: Any) -> bool:
     """Whether a step had these parameters and inputs. The image is known to be the same, in a new read-only view."""
     named_inputs = zip(step.stage.inputs, step.inputs, inputs, strict=True)
-    same_inputs = all(name == "image" or old is new for name, old, new in named_inputs)
+    same_inputs = all(
+        name == "image" or (old == new if name == "examples" else old is new) for name, old, new in named_inputs
+    )
     return same_inputs and step.params == params and step.files == _files(step.stage, params)
 
 

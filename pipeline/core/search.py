@@ -142,6 +142,8 @@ class _Search:
         if trace.status == "error" and not self._found:
             log.settle(number, "Its error is reported, so that no later attempt hides it.", trace_index=0)
             return Findings((trace,), attempts=tuple(log.attempts))
+        if trace.reading and (parts := next((step.outcome.parts for step in trace.steps if step.outcome.parts), ())):
+            return _with_parts(number, trace, guessed, parts, log)
         if trace.reading:
             new = _Found(number, trace, trace.reading.board.corners, assess(trace.reading))
             if new.trust.settled and not self._game.several:
@@ -292,6 +294,18 @@ def _with_only(settled: _Found, earlier: Sequence[_Found], log: Log) -> Findings
         log.lose(old.number, settled.number, reason)
     log.settle(settled.number, "Kept: no retry could do better.", trace_index=0)
     return Findings((settled.trace,), attempts=tuple(log.attempts), ending=_NOTHING_LEFT)
+
+
+def _with_parts(number: int, first: Trace, guessed: Settings, parts: Sequence[Settings], log: Log) -> Findings:
+    """A sheet is read once. A retry could only talk a faint mark away."""
+    log.settle(number, "Kept: the picture shows the learned page.", trace_index=0)
+    traces = [first]
+    for part in parts[1:]:
+        trace = run(first.game, first.image, {**first.settings, **part}, first)
+        number = log.add(trace, {**guessed, **part}, "The page has another grid.", first)
+        log.settle(number, f"Kept as board {len(traces) + 1}.", trace_index=len(traces))
+        traces.append(trace)
+    return Findings(tuple(traces), attempts=tuple(log.attempts), ending=_NOTHING_LEFT, is_sheet=True)
 
 
 def _with_no_board(number: int, furthest: Trace, log: Log, ending: str) -> Findings:

@@ -40,6 +40,7 @@ class Outcome(Generic[T]):
     signs: Collection[str] = ()  # what it noticed, in the words of the game's table of retries
     sightings: Sequence[Quad] = ()  # whole boards that it saw in the source, whether or not they can be read
     place: Quad | None = None  # of the board that the later stages will read
+    parts: Sequence[Settings] = ()  # If the picture is one sheet with set boards: what reads each of them, in order.
     bad_setting: bool = False  # The failure is a setting's fault, not the picture's.
     crashed: bool = False  # The failure is an error in a user's game.
 
@@ -73,7 +74,7 @@ class Contest:
 class Stage:
     """One step of a game.
 
-    `compute` takes the outputs named in `inputs` ("image", "corrections" or an earlier stage), then its
+    `compute` takes the outputs named in `inputs` ("image", "corrections", "examples" or an earlier stage), then its
     parameters if it has any, and returns its output, bare or as an Outcome. `views` takes that output
     and then the same inputs.
     """

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from pipeline.core.arrays import Bools, Image
+from pipeline.core.arrays import Bools, Gray, Image, Points
 from pipeline.core.board import Label
 from pipeline.core.parameters import Settings
 
@@ -21,6 +21,26 @@ class Example:
     crop: Image
     source: str = ""  # the picture and the cell, for people
     entry: bool | None = None  # whether a player wrote it, if its label says
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """One of the grids that a lesson has."""
+
+    mesh: Points  # as shares of the page's width and height; without a page, of the lesson's
+    down: bool = False  # Each column is a question, and not each row.
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    """How the grids of a game's lessons lie in their pictures."""
+
+    game: str
+    blocks: tuple[Block, ...]  # in the lessons' order
+    page: Gray | None = None  # The print that they share, evenly lit. Without one, the grid is found.
+    page_is_sure: bool = False  # If not, a picture without that page is no mistake, and its grid is found.
+    crossings: bool = False  # whether the cells that are found are the crossings of lines
+    mark: tuple[float, float] | None = None  # the usual area and darkness of one, if the cells are boxes to mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +65,15 @@ class Teaching:
     settings_for: Callable[[Label], Sequence[Settings]]  # to cut the board as labelled, and unturned; tried in order
     entries_in: Callable[[Label], Bools | None] = _unknown_entries
 
+    @property
+    def is_of_any_grid(self) -> bool:
+        """Whether its tokens and its grids are whatever the labels say."""
+        return not self.names
+
     def token_for(self, word: str) -> str | None:
         """The token that a word is, in either case, or is the name of."""
+        if self.is_of_any_grid:
+            return word
         spellings = {name.upper(): token for token, name in self.names.items()}
         spellings |= {token.upper(): token for token in self.names}
         return spellings.get(word.upper())

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
+from itertools import product
+from string import ascii_uppercase
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -26,7 +28,27 @@ AnyBoard = TypeVar("AnyBoard", bound=Board)
 
 
 @dataclass(frozen=True)
-class SolvedBoard(Board):
+class GridBoard(Board):
+    """The JSON of a game on any grid. Its label has its corners, since nothing else may say where it lies."""
+
+    has_case = True
+
+    def as_label(self) -> dict[str, Any]:
+        return super().as_label() | {"corners": self.corners}
+
+
+@dataclass(frozen=True)
+class MarkedBoard(GridBoard):
+    """The JSON of boxes to mark."""
+
+    chosen: tuple[str, ...]  # for each question the letters of its marked boxes, and "?" if one is unseen
+
+    def chosen_letters(self) -> tuple[str, ...]:
+        return self.chosen
+
+
+@dataclass(frozen=True)
+class SolvedBoard(GridBoard):
     """The JSON of a game whose answer is a token for each cell."""
 
     solution: Rows | None
@@ -127,7 +149,9 @@ def board_of(
 def _with_plain_board(answer: Answer, scores: CellScores, doubt: float) -> Answer:
     concerns = [*answer.concerns, *([Concern("broken_rule", (), answer.problem)] if answer.problem else [])]
     if answer.solution is None and not answer.problem:
-        return replace(answer, board=board_of(Board, scores, doubt), concerns=concerns)
+        own = {"chosen": _chosen(scores)} if scores.questions else {}
+        plain = board_of(MarkedBoard if own else GridBoard, scores, doubt, None, None, **own)
+        return replace(answer, board=plain, concerns=concerns)
     solution = tuple(map(tuple, answer.solution)) if answer.solution is not None else None
     board = board_of(SolvedBoard, scores, doubt, solution=solution)
     if solution and (board.doubtful or board.unseen):
@@ -139,6 +163,16 @@ def _with_plain_board(answer: Answer, scores: CellScores, doubt: float) -> Answe
         if token not in (scores.tokens[0], board.cells[row][column])
     }
     return replace(answer, board=board, concerns=concerns, details=details)
+
+
+def _chosen(scores: CellScores) -> tuple[str, ...]:
+    marked = scores.seen_chances.argmax(axis=-1) > 0
+    marked, unseen = (marked.T, scores.unseen.T) if scores.questions == "down" else (marked, scores.unseen)
+    between = " " if marked.shape[1] > len(ascii_uppercase) else ""
+    letters = np.array([*ascii_uppercase, *map("".join, product(ascii_uppercase, repeat=2))])[: marked.shape[1]]
+    return tuple(
+        between.join(letters[boxes]) + "?" * bool(lost.any()) for boxes, lost in zip(marked, unseen, strict=True)
+    )
 
 
 def _cells(

@@ -75,6 +75,7 @@ class Cells:
     line_may_be_lost: bool = False  # A line strays about as far as it can be followed.
     shaken: bool = False  # Its symbols are streaked, so that one can pass for another.
     diagonal_lines: bool = False  # A line is printed along each diagonal.
+    margin: float = MARGIN  # that was cut from each edge of a cell
 
     @property
     def mesh(self) -> Points:
@@ -149,7 +150,8 @@ def cut_cells(source: Source, grid: Grid, params: CropParams) -> Cells:
     if diagonal_lines:
         cleaned = clean(without_diagonal_lines(crops, cleaned, rows), params.evenness)
     in_picture = source.covers(grid.outlines.mean(axis=2)).ravel()
-    return Cells(grid, crops, cleaned, cleaned.ink >= params.least_ink, in_picture, diagonal_lines=diagonal_lines)
+    inked = cleaned.ink >= params.least_ink
+    return Cells(grid, crops, cleaned, inked, in_picture, diagonal_lines=diagonal_lines, margin=params.margin)
 
 
 def _denoised(crops: Rgb, params: CropParams) -> Rgb:

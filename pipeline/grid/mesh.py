@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Gray, Ints, Points
-from pipeline.core.geometry import mesh_cells, mesh_corners, mesh_from_lines, mesh_shape
+from pipeline.core.geometry import board_frame, mesh_cells, mesh_corners, mesh_from_lines, mesh_shape
 from pipeline.vision.sampling import sample
 
 # A clear line gains 1 in each cell. The costs are for a distance of one cell, and go by its square.
@@ -45,6 +45,11 @@ class Grid:
     @property
     def outlines(self) -> Points:
         return mesh_cells(self.mesh)
+
+
+def even_mesh(corners: Points, rows: int, columns: int) -> Points:
+    """A quad divided evenly, in perspective."""
+    return board_frame(corners).to_source(mesh_from_lines(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1)))
 
 
 def follow_lines(

@@ -38,6 +38,7 @@ class CellScores:
     open_sides: Sides = Sides()  # The board may go on beyond these.
     skipped: Mapping[Position, str] = field(default_factory=dict)  # why a cell in view was never judged
     examples: Mapping[Position, Example] = field(default_factory=dict)  # where one decided
+    questions: str = ""  # "across" or "down", if the cells are boxes to mark: the way that one question's run
     corrections: Mapping[Position, Correction] = field(default_factory=dict)  # once `assemble` has made them
 
     @classmethod

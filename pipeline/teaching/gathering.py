@@ -1,9 +1,11 @@
 """The labelled cells of one picture, also of one that its game refuses or turns wrongly."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +14,19 @@ import PIL.Image
 from pipeline.core.arrays import Floats, Image, Position, Rgb
 from pipeline.core.board import Label, Rows, label_rows
 from pipeline.core.game import Game
-from pipeline.core.parameters import Settings
+from pipeline.core.parameters import Corners, Settings
 from pipeline.core.runner import Trace, run
 from pipeline.core.search import search
 from pipeline.core.sentences import name_position
-from pipeline.core.settings import own_settings
+from pipeline.core.settings import allows, own_settings
 from pipeline.core.teaching import Crops, Example, Teaching
 from pipeline.files.errors import InputError, unexpected
-from pipeline.files.pictures import load_picture
+from pipeline.files.examples import MOST_BLOCKS, MOST_LINES
+from pipeline.files.pictures import Picture, load_picture
+from pipeline.grid.marks import BLANK
 from pipeline.reader import result_of
-from pipeline.registry import GAMES, examine, games_named
+from pipeline.registry import examine, games_named
+from pipeline.teaching.template import Lesson
 from pipeline.tuning.evaluation import Judgement, judge
 from pipeline.tuning.trials import Trial
 from pipeline.vision.likeness import describe, distances
@@ -109,6 +114,7 @@ class Gathered:
     cells: tuple[LabelledCell, ...] = ()
     judgement: Judgement | None = None  # of its reading with the trial's settings, if it could be opened
     problems: tuple[str, ...] = ()  # a sentence for each board that gave nothing
+    lesson: Lesson | None = None  # of a game on any grid
 
 
 class _Candidate(NamedTuple):
@@ -141,6 +147,13 @@ def _gather(trial: Trial) -> Gathered:
     if findings.main.has_bad_setting:
         raise InputError(findings.main.failure)
 
+    judgement = judge(trial.case, result_of(findings, picture))
+    if games[0].teaching and games[0].teaching.is_of_any_grid:
+        try:
+            return replace(gather_lesson(trial, picture), judgement=judgement)
+        except InputError as error:
+            return Gathered(trial, judgement=judgement, problems=(f"{name}: {error}",))
+
     cells: list[LabelledCell] = []
     problems = []
     for board, label in enumerate(trial.case["boards"]):
@@ -150,11 +163,47 @@ def _gather(trial: Trial) -> Gathered:
             problems.append(f"{name}: {error}")
         else:
             cells += _labelled_cells(label, candidate, crops, name, board)
-    return Gathered(trial, tuple(cells), judge(trial.case, result_of(findings, picture)), tuple(problems))
+    return Gathered(trial, tuple(cells), judgement, tuple(problems))
+
+
+def gather_lesson(trial: Trial, picture: Picture) -> Gathered:
+    """Of a game on any grid: all of a picture's boards or none, since they are known by their order."""
+    assert trial.case is not None
+    [game] = games_named(trial.game)
+    assert game.teaching
+    if len(trial.case["boards"]) > MOST_BLOCKS:
+        raise InputError(f"Its label has more than {MOST_BLOCKS} grids.")
+    cells: list[LabelledCell] = []
+    grids = []
+    tokens = []
+    for board, label in enumerate(trial.case["boards"]):
+        [candidate] = _candidates(label, [game])
+        trace = _placed_as_labelled(label, candidate, picture, trial.settings)
+        crops = _crops_of(trace, game.teaching)
+        assert crops
+        cells += _labelled_cells(label, candidate, crops, trial.case["file"], board)
+        grids.append(trace.output("cells").grid)
+        tokens.append(np.array(candidate.tokens))
+    return Gathered(trial, tuple(cells), lesson=Lesson.of(picture.pixels, grids, tokens) if cells else None)
+
+
+def _placed_as_labelled(label: Label, candidate: _Candidate, picture: Picture, settings: Settings) -> Trace:
+    if max(np.shape(candidate.tokens)) > MOST_LINES:
+        raise InputError(f"Its label has more than {MOST_LINES} rows or columns.")
+    if "corners" in label:
+        if not allows(Corners(""), label["corners"]):
+            raise InputError(f"Its label's corners must be {Corners.allowed}.")
+        label = {**label, "corners": np.divide(Corners("").parse(label["corners"]), picture.scale)}
+    game = candidate.game
+    for from_label in candidate.teaching.settings_for(label):
+        trace = run(game, picture.pixels, own_settings(game, {**settings, **from_label}), until="cells")
+        if not trace.failure and not trace.output("cells").grid.doubt:
+            return trace
+    raise InputError("No grid of its label's size was found. Give the label its corners.")
 
 
 def _candidates(label: Label, games: Sequence[Game]) -> list[_Candidate]:
-    rows = label_rows(label["cells"])
+    rows = label_rows(label["cells"], keep_case=True)
     if len({len(row) for row in rows}) != 1 or not rows[0]:
         raise InputError("Its label's rows are empty, or differ in length.")
     words = {word for row in rows for word in row}
@@ -173,7 +222,7 @@ def _candidates(label: Label, games: Sequence[Game]) -> list[_Candidate]:
         raise InputError(f"{games[0].name.capitalize()} can't be taught.")
     if not candidates:
         fewest = min(unknown_words, key=len)
-        raise InputError(f"Its label has tokens of no game that can be taught: {' '.join(fewest)}")
+        raise InputError(f"Its label has tokens of no game that can be taught: {' '.join(fewest)}. Try the game grid.")
     return candidates
 
 
@@ -236,12 +285,26 @@ def write_data_set(gathered: Sequence[Gathered], out: Path) -> Counter[str]:
     counts: Counter[str] = Counter()
     for number, picture in enumerate(gathered, start=1):
         for example, board, (row, column) in picture.cells:
-            teaching = GAMES[example.game].teaching
-            assert teaching is not None
-            folder = Path(example.game if len(games) > 1 else "", teaching.names[example.token])
+            folder = Path(example.game if len(games) > 1 else "", _folder_of(example))
             # The number keeps apart pictures that have the same stem.
             name = f"{number}-{picture.trial.path.stem}-b{board + 1}-r{row + 1}-c{column + 1}.png"
             (out / folder).mkdir(parents=True, exist_ok=True)
             PIL.Image.fromarray(example.crop).save(out / folder / name)
             counts[folder.as_posix()] += 1
     return counts
+
+
+def _folder_of(example: Example) -> str:
+    """Any text can be a token, but not a folder's name, in which letter case may not count either."""
+    [game] = games_named(example.game)
+    teaching = game.teaching
+    assert teaching is not None
+    if not teaching.is_of_any_grid:
+        return teaching.names[example.token]
+    if example.token == BLANK:
+        return "empty"
+    return re.sub("[^A-Z0-9]", lambda found: _spelt_out(found[0]), example.token)
+
+
+def _spelt_out(character: str) -> str:
+    return f"_{character}" if character in ascii_lowercase else "".join(f"%{byte:02X}" for byte in character.encode())

@@ -4,17 +4,19 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats
 from pipeline.core.sentences import count_of
-from pipeline.core.teaching import EXAMPLES_SETTING, Example
+from pipeline.core.teaching import EXAMPLES_SETTING, Example, Template
 from pipeline.files.errors import InputError
 from pipeline.files.examples import MOST_EXAMPLES, save_examples
 from pipeline.teaching.gathering import Gathered, gather
+from pipeline.teaching.template import describe_template, learn_template
 from pipeline.tuning.evaluation import Judgement
 from pipeline.tuning.processes import Mapper
 from pipeline.tuning.trials import Trial, try_out
@@ -29,6 +31,7 @@ _COPY = 1e-4  # Crops this near are the same pixels, as on a screen.
 _COPIES_KEPT = 3  # as many as a token's distance is taken from
 
 _MOST_CHECKED = 20  # pictures; each is read a second time
+_MOST_LESSONS = 5  # pictures that decide how grids lie
 _FOLDS = 4  # The checked pictures are left out in this many groups, each in its turn.
 
 
@@ -121,6 +124,10 @@ class Learned:
     before: Score | None  # of the pictures that were left out; None if there were too few
     after: Score | None
     problems: tuple[str, ...]
+    template: Template | None = None
+
+    def save(self, path: Path) -> None:
+        save_examples(self.examples, path, self.template)
 
     @property
     def warning(self) -> str:
@@ -133,6 +140,8 @@ class Learned:
 
     def __str__(self) -> str:
         kept = f"Kept {count_of(len(self.examples), 'example')} from {count_of(self.pictures, 'picture')}."
+        if self.template:
+            kept = f"{kept} {describe_template(self.template)}"
         if self.before is None:
             return f"{kept} It takes two pictures to check that they help."
         return f"{kept} On pictures that were left out in turn, before: {self.before}. After: {self.after}."
@@ -174,7 +183,15 @@ def learn(trials: Sequence[Trial], each: Mapper[Any] = map, progress: Callable[[
         checked = spread_over(teaching, _MOST_CHECKED)
         before = _score([picture.judgement for picture in checked if picture.judgement])
         after = _score(list(_judged_when_left_out(checked, pools, each, progress)))
-    return Learned(tuple(_chosen(pools)), len(teaching), before, after, tuple(problems))
+    return Learned(tuple(_chosen(pools)), len(teaching), before, after, tuple(problems), _template(teaching, each))
+
+
+def _template(pictures: Sequence[Gathered], each: Mapper[Any]) -> Template | None:
+    lessons = [picture.lesson for picture in spread_over(pictures, _MOST_LESSONS) if picture.lesson]
+    if not lessons:
+        return None
+    [template] = each(partial(learn_template, pictures[0].cells[0].example.game), [lessons])
+    return cast("Template", template)
 
 
 def _by_game(pictures: Sequence[Gathered]) -> list[list[Example]]:
@@ -200,7 +217,7 @@ def _judged_when_left_out(
             sources = {cell.example.source for picture in left_out for cell in picture.cells}
             rest = [pool.where(np.array([one.source not in sources for one in pool.examples], bool)) for pool in pools]
             file = Path(folder, f"{fold}.json")
-            save_examples(_chosen(rest), file)
+            save_examples(_chosen(rest), file, _template([one for one in checked if one not in left_out], each))
             trials += [_with_examples(picture.trial, file) for picture in left_out]
         for tried in each(try_out, trials):
             yield tried.judgement

@@ -56,12 +56,13 @@ def pair_up(labels: Sequence[Label], boards: Sequence[Board]) -> list[Pair]:
 
 def differences_between(label: Label, board: Board) -> tuple[Difference, ...] | None:
     """Apart from the cells that the label ignores. None if their shapes differ."""
-    labelled = label_rows(label["cells"])
-    read = label_rows(board.cells)
+    labelled = label_rows(label["cells"], board.has_case)
+    read = label_rows(board.cells, board.has_case)
     positions = differing_cells(labelled, read)
     if positions is None:
         return None
-    spelling = {token.upper(): token for row in board.cells for token in row}  # Labels may be in either case.
+    # Labels may be in either case.
+    spelling = {} if board.has_case else {token.upper(): token for row in board.cells for token in row}
     as_written = [row.split() if isinstance(row, str) else row for row in label["cells"]]
     differences = []
     for row, column in positions:

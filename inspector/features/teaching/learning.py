@@ -11,7 +11,6 @@ from inspector.ui.desk import Desk, Feature
 from pipeline.core.sentences import count_of
 from pipeline.core.teaching import EXAMPLES_SETTING
 from pipeline.files.errors import InputError
-from pipeline.files.examples import save_examples
 from pipeline.files.labels import TRUTH
 from pipeline.teaching.learning import Learned, learn, readings_for
 from pipeline.tuning.trials import Trial
@@ -45,7 +44,7 @@ class Learning(Feature):
 
     def _keep(self, inputs: Sequence[Path], learned: Learned) -> None:
         def write(path: Path) -> None:
-            save_examples(learned.examples, path)
+            learned.save(path)
             if not learned.warning:
                 self.editor.set(EXAMPLES_SETTING, str(path))
                 self.session.read_again()  # The setting may be the same as before, but its file is new.
