@@ -35,6 +35,8 @@ _MOST_BESIDE_A_HAND = 14  # unless the board shows what its player's writing is 
 _IN_BETWEEN = 0.1  # If the classifier is this unsure of the kind of most symbols, the font may look like writing,
 _MOST_IN_BETWEEN = 0.85  # and none is an entry with more than this chance.
 
+_SAME_PEN = np.array([0.05, 0.05, 0.2, 0.1])  # in the three tones, and in the logarithm of the stroke's width
+
 _ONLY_ENTRY = 0.1  # the chance that a cell which a cover touches holds a board's only entry
 
 _FLAT_SHARE = 0.4  # In a screenshot, more of the cells than this have exactly the paper of the one before.
@@ -86,12 +88,22 @@ def entry_chances(handwritten: Floats, symbols: Ints, cleaned: Cleaned) -> Float
     chances = handwritten
     if (handwritten[filled] > _MAYBE_BY_HAND).any():
         chances = _by_likeness(handwritten, symbols, cleaned)
-        if np.median(np.minimum(handwritten, 1 - handwritten)[filled]) > _IN_BETWEEN:
+        is_in_between = np.median(np.minimum(handwritten, 1 - handwritten)[filled]) > _IN_BETWEEN
+        if is_in_between or _is_one_neat_hand(handwritten, _Kinds.of(filled, chances), cleaned):
             chances = np.minimum(chances, _MOST_IN_BETWEEN)
     kinds = _Kinds.of(filled, handwritten)
     if _are_enough(kinds.by_hand) and _are_enough(kinds.printed):
         return chances
     return np.maximum(chances, typed_entry_chances(np.where(kinds.printed, symbols, 0), cleaned))
+
+
+def _is_one_neat_hand(handwritten: Floats, kinds: _Kinds, cleaned: Cleaned) -> bool:
+    """Whether much of what passes for print looks a little like writing, and the rest is by the same pen."""
+    if not (kinds.by_hand.any() and kinds.printed.any()) or np.quantile(handwritten[kinds.printed], 0.75) < _IN_BETWEEN:
+        return False
+    traits = np.column_stack([absorbed_tones(cleaned), np.log(stroke_widths(cleaned.patches))])
+    difference = np.median(traits[kinds.by_hand], axis=0) - np.median(traits[kinds.printed], axis=0)
+    return bool((np.abs(difference) < _SAME_PEN).all())
 
 
 def beside_covers(chances: Floats, filled: Bools, touched: Bools) -> Floats:

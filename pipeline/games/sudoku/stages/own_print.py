@@ -19,6 +19,11 @@ _MAYBE_BY_HAND = 0.2  # An entry that the classifier gives less chance of that w
 _ILLEGIBLE = 0.6
 _FAINT = 0.5  # A mark with under this share of the print's ink,
 _NO_SYMBOL = 0.2  # that has under this chance of being any one symbol, is a smudge.
+_GHOSTLY = 0.4  # of the print's ink
+_SAME_INK = 0.2  # Marks whose ink differs by less than this share are equally faint.
+_MANY_GHOSTS = 6
+_MAYBE_A_GHOST = 0.85  # What has the print's own type may be a given in glare, so it is left in doubt.
+_ERASED = 0.4  # of the ink of the player's usual entry
 _MOSTLY = 0.8
 _UNSURE = 0.998  # A board with no cell under this is not worth comparing shapes on.
 
@@ -59,9 +64,27 @@ def beside_its_kind(chances: Floats, entry: Floats, handwritten: Floats, cleaned
         is_smudge = (cleaned.ink < _FAINT) & (chances[:, 1:].max(axis=1) < _NO_SYMBOL)
         weighed[is_smudge, 1:] *= _NO_NOTE
     weighed /= weighed.sum(axis=1, keepdims=True)
+    note = np.maximum(note, shows_through(chances, handwritten, cleaned.ink) * np.where(is_printed, _MAYBE_A_GHOST, 1))
     weighed *= 1 - note[:, None]
     weighed[:, 0] += note
     return weighed
+
+
+def shows_through(chances: Floats, handwritten: Floats, ink: Floats) -> Bools:
+    """Print from the back of the page is mostly no symbol, but a mirrored 8 is one. It is as faint as the rest."""
+    is_symbol = chances.argmax(axis=1) > 0
+    as_faint = np.abs(ink[:, None] - ink[~is_symbol]) < _SAME_INK * ink[:, None]
+    faint_blanks = as_faint.sum(axis=1)
+    is_faint = is_symbol & (ink < _GHOSTLY)
+    ghosts: Bools = is_faint & (handwritten < LIKELY) & (faint_blanks >= max(_MANY_GHOSTS, 2 * is_faint.sum()))
+    return ghosts
+
+
+def may_be_erased(is_entry: Bools, ink: Floats) -> Bools:
+    """The entries that are far fainter than the player's others, or with few of those than the print."""
+    usual = np.median(ink[is_entry]) if is_entry.sum() > _FEWEST_TO_COMPARE else 1
+    erased: Bools = is_entry & (ink < _ERASED * usual)
+    return erased
 
 
 def stray_things(chances: Floats, entry: Floats) -> Bools:

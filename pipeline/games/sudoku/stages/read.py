@@ -25,7 +25,7 @@ from pipeline.games.sudoku.stages.chances import (
 from pipeline.games.sudoku.stages.entries import beside_covers, entry_chances
 from pipeline.games.sudoku.stages.own_print import beside_its_kind, stray_things, written_twice
 from pipeline.grid.cells import Cells
-from pipeline.grid.classifier import classifier_for, likeliest_symbols
+from pipeline.grid.classifier import classifier_for, likeliest_symbols, seems_filled
 from pipeline.grid.covers import Hidden
 from pipeline.grid.pose import vote_on_pose
 from pipeline.grid.scores import CellScores, without_ink
@@ -57,6 +57,7 @@ class Symbols(CellScores):
     legible: float = 1  # the share of the symbols that belong to the alphabet and are clear
     upright: bool = True
     altered: Bools | bool = False  # scratched, or struck out
+    faint: Bools | bool = False  # for each cell, whether its mark was left out for its faintness alone
     scores: Scores | None = None  # that all of this was decided from
 
     @property
@@ -87,6 +88,7 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
     alphabet = in_the_boards_case(alphabets[alphabet_name], scores)
     pose = vote_on_pose(scores, cells, warp.turn_is_set)
     chances = cell_chances(scores, alphabet, cells)
+    is_faint = seems_filled(scores) & (chances.argmax(axis=1) == 0)
     seen_symbols = np.where(hidden.unseen(chances[:, 0]) | scored.disputed, 0, likeliest_symbols(scores))
     entry = entry_chances(scores.handwritten, seen_symbols, cells.cleaned)
     compared = beside_its_kind(chances, entry, scores.handwritten, cells.cleaned)
@@ -111,6 +113,7 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         skipped=without_ink(cells),
         examples={divmod(cell, cells.size): example for cell, example in scored.deciding.items()},
         altered=cells.as_grid(is_altered),
+        faint=is_faint,
         legible=legible_share(scores, alphabet),
         upright=pose.upright,
         scores=scores,

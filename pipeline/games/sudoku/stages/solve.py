@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.core.arrays import Floats, Position, true_at
+from pipeline.core.arrays import Bools, Floats, Position, true_at
 from pipeline.core.board import USUAL_DOUBT
 from pipeline.core.concerns import Advice, Concern
 from pipeline.core.corrections import Correction
@@ -39,6 +39,7 @@ from pipeline.games.sudoku.stages.concerns import (
     other_boxes,
     refusal,
 )
+from pipeline.games.sudoku.stages.own_print import may_be_erased
 from pipeline.games.sudoku.stages.read import LAST_BLANKS, SET_THE_TURN, Symbols
 from pipeline.games.sudoku.stages.symbol_traits import shape_likeness
 from pipeline.games.sudoku.stages.variants.printed import PrintedRules
@@ -51,6 +52,7 @@ from pipeline.grid.scores import CellScores
 from pipeline.grid.visibility import Sides
 from pipeline.render.overlay import ON_THE_PICTURE, overlay_view
 from pipeline.vision.source import Source
+from pipeline.vision.symbols import SYMBOLS
 
 _MOST_LABELLED = 24  # More labels than this would hide the picture.
 
@@ -118,11 +120,14 @@ def _board(decision: Decision, symbols: Symbols, cells: Cells, rules: Rules, dou
         (symbols.altered & ~symbols.unseen).ravel() & np.equal(decision.givens, 0) & (chances.max(axis=1) < 1)
     )
     is_unclear = is_struck_out.copy()
+    was_typed = true_at(symbols.corrections, symbols.grid.shape).ravel()
+    is_faint = may_be_erased(np.not_equal(decision.values, decision.givens), cells.cleaned.ink) & ~was_typed
     for cell in decision.against_solution:
         assert decision.solution
+        is_unclear[cell] |= is_faint[cell]
         is_unclear[cell] |= chances[cell].max() < CLEAR_SYMBOL or chances[cell, decision.solution[cell]] > _MAY_BE_RIGHT
-    confidence = _wary_of_last_blanks(decision, symbols, cells)
-    confidence = np.where(is_unclear, np.minimum(confidence, _EVEN_CHANCE), confidence)
+    is_unclear |= (_last_blanks(decision, cells) | _faintly_right(decision, symbols)) & ~was_typed
+    confidence = np.where(is_unclear, np.minimum(decision.confidence, _EVEN_CHANCE), decision.confidence)
     return board_of(
         SudokuBoard,
         symbols,
@@ -140,17 +145,25 @@ def _board(decision: Decision, symbols: Symbols, cells: Cells, rules: Rules, dou
     )
 
 
-def _wary_of_last_blanks(decision: Decision, symbols: Symbols, cells: Cells) -> Floats:
-    """Each cell's confidence. On a board that is otherwise full, a blank with a symbol's ink is a symbol misread."""
+def _last_blanks(decision: Decision, cells: Cells) -> Bools:
+    """On a board that is otherwise full, a blank with a symbol's ink is a symbol misread."""
     is_blank = np.equal(decision.values, 0)
     if not 0 < is_blank.sum() <= LAST_BLANKS:
-        return decision.confidence
+        return np.zeros_like(is_blank)
     ink = cells.cleaned.ink
-    is_inked = ink >= np.quantile(ink[~is_blank], _FAINT_SYMBOLS)
-    was_typed = true_at(symbols.corrections, symbols.grid.shape).ravel()
-    return np.where(
-        is_blank & is_inked & ~was_typed, np.minimum(decision.confidence, _EVEN_CHANCE), decision.confidence
-    )
+    misread: Bools = is_blank & (ink >= np.quantile(ink[~is_blank], _FAINT_SYMBOLS))
+    return misread
+
+
+def _faintly_right(decision: Decision, symbols: Symbols) -> Bools:
+    """The blanks whose faint mark is clearly the solution's symbol. What is erased or shows through seldom is."""
+    is_blank = np.equal(decision.values, 0)
+    if decision.solution is None or symbols.scores is None:
+        return np.zeros_like(is_blank)
+    columns = [SYMBOLS.index(symbols.tokens[value].upper()) for value in decision.solution]
+    is_right = symbols.scores.symbols[np.arange(len(columns)), columns] > CLEAR_SYMBOL
+    faint: Bools = is_blank & is_right & symbols.faint & ~symbols.unseen.ravel()
+    return faint
 
 
 def _positions(cells: Iterable[int], size: int) -> tuple[Position, ...]:

@@ -4,8 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
+import pipeline
+from models.training.generator.puzzles import make_puzzle
+from models.training.generator.scene import plain_scene
+from pipeline.core.geometry import mesh_cells
+from pipeline.games.sudoku.stages.entries import entry_chances
 from pipeline.games.sudoku.stages.own_print import beside_its_kind, stray_things, written_twice
 from pipeline.vision.crops import clean
+from tests.boards import PUZZLE
 
 PRINT = "123456789" * 3
 MARK = len(PRINT)  # the cell that is judged
@@ -61,3 +67,45 @@ def test_an_illegible_mark_is_a_thing_on_the_page_only_where_nobody_has_written(
     entry = np.eye(81)[MARK]
     assert np.flatnonzero(stray_things(chances, entry)).tolist() == [MARK]
     assert not stray_things(chances, entry + np.eye(81)[0]).any()
+
+
+BLANKS = [(row, column) for row, column in np.ndindex(9, 9) if PUZZLE.givens[row][column] == "."]
+
+
+def page_with(marks):
+    """The puzzle, and in some blanks a text of some darkness."""
+    scene = plain_scene(PUZZLE.sheet())
+    page = scene.image.astype(float)
+    for position, (text, darkness) in marks.items():
+        stamp = cv2.putText(np.zeros((40, 40), np.uint8), text, (10, 32), cv2.FONT_HERSHEY_SIMPLEX, 1.2, 255, 1)
+        x, y = mesh_cells(scene.meshes[0]).mean(axis=2)[position].round().astype(int) - 20
+        page[y : y + 40, x : x + 40] *= 1 - darkness * stamp[..., None] / 255
+    return pipeline.read(page.astype(np.uint8), game="sudoku").boards[0]
+
+
+def answer_at(position, shift=0):
+    return str((int(PUZZLE.solution[position[0]][position[1]]) - 1 + shift) % 9 + 1)
+
+
+def test_an_eight_that_shows_through_is_no_entry():
+    front, back = (plain_scene(made.sheet()).image for made in (PUZZLE, make_puzzle(2, given=0.7)))
+    page = front * (0.7 + 0.3 * back[:, ::-1] / back.max())
+    board = pipeline.read(page.astype(np.uint8), game="sudoku").boards[0]
+    assert (board.cells, board.mistakes) == (PUZZLE.givens, ())
+
+
+def test_an_entry_that_may_be_erased_is_doubted_and_not_blamed():
+    board = page_with({BLANKS[0]: (answer_at(BLANKS[0], shift=1), 0.3)})
+    assert (board.mistakes, board.doubtful) == ((), (BLANKS[0],))
+
+
+def test_a_very_faint_mark_that_is_the_solutions_symbol_is_doubted():
+    assert page_with({BLANKS[0]: (answer_at(BLANKS[0]), 0.095)}).doubtful == (BLANKS[0],)
+
+
+@pytest.mark.parametrize(("of_the_rest", "level", "is_sure"), [(0.2, 20, False), (0.2, 120, True), (0.001, 20, True)])
+def test_no_entry_is_sure_if_the_rest_is_a_neat_hand_in_the_same_ink(of_the_rest, level, is_sure):
+    symbols = chances_with({5: 1}).argmax(axis=1)
+    handwritten = np.where(np.arange(81) % 3, 0.001, of_the_rest)
+    handwritten[MARK] = 0.99999
+    assert (entry_chances(handwritten, symbols, board_with("5", level=level))[MARK] > 0.9) == is_sure
