@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -22,13 +22,13 @@ from pipeline.core.reading import Reading
 from pipeline.core.runner import Trace, run
 from pipeline.core.search import MOST_RUNS, corrected
 from pipeline.core.settings import own_settings
-from pipeline.core.stage import Step
 from pipeline.core.views import LazyViews
 from pipeline.files.errors import unexpected
 from pipeline.registry import examine, games_named, repeat
 
 _LOG = logging.getLogger(__name__)
 _ALIKE_IN_AREA = 0.8  # A board that has this share of the main one's area is its equal, as on a page of puzzles.
+_CONCEALING = "concealed", "conceals_half_finished", "unfinished"
 
 Preview = Callable[[str, LazyViews], None]  # takes a stage's name and its views
 
@@ -51,13 +51,16 @@ class Request:
     findings: Findings | None = None  # of a search that still holds, and need not be made again
     attempt: Attempt | None = None  # of those, to show in place of the result
     conceals_half_finished: bool = False  # whether the solution of such a puzzle is kept from view in any case
+    unfinished: bool = False  # whether a better attempt may follow, so that no answer is shown
 
     def as_shown(self, reading: Reading) -> Reading:
+        if self.unfinished:
+            return reading.without_answers()
         is_hidden = self.concealed or (self.conceals_half_finished and reading.is_half_finished)
         return reading.for_a_player() if is_hidden else reading
 
     def conceals_like(self, other: "Request") -> bool:
-        return (self.concealed, self.conceals_half_finished) == (other.concealed, other.conceals_half_finished)
+        return all(getattr(self, name) == getattr(other, name) for name in _CONCEALING)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +70,7 @@ class Shown:
     request: Request
     trace: Trace
     boards: tuple[Trace, ...]  # every board found, in reading order
-    views: Mapping[str, LazyViews]  # by stage
+    views: "StageViews"
     reading: Reading | None
     findings: Findings | None = None  # A drag makes no search, and has neither these nor an account.
     attempt: Attempt | None = None  # that this run is
@@ -134,8 +137,8 @@ def compute(request: Request, before: Shown | None, preview: Preview) -> Shown:
 
 def so_far(request: Request, before: Shown | None, trace: Trace, tries: int) -> Shown:
     """The stages of a search that goes on. It has no reading yet, and no origin, so no edit can rest on it."""
-    unfinished = replace(request, origin=None, concealed=True)
-    return replace(_shown(unfinished, before, trace, (trace,)), reading=None, tries=tries)
+    unfinished = replace(request, origin=None, unfinished=True)
+    return replace(_shown(unfinished, before.views if before else None, trace, (trace,)), reading=None, tries=tries)
 
 
 def find_boards(
@@ -173,9 +176,7 @@ def quarter_turns(reading: Reading | None) -> int:
 def _compute(request: Request, before: Shown | None, preview: Preview) -> Shown:
     work = request.snapshot
     if request.dragging and before:
-        trace = _follow_drag(request, before, preview)
-        boards = tuple(trace if board is before.trace else board for board in before.boards)
-        return _shown(request, before, trace, boards)
+        return _follow_drag(request, before, preview)
 
     previous = before.trace if before else None
     findings = request.findings or _findings_that_hold(request, before)
@@ -191,7 +192,7 @@ def _compute(request: Request, before: Shown | None, preview: Preview) -> Shown:
         attempt = request.attempt
         trace = repeat(attempt, _games_for(request.subject, work), work.settings, trace, work.corrections)
         boards = (trace,)
-    shown = _shown(request, before, trace, boards)
+    shown = _shown(request, before.views if before else None, trace, boards)
     account = _explain(findings, trace, shown.reading)
     shown = replace(shown, findings=findings, attempt=attempt, visiting=visiting, account=account)
     if request.alone:
@@ -226,8 +227,8 @@ def _first_equal_of(main: Trace, boards: Sequence[Trace]) -> Trace:
     return main
 
 
-def _shown(request: Request, before: Shown | None, trace: Trace, boards: tuple[Trace, ...]) -> Shown:
-    views = {step.stage.name: _views_of(step, request, before) for step in trace.steps}
+def _shown(request: Request, earlier: "StageViews | None", trace: Trace, boards: tuple[Trace, ...]) -> Shown:
+    views = _views_of(trace, request, earlier)
     reading = request.reading or trace.reading
     return Shown(request, trace, boards, views, reading and request.as_shown(reading))
 
@@ -254,38 +255,60 @@ def _board_at(place: Point | None, boards: Sequence[Trace]) -> Trace | None:
     return None
 
 
-def _follow_drag(request: Request, before: Shown, preview: Preview) -> Trace:
+def _follow_drag(request: Request, before: Shown, preview: Preview) -> Shown:
     """One run with the guesses of the run before, so that the picture changes by the dragged setting alone."""
-    previous = before.trace
-    game = previous.game
-    settings = {**before.guessed, **own_settings(game, request.snapshot.settings)}
-    rerun = partial(run, game, request.subject.image, settings, corrections=request.snapshot.corrections)
-    all_but_the_last = [stage.name for stage in game.stages[:-1]]
+    trace, views = before.trace, before.views
+    settings = {**before.guessed, **own_settings(trace.game, request.snapshot.settings)}
+    rerun = partial(run, trace.game, request.subject.image, settings, corrections=request.snapshot.corrections)
+    all_but_the_last = [stage.name for stage in trace.game.stages[:-1]]
     if request.stage in all_but_the_last:
-        up_to_the_stage = rerun(previous, until=request.stage)
+        up_to_the_stage = rerun(trace, until=request.stage)
         step = up_to_the_stage.step(request.stage)
-        if step and step is not previous.step(request.stage):
-            preview(request.stage, _views_of(step, request, before))
-            previous = up_to_the_stage
-    return rerun(previous)
+        if step and step is not trace.step(request.stage):
+            trace, views = up_to_the_stage, _views_of(up_to_the_stage, request, views)
+            preview(request.stage, views[request.stage])
+    trace = rerun(trace)
+    return _shown(request, views, trace, tuple(trace if board is before.trace else board for board in before.boards))
 
 
-def _views_of(step: Step, request: Request, before: Shown | None) -> LazyViews:
-    """A stage's views. Those that will be on screen are built: the thumbnail and the selected one."""
-    views = _list_views(step, request, before)
+class StageViews(Mapping[str, LazyViews]):
+    """A run's views, by stage. Listing a stage's takes time, so in a drag that waits until they are asked for."""
+
+    def __init__(self, trace: Trace, request: Request, earlier: "StageViews | None") -> None:
+        self._steps = {step.stage.name: step for step in trace.steps}
+        self._request = request
+        self._listed: dict[str, LazyViews] = {}
+        if earlier:
+            self._listed = {
+                name: views for name, views in earlier._listed.copy().items() if self._shares(earlier, name)
+            }
+
+    def _shares(self, earlier: "StageViews", name: str) -> bool:
+        step = earlier._steps[name]
+        is_drawn_alike = earlier._request.conceals_like(self._request) or not isinstance(step.outcome.output, Reading)
+        return self._steps.get(name) is step and is_drawn_alike
+
+    def __getitem__(self, name: str) -> LazyViews:
+        if name not in self._listed:
+            step = self._steps[name]
+            if isinstance(output := step.outcome.output, Reading):
+                step = replace(step, outcome=replace(step.outcome, output=self._request.as_shown(output)))
+            self._listed.setdefault(name, step.views())  # If two threads list them, both get the first.
+        return self._listed[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._steps)
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+
+def _views_of(trace: Trace, request: Request, earlier: StageViews | None) -> StageViews:
+    """Those that will be on screen are built: the thumbnails, and the selected one."""
+    views = StageViews(trace, request, earlier)
     if request.with_thumbnails:
-        views.nearest(views.thumbnail)
-    if step.stage.name == request.stage:
-        views.nearest(request.view_index)
+        for of_stage in views.values():
+            of_stage.nearest(of_stage.thumbnail)
+    if request.stage in views:
+        views[request.stage].nearest(request.view_index)
     return views
-
-
-def _list_views(step: Step, request: Request, before: Shown | None) -> LazyViews:
-    name = step.stage.name
-    output = step.outcome.output
-    is_same_step = before is not None and before.trace.step(name) is step
-    if before and is_same_step and (before.request.conceals_like(request) or not isinstance(output, Reading)):
-        return before.views[name]
-    if isinstance(output, Reading) and (shown := request.as_shown(output)) is not output:
-        step = replace(step, outcome=replace(step.outcome, output=shown))
-    return step.views()

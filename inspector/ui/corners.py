@@ -138,16 +138,18 @@ class CornerHandles(QObject):
         return item
 
     def _show(self) -> None:
-        has_handle = self._handle is not None
-        is_usable = is_usable_quad(self._placed.corners)
-        can_bend = is_usable and bool(self._bend_setting)
+        if self._handle is None:
+            for item in (*self._nodes.values(), self.grid):
+                item.hide()
+            return
+        can_bend = bool(self._bend_setting) and is_usable_quad(self._placed.corners)
         nodes = self._frame.from_source(self._placed.nodes)
         for node, item in self._nodes.items():
-            item.setVisible(has_handle and (can_bend or node in _CORNER_NODES))
+            item.setVisible(can_bend or node in _CORNER_NODES)
             if item.isVisible():
                 with QSignalBlocker(item):
                     item.setPos(*nodes[node].tolist())
-        self.grid.setVisible(has_handle and (self._picked_up is not None or self.always_joined or self.is_unfinished))
+        self.grid.setVisible(self._picked_up is not None or self.always_joined or self.is_unfinished)
         if self.grid.isVisible():
             self.grid.display(self._placed, self._frame, self._shape)
 

@@ -16,7 +16,7 @@ from pipeline.core.runner import Trace
 from pipeline.core.stage import Stage, Step
 from pipeline.grid.diagnosis import MEASURE
 
-_MS_BETWEEN_REFRESHES = 200  # of the list, in a drag
+_PAUSE_MS = 150  # In a drag, the list is refreshed when no run has come for this long.
 
 # In pixels.
 _ICON_SIDE = 48  # at most. It shrinks so that all stages are in view, while their two lines of text still fit.
@@ -186,7 +186,7 @@ class StageList(QListWidget):
         self._drawings = drawings
         self._pages: list[str] = []  # by row
         self._thumbnails: dict[str, Drawing | None] = {}  # by stage
-        self._later = QTimer(self, singleShot=True, interval=_MS_BETWEEN_REFRESHES)
+        self._later = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._later.timeout.connect(self._refresh)
         self.currentRowChanged.connect(self._choose)
         follow(self, self._refresh_soon, session.ran, session.selection.stage_changed)
@@ -196,10 +196,10 @@ class StageList(QListWidget):
         self._fit_rows()
 
     def _refresh_soon(self) -> None:
-        if not self._session.thumbnails_can_wait:
-            self._refresh()
-        elif not self._later.isActive():
+        if self._session.thumbnails_can_wait:
             self._later.start()
+        else:
+            self._refresh()
 
     def _refresh(self) -> None:
         self._later.stop()

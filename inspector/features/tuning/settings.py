@@ -31,6 +31,7 @@ from pipeline.tuning.trials import Tried, try_out
 from pipeline.tuning.values import series, working_range
 
 QUIET_MS = 400  # How long after the last change the ranges are worked out.
+_BETWEEN_GROUPS_MS = 15  # in which the window can be painted
 _MARKS = 13  # values that are tried along a slider
 
 
@@ -43,15 +44,30 @@ class SettingsPanel(Scrolled):
         super().__init__("Settings")
         self._session = session
         self._selection = session.selection
-        self.controls: dict[str, Control] = {}  # by setting
-        self.groups: dict[str, StageGroup] = {}  # by stage
+        self._controls: dict[str, Control] = {}  # by setting
+        self._groups: dict[str, StageGroup] = {}  # by stage
         self.legend = StripLegend()
         self._game: Game | None = None  # that they were made for
+        self._column = vbox()
+        self._soon = QTimer(self, singleShot=True, interval=_BETWEEN_GROUPS_MS)
+        self._soon.timeout.connect(self._refresh)
         self._selection.setting_wanted.connect(self._give_keyboard_to)
         follow(self, self._refresh, session.ran, session.edited, self._selection.stage_changed)
 
+    @property
+    def groups(self) -> dict[str, "StageGroup"]:
+        """Of every stage, also those that had yet to be made."""
+        for stage in self._game.stages if self._game else ():
+            self._group_of(stage)
+        return self._groups
+
+    @property
+    def controls(self) -> dict[str, Control]:
+        return {control.key: control for group in self.groups.values() for control in group.controls}
+
     def sliders(self) -> dict[str, SliderControl]:
-        return {key: control for key, control in self.controls.items() if isinstance(control, SliderControl)}
+        """Those made so far."""
+        return {key: control for key, control in self._controls.items() if isinstance(control, SliderControl)}
 
     def sliders_with_a_range(self) -> dict[str, SliderControl]:
         """The selected stage's that are not greyed out, if the picture can be read again."""
@@ -60,27 +76,44 @@ class SettingsPanel(Scrolled):
         return {key: each for key, each in sliders.items() if key.startswith(prefix) and each.has_a_range}
 
     def _refresh(self) -> None:
+        """Making all the controls would double the wait for the first board. So one stage's are made at a time."""
         if self._session.shown is None:
             return
         game = self._session.shown.trace.game
         if game is not self._game:
-            self._build(game)
-        selected = self._selection.stage
-        for stage in game.stages:
-            is_wanted = stage.name == selected if selected in self.groups else stage.params is not None
-            self.groups[stage.name].setVisible(is_wanted)
-            if is_wanted:
-                self.groups[stage.name].refresh()
+            self._start_over(game)
+        selected = [stage for stage in game.stages if stage.name == self._selection.stage]
+        wanted = selected or [stage for stage in game.stages if stage.params]
+        if lacking := [stage for stage in wanted if stage.name not in self._groups]:
+            self._group_of(lacking[0])
+        if lacking[1:]:
+            self._soon.start()
+        for name, group in self._groups.items():
+            if is_wanted := any(stage.name == name for stage in wanted):
+                group.refresh()
+            group.setVisible(is_wanted)
         self.legend.setVisible(bool(self.sliders_with_a_range()))
 
-    def _build(self, game: Game) -> None:
+    def _start_over(self, game: Game) -> None:
         self._game = game
-        self.controls = {key: self._make_control(key, parameter) for key, parameter in game.parameters.items()}
-        self.groups = {
-            stage.name: StageGroup(stage, [self.controls[key] for key in stage.parameters]) for stage in game.stages
-        }
+        self._controls = {}
+        self._groups = {}
         self.legend = StripLegend()
-        self.setWidget(holding(vbox(*self.groups.values(), self.legend, None, margins=(8, 3, 4, 2), spacing=4)))
+        self._column = vbox(self.legend, None, margins=(8, 3, 4, 2), spacing=4)
+        self.setWidget(holding(self._column))
+
+    def _group_of(self, stage: Stage) -> "StageGroup":
+        """A new one takes its place in the stages' order, and is hidden until the next refresh."""
+        assert self._game
+        if stage.name not in self._groups:
+            controls = {key: self._make_control(key, parameter) for key, parameter in stage.parameters.items()}
+            self._controls |= controls
+            group = self._groups[stage.name] = StageGroup(stage, list(controls.values()))
+            group.hide()
+            group.refresh()
+            earlier = self._game.stages[: self._game.stages.index(stage)]
+            self._column.insertWidget(sum(each.name in self._groups for each in earlier), group)
+        return self._groups[stage.name]
 
     def _make_control(self, key: str, parameter: Parameter) -> Control:
         control = CONTROLS[type(parameter)](self._session, key, parameter)
@@ -95,12 +128,14 @@ class SettingsPanel(Scrolled):
         stage = self._selection.stage
         if shown is None or not key.startswith(f"{stage}.") or not (views := shown.views.get(stage)):
             return
-        changed = [views.titles.index(title) for title in self.controls[key].parameter.seen_in if title in views.titles]
+        changed = [
+            views.titles.index(title) for title in self._controls[key].parameter.seen_in if title in views.titles
+        ]
         if changed and views.nearest_index(self._selection.view_index) not in changed:
             self._selection.show_view(changed[0])
 
     def _give_keyboard_to(self, key: str) -> None:
-        if control := self.controls.get(key):
+        if control := self._controls.get(key):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # The other controls make room first.
             self.ensureWidgetVisible(control)
             _editor_in(control).setFocus(Qt.FocusReason.TabFocusReason)
@@ -111,19 +146,19 @@ class StageGroup(QWidget):
 
     def __init__(self, stage: Stage, controls: Sequence[Control]) -> None:
         super().__init__()
-        self._controls = controls
+        self.controls = controls
         self.help = QLabel(f"<b>{escape(stage.name.capitalize())}</b> &nbsp;{escape(stage.help)}", wordWrap=True)
         self.note = plain_label(small=True)
         self.setLayout(vbox(self.help, *controls, self.note, spacing=2))
 
     def refresh(self) -> None:
         titles: dict[str, list[str]] = {}  # by reason
-        for control in self._controls:
+        for control in self.controls:
             control.refresh()
             if control.idle_because:
                 titles.setdefault(control.idle_because, []).append(control.title)
         notes = [_no_effect(names, reason) for reason, names in titles.items()]
-        if guessed := [control.title for control in self._controls if control.is_guessed]:
+        if guessed := [control.title for control in self.controls if control.is_guessed]:
             notes.insert(0, f"A retry chose {join_words(guessed)}.")
         self.note.setText(" ".join(notes))
         self.note.setVisible(bool(notes))
