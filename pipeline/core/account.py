@@ -123,12 +123,15 @@ def _guesses_kept(findings: Findings, trace: Trace) -> list[Entry]:
     decided_by = {
         key: Decided(step, contest) for step in trace.steps for contest in step.contests for key in contest.settings
     }
-    entries = []
+    entries: list[Entry] = []
     for key, value in kept.guesses.items():
         heading = f"{name_setting(key)}: {value} {trace.game.parameters[key].unit}".replace(" °", "°").strip()
         rival = _nearest_without(key, kept, findings.attempts)
         sentences = [_name_retry(trace.game, key, kept.guesses), _how_it_went(rival) if rival else ""]
-        entries.append(Entry(heading, " ".join(filter(None, sentences)), choice=decided_by.get(key)))
+        detail = " ".join(filter(None, sentences))
+        if entries and sentences[0] and entries[-1].detail == detail:  # One retry has set both.
+            heading = f"{entries.pop().heading}; {heading}"
+        entries.append(Entry(heading, detail, choice=decided_by.get(key)))
     return entries
 
 

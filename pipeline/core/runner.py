@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -18,6 +18,8 @@ from pipeline.core.sentences import count_of
 from pipeline.core.stage import Outcome, Stage, Step
 from pipeline.core.teaching import EXAMPLES_SETTING
 from pipeline.core.trust import assess
+
+_LARGEST_COMPARED = 2_000_000  # elements of an array
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,8 +168,9 @@ def run(
     until: str | None = None,
     ends_with: Callable[[Step], bool] | None = None,
 ) -> Trace:
-    """Run a game's stages, reusing the leading ones of `previous` that would give the same again.
+    """Run a game's stages, reusing those of `previous` that would give the same again.
 
+    A stage that runs again to the same output keeps the old one, so that a change without effect goes no further.
     The run ends early after the stage named by `until`, or after a step of which `ends_with` is true.
     """
     settings = dict(settings or {})
@@ -186,7 +189,8 @@ def run(
             step = reusable[index]
         else:
             step = _compute(stage, inputs, params)
-            reusable = ()
+            if index < len(reusable) and _are_equal(step.outcome.output, before := reusable[index].outcome.output):
+                step = replace(step, outcome=replace(step.outcome, output=before))
         steps.append(step)
         outputs[stage.name] = step.outcome.output
         if step.outcome.failure or stage.name == until or (ends_with and ends_with(step)):
@@ -215,6 +219,23 @@ def _still_holds(step: Step, inputs: tuple[Any, ...], params: Any) -> bool:
         name == "image" or (old == new if name == "examples" else old is new) for name, old, new in named_inputs
     )
     return same_inputs and step.params == params and step.files == _files(step.stage, params)
+
+
+def _are_equal(new: Any, old: Any) -> bool:
+    """Whether two outputs surely hold the same. What is dear to compare, or of an unknown kind, counts as different."""
+    if new is old or type(new) is not type(old):
+        return new is old
+    if isinstance(new, np.ndarray):
+        return new.size <= _LARGEST_COMPARED and new.dtype == old.dtype and np.array_equal(new, old)
+    if isinstance(new, tuple | list):
+        return len(new) == len(old) and all(map(_are_equal, new, old))
+    if isinstance(new, dict):
+        return _are_equal(list(new.items()), list(old.items()))
+    if names := _field_names(new.__class__):
+        return not isinstance(new, Reading) and all(
+            _are_equal(getattr(new, name), getattr(old, name)) for name in names
+        )
+    return isinstance(new, str | int | float | frozenset | np.generic) and bool(new == old)
 
 
 def _files(stage: Stage, params: Any) -> tuple[Stamp, ...]:

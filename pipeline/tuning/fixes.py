@@ -63,12 +63,15 @@ def _in_place_of(trace: Trace, findings: Findings) -> Trace | None:
 
 
 def _likely_settings(trace: Trace, settings: Settings) -> Iterator[tuple[str, Settings]]:
-    """Undoing a person's own settings; then the game's fixes, with what suits the picture's defects first."""
+    """Undoing a person's settings, turning a doubtful board, and the game's fixes: first those for its defects."""
     own = own_settings(trace.game, settings)
     for key in own:
         yield f"Reset {name_setting(key)}", {other: value for other, value in settings.items() if other != key}
     if len(own) > 1:
         yield "Reset all settings", {}
+    if (turn := trace.game.turn) and (trace.reading or trace.refused) and not _is_convincing(trace):
+        for degrees in sorted({0, 90, 180, 270} - {trace.value(turn)}):
+            yield f"Turn it by {degrees}°", {**settings, turn: degrees}
     defects = {defect.kind for defect in trace.defects}
     for retry in sorted(trace.game.fixes, key=lambda retry: defects.isdisjoint(retry.when)):
         if not isinstance(retry.settings, str):
@@ -94,6 +97,10 @@ def is_mended(trace: Trace) -> bool:
     return trace.reading is not None and assess(trace.reading).settled
 
 
+def _is_convincing(trace: Trace) -> bool:
+    return trace.reading is not None and assess(trace.reading).convincing
+
+
 def _has_answer(trace: Trace) -> bool:
     return trace.reading is not None and assess(trace.reading).allows_answer
 
@@ -112,7 +119,7 @@ def _rank(trace: Trace) -> tuple[int, ...]:
 
 def _helps(new: Trace, old: Trace) -> bool:
     """A board that is itself in doubt is no fix."""
-    if new.reading is None or not assess(new.reading).convincing:
+    if not _is_convincing(new):
         return False
     if _rank(new)[:-1] != _rank(old)[:-1]:
         return _rank(new) > _rank(old)

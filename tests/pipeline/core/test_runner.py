@@ -17,8 +17,20 @@ def test_a_rerun_reuses_the_stages_before_the_change_and_equals_a_cold_run():
     first = run(SUDOKU, plain())
     warm, cold = (run(SUDOKU, plain(), {"lines.length": 21}, previous) for previous in (first, None))
     reused = [new.stage.name for old, new in zip(first.steps, warm.steps, strict=True) if old is new]
-    assert reused == ["source", "enhance", "blur", "threshold", "outline", "measure", "warp"]
+    assert reused[:7] == ["source", "enhance", "blur", "threshold", "outline", "measure", "warp"]
+    assert "lines" not in reused
     assert warm.reading.board == cold.reading.board
+
+
+@pytest.mark.parametrize(
+    ("settings", "rerun"),
+    [({"lines.ideal": 0.3}, ["lines"]), ({"cells.margin": 0.1}, ["cells", "visibility", "read", "rules", "solve"])],
+)
+def test_a_change_goes_only_as_far_as_it_has_an_effect(settings, rerun):
+    first = run(SUDOKU, plain())
+    warm = run(SUDOKU, plain(), settings, first)
+    assert [step.stage.name for step in warm.steps if step not in first.steps] == rerun
+    assert warm.reading.board == run(SUDOKU, plain(), settings).reading.board
 
 
 def test_another_picture_reuses_nothing():
