@@ -1,6 +1,6 @@
 """The README's animation, in which a slider of the real window mends a reading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -31,8 +31,8 @@ class Animation:
     def add_still(self) -> None:
         self._frames.append((self._grab(), _STILL_MS))
 
-    def add_drag(self, key: str, notches: int) -> None:
-        """A pointer goes to a setting's slider, and drags it to the right."""
+    def add_drag(self, key: str, notches: Sequence[int]) -> None:
+        """A pointer goes to a setting's slider, and drags it to the right in these moves."""
         control = self._window.features.tuning.settings.controls[key]
         assert isinstance(control, SliderControl)
         slider = control.slider
@@ -44,7 +44,9 @@ class Animation:
         self._frames.append((_with_pointer(before, handle), _PRESS_MS))
 
         slider.setSliderDown(True)
-        slider.setValue(slider.value() + notches)
+        for move in notches:
+            slider.setValue(slider.value() + move)
+            self._frames.append((_with_pointer(self._grab(), _handle_of(slider)), _PRESS_MS))
         slider.setSliderDown(False)
         after = self._grab()
         self._frames.append((_with_pointer(after, _handle_of(slider)), _STILL_MS))

@@ -73,7 +73,7 @@ def sixteen_curved() -> Rgb:
 
 
 def speckled() -> Rgb:
-    """A photo that fails with the default settings, for the manual's walk."""
+    """A photo that is read only by a retry."""
     faded = replace(NEWSPRINT, ink=(120, 118, 116), show_through=0, smudges=0)
     small = replace(PHOTO, size=(640, 520), blur=0.6)
     picture = newspaper_photo(make_puzzle(seed=13, given=0.36).sheet(), faded, small, seed=4)
@@ -81,6 +81,13 @@ def speckled() -> Rgb:
     picture[rolls < _BLACK_SPECKS] = 0
     picture[rolls > 1 - _WHITE_SPECKS] = 255
     return picture
+
+
+def thin_paper() -> Rgb:
+    """A photo that needs a person, for the manual's walk."""
+    clean = replace(NEWSPRINT, show_through=0, smudges=0)
+    front, back = (make_puzzle(seed, given=0.38).sheet() for seed in (14, 15))
+    return newspaper_photo(front, clean, PHOTO, seed=7, behind=back)
 
 
 def minesweeper() -> Rgb:
@@ -127,6 +134,7 @@ def main() -> None:
         "samples/killer.jpg": newspaper_photo(KILLER.sheet(), THICKER_PAPER, replace(PHOTO, angle=3), seed=5),
         "samples/jigsaw.jpg": newspaper_photo(JIGSAW.sheet(), NEWSPRINT, replace(PHOTO, angle=-3), seed=6),
         "samples/speckled.jpg": speckled(),
+        "samples/thin-paper.jpg": thin_paper(),
         "samples/minesweeper.png": minesweeper(),
         "samples/beacon-patrol.jpg": beacon_patrol(),
     }

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QWidget
 
 from inspector.session.selection import OVERVIEW
 from inspector.window.app import make_application
@@ -66,19 +67,25 @@ def take_screenshots(window: Window) -> None:
     window.session.set_mode("inspect")
 
     # The manual's walk: a reading fails, the stage at fault is found, and one setting mends it.
-    window.features.open_path(SAMPLES / "speckled.jpg")
+    window.features.open_path(SAMPLES / "thin-paper.jpg")
     _save_screenshot(window, "walk-1")
     animation = Animation(window, partial(_wait_for_the_strips, window))
     animation.add_still()
     window.session.selection.show_stage("cells")
     window.features.stages.pane.tabs.setCurrentIndex(2)
     _save_screenshot(window, "walk-2")
-    animation.add_drag("cells.median", notches=1)
+    animation.add_drag("cells.least_ink", notches=(12, 12, 12, 12))
     assert window.session.reading and window.session.reading.status == "ok", "The walk no longer mends its picture."
     _save_screenshot(window, "walk-3")
     window.session.selection.show_stage("solve")
     animation.add_still()
     animation.save(DOCS / "images" / "mending.gif")
+
+    window.features.open_path(SAMPLES / "sixteen-curved.jpg")
+    _wait_until_idle(window)
+    window.menus.actions["place"].trigger()
+    _save_screenshot(window, "placing", window.features.rescue.dialog)
+    window.features.rescue.dialog.reject()
 
     window.features.theme.choose("dark")
     window.session.selection.show_stage(OVERVIEW)
@@ -91,9 +98,9 @@ def take_screenshots(window: Window) -> None:
     window.close()
 
 
-def _save_screenshot(window: Window, name: str) -> None:
+def _save_screenshot(window: Window, name: str, dialog: QWidget | None = None) -> None:
     _wait_for_the_strips(window)
-    window.grab().save(str(DOCS / "images" / f"{name}.jpg"), quality=_JPEG_QUALITY)
+    (dialog or window).grab().save(str(DOCS / "images" / f"{name}.jpg"), quality=_JPEG_QUALITY)
 
 
 def _wait_for_the_strips(window: Window) -> None:

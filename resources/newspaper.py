@@ -1,6 +1,7 @@
 """A newspaper's puzzle page, and photos of it on a table."""
 
 import textwrap
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -25,6 +26,7 @@ _COLUMN_LEFT = 762  # of the column beside the board
 _BOARD_CORNER = (72, 184)
 _TEXT_SIZE = 19
 _LINE_SPACING = 26
+_SHOWING = 0.4  # of the ink on the back of thin paper
 
 _INK = (38, 36, 38)
 _BANNER = (150, 42, 40)
@@ -50,9 +52,15 @@ def newspaper(sheet: Sheet, style: Style, rng: np.random.Generator) -> BoardPict
     return BoardPicture(_shaded(page, 1 + fibres + blotches), mesh_corners(mesh))
 
 
-def newspaper_photo(sheet: Sheet, style: Style, shot: Shot, seed: int) -> Rgb:
+def newspaper_photo(sheet: Sheet, style: Style, shot: Shot, seed: int, behind: Sheet | None = None) -> Rgb:
+    """A puzzle that is printed `behind` this one shows through."""
     rng = np.random.default_rng(seed)
     page, corners = newspaper(sheet, style, rng)
+    if behind:
+        back = np.full_like(page, 255)
+        draw_board(back, _BOARD_CORNER, behind, replace(style, paper=(255, 255, 255)), rng)
+        mirrored = np.roll(back[:, ::-1, 0], round(corners[:2, 0].sum()) - _WIDTH, axis=1)
+        page = _shaded(page, 1 - _SHOWING * cv2.GaussianBlur(1 - mirrored / 255, (0, 0), 1))
     pose = pose_for(corners, shot, rng)
     on_table = pose.project(page, wood(shot.size, rng))
     return expose(_shaded(on_table, _lamplight(shot.size)), shot, rng)

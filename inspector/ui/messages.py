@@ -181,6 +181,7 @@ class Notices(QWidget):
     def __init__(self, under: QWidget) -> None:
         super().__init__(under)
         self._under = under
+        self._foot: QWidget | None = None
         self._column = vbox()
         self._column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._column)
@@ -193,11 +194,17 @@ class Notices(QWidget):
         self._column.addWidget(notice)
         return notice
 
+    def keep_above(self, foot: QWidget) -> None:
+        """While this widget is on screen at the foot of the parent, notices do not cover it."""
+        self._foot = foot
+        foot.installEventFilter(self)
+
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show, QEvent.Type.Hide):
+            taken = self._foot.height() if self._foot and self._foot.isVisible() else 0
             width = self._under.width() - 2 * _GAP
             height = max(self._column.heightForWidth(width), 0)
-            self.setGeometry(_GAP, self._under.height() - height - _MARGIN, width, height)
+            self.setGeometry(_GAP, self._under.height() - taken - height - _MARGIN, width, height)
             self.raise_()
         return False
 

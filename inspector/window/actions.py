@@ -232,6 +232,7 @@ MENUS: dict[str, list[list[Action]]] = {
     ], [
         Action("retries", "Retr&ies", lambda f: f.tuning.switch_retries(), "Ctrl+Shift+T", "replay",
                modes=INSPECT, checked=lambda f: f.tuning.retries_are_on,
+               short=lambda f: "Retries on" if f.tuning.retries_are_on else "Retries off",
                tip="While this is off, a picture is read once, with just your settings. That suits tuning by eye."),
         Action("sweep", "S&weep the Focused Setting", lambda f: f.tuning.sweep_focused(), "Ctrl+E",
                modes=INSPECT, when=lambda f: f.session.picture and not f.session.concealed),

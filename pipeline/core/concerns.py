@@ -43,10 +43,6 @@ class Defect:
     message: str
 
 
-# With one of these defects, a bare cell can pass for a covered one.
-OBSCURING = frozenset({"dark", "faded", "noisy", "moire"})
-
-
 @dataclass(frozen=True)
 class Advice:
     """A way out of a reading's trouble, for a window to offer as a button."""

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pipeline.core.arrays import Rgb
-from pipeline.core.concerns import OBSCURING, Advice, Defect
+from pipeline.core.concerns import Advice, Defect
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.parameters import File, Settings, Stamp, Value, declared, stamp_of
@@ -104,7 +104,7 @@ class Trace:
             return message
         worst = self.diagnosis[0]
         for concern in self.reading.board.concerns if self.reading else ():
-            if concern.kind == "covered" and worst.kind in OBSCURING:
+            if concern.kind == "covered":
                 unclear = f"Too unclear to read, or covered: {count_of(len(concern.cells), 'cell')} to type in."
                 message = message.replace(concern.message, unclear)
         has_answer = self.reading is not None and assess(self.reading).allows_answer

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pipeline.core.concerns import OBSCURING
 from pipeline.core.geometry import cell_side
 from pipeline.core.runner import Trace
 from pipeline.grid.diagnosis import MEASURES
@@ -13,6 +12,7 @@ from pipeline.live.tracks import ScoredTrack, Track
 _DIM = 45  # a mean level
 _SMALL_CELL = 20  # pixels
 _FAST = 0.12  # cells a frame
+_OBSCURING = "dark", "faded", "noisy", "moire"  # With one of these defects, a bare cell can pass for a covered one.
 
 
 class Wording(NamedTuple):
@@ -67,7 +67,7 @@ def hint_for(frame: VideoFrame, main: Track | None, searched: Trace | None, word
     if "outside" in kinds:
         return wording.outside
     defect = _worst_defect(searched or main.trace, wording)
-    if "covered" in kinds and defect not in OBSCURING:
+    if "covered" in kinds and defect not in _OBSCURING:
         return wording.covered
     if main.speed > _FAST:
         return wording.moving

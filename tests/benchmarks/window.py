@@ -33,6 +33,8 @@ from inspector.window.main_window import Window
 from pipeline.files.assets import SAMPLE
 
 def paint_and_leave():
+    if window.session.current is None:  # The search goes on.
+        return
     window.repaint()
     os._exit(0 if window.session.reading else 1)
 
@@ -134,7 +136,7 @@ def _drag(window: Window, key: str, slider: Slider) -> _Delay:
     start = float(str(session.shown.trace.value(key)))
     session.editor.begin_drag()
     delays = [_move(window, key, slider.nearest(start + steps * slider.step)) for steps in _DRAG]
-    session.editor.set(key, None)
+    session.editor.change(settings={})
     session.editor.end_drag()
     finish_run(window)
     return _Delay(

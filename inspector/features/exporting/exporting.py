@@ -45,11 +45,11 @@ class Exporting(Feature):
     @property
     def can_report(self) -> bool:
         """A report would give a concealed solution away."""
-        return self.session.shown is not None and (self.session.reading is None or self.has_answers)
+        return self.session.current is not None and (self.session.reading is None or self.has_answers)
 
     @property
     def can_print(self) -> bool:
-        shown = self.session.shown
+        shown = self.session.current
         return shown is not None and (shown.subject.pages > 1 or self._on_screen(shown).drawer() is not None)
 
     def text(self, name: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QToolButton
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QToolButton
 
 from inspector.jobs.service import Job, Progress
 from inspector.state.runs import Shown
@@ -25,7 +25,7 @@ from pipeline.vision.source import Source
 _SIDE = 300  # pixels of a preview
 _MARGIN = 0.04  # around its board, as a share
 _INSTRUCTION = "These settings read the picture better. Compare a board with the print, and click it to take them."
-_NONE_HELPS = "None of the likely settings reads it better."
+_NONE_HELPS = "None of the likely settings reads it better. Place or correct the board, or take another picture."
 
 
 class Preview(NamedTuple):
@@ -53,12 +53,11 @@ class FixDialog(QDialog):
     def search(self, shown: Shown) -> None:
         task = partial(_previews, shown, round(_SIDE * self.devicePixelRatioF()))
         self._desk.notice.clear()
-        self._lane.start(task, partial(self._offer, shown), Progress("Trying other settings on this picture…"))
+        self._lane.start(task, self._offer, Progress("Trying other settings on this picture…"))
 
-    def _offer(self, shown: Shown, previews: Sequence[Preview]) -> None:
+    def _offer(self, previews: Sequence[Preview]) -> None:
         if not previews:
-            way_out = "Correct its cells, or take another picture." if shown.reading else "Place the board by hand."
-            self._desk.notice.say(f"{_NONE_HELPS} {way_out}")
+            self._desk.notice.say(_NONE_HELPS)
             return
         discard(made.parentWidget() or made for made in self.buttons)
         self.buttons = [self._add(preview) for preview in previews]
@@ -69,7 +68,7 @@ class FixDialog(QDialog):
         made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         configured(made, text=preview.fix.title, icon=to_icon(preview.picture), iconSize=QSize(_SIDE, _SIDE))
         made.clicked.connect(lambda: self._take(preview.fix))
-        caption: QLabel = configured(plain_label(preview.caption), alignment=Qt.AlignmentFlag.AlignTop)
+        caption = configured(plain_label(preview.caption), alignment=Qt.AlignmentFlag.AlignTop)
         self._row.addWidget(holding(vbox(made, (caption, 1)), maximumWidth=made.sizeHint().width()))
         return made
 

@@ -35,9 +35,7 @@ class Verdict(Banner):
         if shown is None:
             return
         if shown.tries:
-            self.say(
-                "busy", f"Reading {shown.subject.name}… Trying another way, after {count_of(shown.tries, 'attempt')}."
-            )
+            self.say("busy", f"Reading {shown.subject.name}… Still looking, after {count_of(shown.tries, 'attempt')}.")
             return
         mood: Mood = "failed" if shown.reading is None else "ok" if shown.reading.status == "ok" else "check"
         text = verdict_of(shown)

@@ -75,6 +75,7 @@ class StagePane(QWidget):
         self.legend = Caption(2, small=True)
         self.comparison = Caption(2)
         self.strip = Strip(session, self.pointed)
+        desk.notices.keep_above(self.strip)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.overview)
         self._stack.addWidget(self.message)

@@ -48,10 +48,10 @@ _WIDEST_NUMBER = " auto: 0.00 px_"
 
 _WIDEST_END = " 000% _"
 
-_WORDS: dict[Working, str] = {"reads": "reads", "fallback": "only by a fallback", "fails": "fails"}
+_WORDS: dict[Working, str] = {"reads": "reads", "fallback": "only by a retry", "fails": "fails"}
 _EXPLANATION = (
     "How this picture fares at each value of the slider.",
-    "Solid: it reads correctly. Dotted: it does so only because Gridlens falls back on another way, such as the "
+    "Solid: it reads correctly. Dotted: it does so only because a retry reads it another way, such as by the "
     "learned line finder. Hatched: it does not.",
 )
 # In pixels.

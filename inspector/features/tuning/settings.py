@@ -24,6 +24,7 @@ from inspector.ui.desk import Desk, Feature
 from inspector.ui.widgets import Scrolled, follow, holding, plain_label, vbox
 from pipeline.core.game import Game
 from pipeline.core.parameters import Parameter, Value
+from pipeline.core.search import RETRIES_SETTING
 from pipeline.core.sentences import join_words
 from pipeline.core.stage import Stage
 from pipeline.files.labels import Case
@@ -108,6 +109,8 @@ class SettingsPanel(Scrolled):
         if stage.name not in self._groups:
             controls = {key: self._make_control(key, parameter) for key, parameter in stage.parameters.items()}
             self._controls |= controls
+            if switch := controls.get(RETRIES_SETTING):
+                switch.hide()  # It has a button beside the tabs.
             group = self._groups[stage.name] = StageGroup(stage, list(controls.values()))
             group.hide()
             group.refresh()

@@ -173,7 +173,8 @@ def test_the_report_is_self_contained_and_a_name_stays_text(window, answer_dialo
     assert {"<script>alert(1)</script>.jpg", "threshold.offset", "onnxruntime", "row 9, col 9"} <= set(texts)
 
 
-def test_every_control_has_an_accessible_name_and_no_shortcut_is_taken_twice(window):
+def test_every_control_has_an_accessible_name_and_no_shortcut_is_taken_twice(qtbot, window):
+    qtbot.waitUntil(lambda: "solve.doubt" in window.features.tuning.settings.sliders())  # They are made stage by stage.
     editors = [
         w
         for kind in (QAbstractSlider, QAbstractSpinBox, QComboBox, QAbstractItemView)

@@ -57,3 +57,12 @@ def test_the_table_marks_only_what_is_unusual_and_gives_the_usual_range():
     (row,) = [row for row in table.rows if row.alarming]
     assert (row.texts[0], *row.texts[2:]) == ("Exposure", "90 or more", "! dark")
     assert table.legend.startswith("The picture is too dark. Add light.")
+
+
+def test_the_verdict_does_not_say_that_a_dark_board_is_covered():
+    image = photo().copy()
+    middle = np.array(image.shape[:2]) // 2
+    cv2.circle(image, middle[::-1].tolist(), 60, (220, 160, 130), -1)
+    assert "uncover them" in run(SUDOKU, image).verdict
+    verdict = run(SUDOKU, (image * 0.3).astype(np.uint8)).verdict
+    assert "too dark" in verdict and "Too unclear to read, or covered" in verdict and "uncover" not in verdict
