@@ -265,7 +265,9 @@ def _follow_drag(request: Request, before: Shown, preview: Preview) -> Shown:
         up_to_the_stage = rerun(trace, until=request.stage)
         step = up_to_the_stage.step(request.stage)
         if step and step is not trace.step(request.stage):
-            trace, views = up_to_the_stage, _views_of(up_to_the_stage, request, views)
+            # The later steps still hold if this one's output is as it was.
+            trace = replace(trace, steps=(*up_to_the_stage.steps, *trace.steps[len(up_to_the_stage.steps) :]))
+            views = _views_of(trace, replace(request, with_thumbnails=False), views)
             preview(request.stage, views[request.stage])
     trace = rerun(trace)
     return _shown(request, views, trace, tuple(trace if board is before.trace else board for board in before.boards))
