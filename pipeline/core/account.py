@@ -63,6 +63,8 @@ def account_of(findings: Findings, trace: Trace, reading: Reading | None) -> lis
 
 def defects_behind(findings: Findings, trace: Trace) -> Sequence[Defect]:
     """The picture's defects, if it is in trouble or took a retry to read."""
+    if trace.game.diagnose is None:
+        return ()
     kept = findings.attempt_behind(trace)
     return trace.defects if kept and kept.guesses else trace.diagnosis
 

@@ -149,3 +149,12 @@ def test_the_settings_from_inspect_give_the_same_reading(curled):
     inspection = pipeline.inspect(curled.image)
     settings = {key: value for stage in inspection.stages.values() for key, value in stage.settings.items()}
     assert pipeline.read(curled.image, settings=settings).boards == inspection.result.boards
+
+
+def test_a_drag_that_changes_nothing_reads_no_cell_again(window):
+    read = window.session.shown.trace.step("read")
+    window.session.selection.show_stage("lines")
+    window.session.editor.drag_to("lines.ideal", 0.3)
+    window.settle()
+    assert window.session.shown.trace.value("lines.ideal") == 0.3
+    assert window.session.shown.trace.step("read") is read
