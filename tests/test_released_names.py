@@ -32,7 +32,7 @@ def missing(names, holder):
 def test_the_librarys_names():
     names = "Board Cell Game ImageView InputError Outcome Reading Stage place_corrections read slider solve"
     assert missing(names, pipeline.__all__) == []
-    assert missing(" ".join(pipeline.__all__), vars(pipeline)) == []
+    assert [name for name in pipeline.__all__ if not hasattr(pipeline, name)] == []
 
 
 @pytest.mark.parametrize("game", SETTINGS)

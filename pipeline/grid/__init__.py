@@ -2,5 +2,5 @@
 
     picture -> find -> Grid -> Cells -> visibility -> classify -> CellScores -> a game's rules -> assemble -> Reading
 
-`game.py` lists the stages in the order in which they run, and the retries that they allow.
+`game.py` lists the stages in the order in which they run, and `retries.py` what to try when they fall short.
 """

@@ -1,4 +1,4 @@
-"""What could be seen of a board. An unseen cell is unknown, and never empty."empty"."""
+"""What could be seen of a board. An unseen cell is unknown, and never empty."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -12,7 +12,7 @@ from pipeline.games.minesweeper.naming import NAME, explain_repair
 from pipeline.games.minesweeper.skins import GAME
 from pipeline.games.minesweeper.solve import SOLVE
 from pipeline.games.minesweeper.templates import MATCH
-from pipeline.grid.game import TROUBLED
+from pipeline.grid.retries import TROUBLED
 from pipeline.vision.periodic.edges import looks_like_a_screenshot
 from pipeline.vision.source import SOURCE
 

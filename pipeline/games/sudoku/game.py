@@ -24,9 +24,9 @@ from pipeline.grid.cells import CELLS
 from pipeline.grid.covers import VISIBILITY
 from pipeline.grid.diagnosis import MEASURE, diagnose
 from pipeline.grid.enhance import ENHANCE
-from pipeline.grid.game import FIXES, LOST, MENDS, TROUBLED, UNSURE
 from pipeline.grid.lines import LINES
 from pipeline.grid.outline import CLOSER_LOOK
+from pipeline.grid.retries import FIXES, LOST, MENDS, TROUBLED, UNSURE
 from pipeline.grid.threshold import BLUR, LEARNED, LIGHT, THRESHOLD
 from pipeline.grid.warp import WARP
 from pipeline.vision.source import SIZED_SOURCE

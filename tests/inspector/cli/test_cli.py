@@ -122,7 +122,7 @@ sys.addaudithook(watch)
 from inspector.cli import main
 assert main(["read", {str(picture)!r}]) == 0
 heavy = "PySide6 av charset_normalizer imagecodecs msgspec mss pypdfium2 tifffile tqdm"
-heavy += " pipeline.games.beacon pipeline.games.minesweeper pipeline.games.any_grid pipeline.live"
+heavy += " pipeline.games.beacon pipeline.games.minesweeper pipeline.grid.game pipeline.live"
 assert not set(heavy.split()) & set(sys.modules)
 """
     bare = {key: value for key, value in os.environ.items() if key != "ORT_DISABLE_TELEMETRY"}
