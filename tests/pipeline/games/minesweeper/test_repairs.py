@@ -6,6 +6,7 @@ from pipeline import Board, Cell, Reading
 from pipeline.core.account import account_of
 from pipeline.core.findings import Findings
 from pipeline.core.runner import Trace
+from pipeline.core.stage import Outcome, Step
 from pipeline.games.minesweeper.game import MINESWEEPER
 from pipeline.games.minesweeper.rules import TOKENS
 
@@ -16,9 +17,10 @@ def repairs_of(rows, repaired, first_read):
         position: Cell(token, 1, ((first_read, 0.6), (token, 0.4)), np.zeros(1))
         for position, token in np.ndenumerate(np.array(tokens, object))
     }
-    board = Board(tokens, (), (), tuple(repaired), ())
+    board = Board(tokens, (), (), tuple(repaired), ((0, 0), (1, 0), (1, 1), (0, 1)))
     reading = Reading(board, cells, np.zeros(1), "ok", "", TOKENS)
-    trace = Trace(MINESWEEPER, np.zeros(1), {}, (), ())
+    solve = Step(MINESWEEPER.stages[-1], (), None, Outcome(reading), ms=0)
+    trace = Trace(MINESWEEPER, np.zeros(1), {}, (), (solve,))
     return dict(account_of(Findings((trace,)), trace, reading))["Repairs"]
 
 
