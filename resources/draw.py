@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from models.training.beacon.tables import table_with, wood
 from models.training.generator.camera import Shot
@@ -20,6 +21,7 @@ from pipeline.files.pictures import encode_picture
 from pipeline.games.minesweeper.classic import classic_cell
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.live.recorder import Recorder
+from resources.forms import PENCIL, SCAN, answer_sheet, go_diagram
 from resources.icon import icon
 from resources.lettering import SEMI_BOLD, write
 from resources.newspaper import newspaper, newspaper_photo
@@ -124,7 +126,23 @@ def record_clip(path: Path) -> None:
             recorder.write(frame.image)
 
 
+def write_answer_sheets(path: Path) -> None:
+    """Three people's. The second lies upside down, and the third has a half-erased mark and a double one."""
+    form = answer_sheet()
+    answers = [form.answers(seed) for seed in range(3)]
+    answers[2][1][3, :2] = True
+    erased = {(0, 6, int(answers[2][0][6].argmin())): 0.45}
+    pages = [
+        form.filled(answers[0]).shot(SCAN),
+        form.filled(answers[1], ink=PENCIL).shot(replace(SCAN, angle=181), seed=1),
+        form.filled(answers[2], faint=erased).shot(replace(SCAN, angle=-1), seed=2),
+    ]
+    first, *others = (Image.fromarray(page.image) for page in pages)
+    first.save(path, save_all=True, append_images=others, resolution=120, creationDate=None, modDate=None)
+
+
 def main() -> None:
+    write_answer_sheets(RESOURCES / "samples/answer-sheets.pdf")
     record_clip(RESOURCES / "samples/live-clip.mp4")
     pictures = {
         "icon.png": icon(),
@@ -133,6 +151,7 @@ def main() -> None:
         "samples/sixteen-curved.jpg": sixteen_curved(),
         "samples/killer.jpg": newspaper_photo(KILLER.sheet(), THICKER_PAPER, replace(PHOTO, angle=3), seed=5),
         "samples/jigsaw.jpg": newspaper_photo(JIGSAW.sheet(), NEWSPRINT, replace(PHOTO, angle=-3), seed=6),
+        "samples/go-diagram.png": go_diagram(seed=5).image,
         "samples/speckled.jpg": speckled(),
         "samples/thin-paper.jpg": thin_paper(),
         "samples/minesweeper.png": minesweeper(),

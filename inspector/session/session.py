@@ -21,8 +21,10 @@ from inspector.state.store import Saved, reason_for
 from inspector.state.subject import Subject, file_subject, image_subject
 from pipeline.core.arrays import Point, Position, Rgb
 from pipeline.core.findings import Attempt, Findings
-from pipeline.core.parameters import Settings
+from pipeline.core.parameters import AUTO, Settings
 from pipeline.core.reading import Cell, Reading
+from pipeline.core.teaching import EXAMPLES_SETTING
+from pipeline.files.assets import SAMPLES
 from pipeline.files.errors import InputError
 
 Mode = Literal["solve", "play", "inspect"]
@@ -159,11 +161,24 @@ class Session(QObject):
         self.load(partial(image_subject, image, name), name, adapt)
 
     def open(self, subject: Subject, adapt: Adapt | None = None) -> None:
-        notice = self.editor.open_saved(subject, adapt) or subject.warning
+        notice = self.editor.open_saved(subject, adapt or self._teaching_for(subject)) or subject.warning
         self.folder.follow_picture(subject.path)
         self._take_up(Source(subject))
         if notice:
             self.noticed.emit(notice)
+
+    def _teaching_for(self, subject: Subject) -> Adapt | None:
+        """A grid that was taught goes on to a file of several sheets, and to the pictures beside its own."""
+        before = self.picture
+        teaching = before.trace.game.teaching if before else None
+        if not (before and teaching and teaching.is_of_any_grid and self.editor.now.settings.get(EXAMPLES_SETTING)):
+            return None
+        folder = subject.path and subject.path.parent
+        is_beside = folder not in (None, SAMPLES) and before.subject.path and folder == before.subject.path.parent
+        now = self.editor.now
+        if subject.game or not (subject.pages > 1 or is_beside):
+            return None
+        return lambda own: now.carried_to(own) if own.game in (AUTO, now.game) else own
 
     def open_unsaved(self, source: Source, work: Snapshot | None = None) -> None:
         """Open a source whose work is saved nowhere, with this work or else with the tuning so far."""

@@ -25,6 +25,7 @@ class Subject:
     game: Game | None = None  # if it can be nothing else
     page: int = 1
     pages: int = 1
+    scale: float = 1  # the file's pixels for each of these
     turn_to: Callable[[int], "Subject"] | None = None  # loads another page
     former_key: str = ""  # under which an earlier Gridlens may have saved its work
     copy: Path | None = None  # of a pasted picture, from which it can be opened again
@@ -52,6 +53,7 @@ def file_subject(path: Path, page: int = 1) -> Subject:
         warning=picture.warning,
         page=page,
         pages=pages,
+        scale=picture.scale,
         turn_to=partial(file_subject, path),
         former_key=fingerprint(picture.former_pixels()) if picture.former_pixels else "",
     )

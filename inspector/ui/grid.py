@@ -293,7 +293,7 @@ class Typist:
             return Typed(token_spelt[first.text + key.text], gesture=first)
         if key.text in token_spelt:
             self._first = key
-            return Typed(token_spelt[key.text], gesture=key)
+            return Typed(text if text in tokens else token_spelt[key.text], gesture=key)  # k may be another than K
         return None
 
 

@@ -106,7 +106,9 @@ MENUS: dict[str, list[list[Action]]] = {
         Action("save_view", "Save This Vie&w…", lambda f: f.exporting.save_view(f.view), "Ctrl+Shift+S",
                when=lambda f: f.view),
         Action("report", "Export Report…", lambda f: f.exporting.save_report(), when=lambda f: f.exporting.can_report),
-        Action("export", "E&xport", items=lambda f: f.exporting.exports()),
+        Action("export", "E&xport", items=lambda f: [*f.sheets.exports(), *f.exporting.exports()]),
+        Action("export_table", "Export Tab&le…", lambda f: f.sheets.export(), icon="table-arrow-right",
+               when=lambda f: f.sheets.files, tip="Save a line for each picture or page as CSV, with your corrections"),
     ], [
         Action("quit", "&Quit", lambda f: f.desk.window.close(), "Ctrl+Q", modes=ALL),
     ]],
@@ -118,6 +120,9 @@ MENUS: dict[str, list[list[Action]]] = {
     ], [
         Action("next_cell", "&Next Cell to Check", lambda f: f.correcting.go_on(), "F8", "arrow-right",
                when=lambda f: f.correcting.following, short="Next", tip="Go to the next cell to check (Tab)"),
+        Action("next_to_check", "Next to Check in the Fol&der", lambda f: f.sheets.go_on(), "F9", "skip-next-outline",
+               when=lambda f: f.sheets.files, short="Next to Check",
+               tip="Go to the next doubtful cell, on whichever board, page or picture it is"),
         Action("accept", "Acce&pt This Cell\tEnter", lambda f: f.correcting.accept(), icon="check",
                when=lambda f: f.correcting.is_doubtful, short="Accept",
                tip="It was read right. Go to the next one (Enter)"),
@@ -220,6 +225,9 @@ MENUS: dict[str, list[list[Action]]] = {
         _while_live("stop", "S&top", lambda f: f.live.stop(), "Esc", "stop"),
     ]],
     "&Tune": [[
+        Action("teach", "Teach a &Grid or Form…", lambda f: f.learning.teach(), icon="school-outline",
+               when=lambda f: f.session.picture, toolbar="game", short="Teach",
+               tip="Teach it a form or a diagram from this picture, to read more like it"),
         Action("confirm", "&Confirm", lambda f: f.confirming.confirm(), "Ctrl+Return", "check-decagram-outline",
                modes=INSPECT, when=lambda f: f.confirming.file, toolbar="inspect",
                tip=f"Say that this reading is right. It becomes the picture's label, in the {TRUTH} beside it."),
@@ -227,7 +235,7 @@ MENUS: dict[str, list[list[Action]]] = {
                modes=INSPECT, when=lambda f: f.session.labels.case_of(f.confirming.file),
                tip=f"Take back Confirm: the picture's label is removed from {TRUTH}."),
         Action("learn", "L&earn from Confirmed Pictures…", lambda f: f.learning.start(),
-               modes=INSPECT, when=lambda f: f.session.labelled_folder,
+               modes=INSPECT, when=lambda f: f.learning.can_start,
                tip="Keep their cells as examples, by which cells that look like them are read"),
     ], [
         Action("retries", "Retr&ies", lambda f: f.tuning.switch_retries(), "Ctrl+Shift+T", "replay",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from inspector.features.correcting.correcting import Correcting
 from inspector.features.exporting.exporting import Exporting
 from inspector.features.folder.folder import Folder
+from inspector.features.folder.sheets import Sheets
 from inspector.features.live.live import Live
 from inspector.features.opening.games import Games
 from inspector.features.opening.keeping import Keeping
@@ -52,8 +53,9 @@ class Features:
         self.why = Why(desk)
         self.tuning = Tuning(desk)
         self.folder = Folder(desk)
+        self.sheets = Sheets(desk, self.folder)
         self.confirming = Confirming(desk)
-        self.learning = Learning(desk)
+        self.learning = Learning(desk, self.confirming)
         self.live = Live(desk)
         self.playing = Playing(desk)
         self.help = Help(desk)

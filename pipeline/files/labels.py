@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Required, TypedDict
+from typing import Any, Literal, Required, TypedDict
 
 from pipeline.core.board import label_rows
 from pipeline.files.atomic import write_atomically
@@ -35,6 +35,7 @@ class _Label(TypedDict, total=False):
     regions: _Rows
     box: tuple[int, int]
     variants: list[str]
+    questions: Literal["across", "down"]
     cages: list[_Cage]
     ignore: list[tuple[int, int]]
 

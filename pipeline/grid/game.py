@@ -1,12 +1,13 @@
 """The stages that find and cut a grid, and a game made of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, make_dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from pipeline.core.board import USUAL_DOUBT, Label, label_rows
+from pipeline.core.concerns import Defect
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Game
 from pipeline.core.geometry import as_quad, clockwise
@@ -20,7 +21,7 @@ from pipeline.grid.cells import Cells, CropParams, crop_views, cut_cells
 from pipeline.grid.diagnosis import MEASURE, Measurements, diagnose
 from pipeline.grid.enhance import ENHANCE
 from pipeline.grid.finding import GRID, FoundGrid
-from pipeline.grid.page import AlignParams, align_views
+from pipeline.grid.page import AlignParams, PageGrid, align_views
 from pipeline.grid.retries import FIXES, MENDS
 from pipeline.grid.scores import CellScores
 from pipeline.grid.taught import (
@@ -83,6 +84,12 @@ def _read_stage(game: str, score: Callable[..., CellScores], own_params: type | 
     return Stage("read", ("cells",), read, score_views, make_dataclass("ReadParams", both, frozen=True))
 
 
+def _diagnose(outputs: Mapping[str, Any]) -> Sequence[Defect]:
+    """A picture whose print agrees with the learned page's is good enough, and its doubts are about the marks."""
+    grid = outputs["grid"].grid if outputs.get("grid") else None
+    return () if isinstance(grid, PageGrid) and not grid.doubt else diagnose(outputs)
+
+
 def _crops(cut_out: Cells) -> Crops:
     return Crops(evenly_exposed(cut_out.colour_crops), cut_out.as_grid(cut_out.in_picture))
 
@@ -130,7 +137,7 @@ def grid_game(
         turn="grid.turn",
         retries=MENDS,
         fixes=tuple(fix for fix in FIXES if settings.issuperset(fix.settings)),
-        diagnose=diagnose,
+        diagnose=_diagnose,
         teaching=_TEACHING,
     )
 

@@ -11,7 +11,7 @@ from pipeline.vision.crops import SIDE
 
 BLANK = "."
 MARKED = "X"  # unless the lessons name it
-UNTAUGHT_MARK = 0.06, 0.3  # what to expect if the lessons have none: the area and darkness of a thin cross
+UNTAUGHT_MARK = 0.12, 0.4  # the area and darkness to expect if the lessons have none
 
 _WIDEST_MARK = np.ones((SIDE + 7, SIDE + 7), np.uint8)  # Anything wider is shadow.
 _PRINT_SLACK = np.ones((3, 3), np.uint8)  # The print may lie this far from where the page has it.
@@ -19,6 +19,7 @@ _NUDGES = list(product((0, -2, 2), repeat=2))  # Each box takes the one at which
 _PRINT_STRENGTHS = 0.5, 1.8  # beside the page's
 _GRAIN = 0.06  # of black. Paper varies by this much.
 _INSIDE = slice(3, -3)  # A neighbour's mark and a table's lines reach into the rest.
+_OF_WHAT_SHOWS = 0.6, 4  # A mark has between these times the ink that shows beside the print.
 _STROKE_PIXELS = 24
 _UNMARKED_SHARE = 0.3  # of the boxes, at least
 _CLEAR_OF_GRAIN = 6  # A mark has this many times the ink by which unmarked boxes differ,
@@ -26,7 +27,7 @@ _LEAST_AREA = 0.08  # and at least this share of the area of the lessons' marks.
 _FAINTEST_USUAL = 0.38  # A sheet's usual mark is taken to be at least this strong, beside the lessons'.
 _FEWEST_FOR_USUAL = 3  # With fewer marks, the lessons' usual one counts too.
 _HEAVIEST = 2.3  # times the usual area. More is a mark that was struck out, or a blot.
-_SLOPE = 17  # With the usual doubt, a strength within 0.15 of the limit is doubtful.
+_SLOPE = 16  # With the usual doubt, a strength within 0.16 of the limit is doubtful.
 _UNLIKE = 0.7  # the chance that a blot is a mark
 
 
@@ -35,7 +36,7 @@ class AddedInk:
     """What was written in a grid's boxes. The first axes of each array are its rows and columns."""
 
     patches: Floats  # from 0 to 1, which is black
-    area: Floats  # the mean of that
+    area: Floats  # how much of it there is, as a share of a black box
     darkness: Floats  # of its strongest stroke
 
 
@@ -44,13 +45,24 @@ def added_ink(crops: Rgb, blanks: Gray) -> AddedInk:
     gray = cv2.blur(cv2.cvtColor(_side_by_side(crops), cv2.COLOR_RGB2GRAY), (3, 3))
     paper = cv2.morphologyEx(np.pad(gray, SIDE, "edge"), cv2.MORPH_CLOSE, _WIDEST_MARK)[SIDE:-SIDE, SIDE:-SIDE]
     dark = _apart(1 - (gray + np.float32(1)) / (paper + np.float32(1)))
-    printed = cv2.dilate(cv2.blur(255 - _side_by_side(blanks), (3, 3)), _PRINT_SLACK) / np.float32(255)
+    exact = cv2.blur(255 - _side_by_side(blanks), (3, 3))
+    printed = cv2.dilate(exact, _PRINT_SLACK) / np.float32(255)
     expected = _print_strength(dark, _apart(printed)) * printed + _GRAIN
     nudged = np.array([np.maximum(dark - _apart(np.roll(expected, step, (0, 1))), 0) for step in _NUDGES])
     best = nudged[..., _INSIDE, _INSIDE].sum(axis=(3, 4)).argmin(axis=0)
     patches = nudged[best, *np.indices(best.shape)]
     pixels = np.sort(patches[..., _INSIDE, _INSIDE].reshape(*patches.shape[:2], -1), axis=-1)
-    return AddedInk(patches, pixels.mean(axis=-1), pixels[..., -_STROKE_PIXELS:].mean(axis=-1))
+    least, most = (times * pixels.mean(axis=-1) for times in _OF_WHAT_SHOWS)
+    area = _gain_of_ink(dark, _apart(exact) / np.float32(255)).clip(least, most)
+    return AddedInk(patches, area, pixels[..., -_STROKE_PIXELS:].mean(axis=-1))
+
+
+def _gain_of_ink(dark: Floats, printed: Floats) -> Floats:
+    """Print that is a little out of place leaves ink beside the page's, but only a mark adds to the whole."""
+    own, blank = ((each[..., _INSIDE, _INSIDE] - _GRAIN).clip(0).mean(axis=(2, 3)) for each in (dark, printed))
+    strength = np.clip(np.quantile(own / (blank + 1e-3), _UNMARKED_SHARE), *_PRINT_STRENGTHS)
+    gain: Floats = (own - strength * blank).clip(0)
+    return gain
 
 
 def _print_strength(dark: Floats, printed: Floats) -> float:

@@ -181,7 +181,7 @@ class TaughtParams:
         1.0, 0.3, 4.0, tuned=False, idle=_NO_EXAMPLES, help="How unlike its examples a cell may be, without a doubt."
     )
     least_mark: float = slider(
-        0.36, 0.1, 0.9, idle=_NO_MARKS, help="A box with this share of the sheet's usual mark is marked."
+        0.42, 0.1, 0.9, idle=_NO_MARKS, help="A box with this share of the sheet's usual mark is marked."
     )
     questions: str | None = choice(
         None, ("across", "down"), general=True, idle=_NO_MARKS, help="Which way the boxes of one question run."

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -112,7 +112,7 @@ class Gathered:
 
     trial: Trial
     cells: tuple[LabelledCell, ...] = ()
-    judgement: Judgement | None = None  # of its reading with the trial's settings, if it could be opened
+    judgement: Judgement | None = None  # of its reading with the trial's settings, if that was needed
     problems: tuple[str, ...] = ()  # a sentence for each board that gave nothing
     lesson: Lesson | None = None  # of a game on any grid
 
@@ -143,16 +143,15 @@ def _gather(trial: Trial) -> Gathered:
     except InputError as error:
         return Gathered(trial, problems=(f"{name}: {error}",))
     games = list(games_named(trial.game))
+    teaching = next(iter(games)).teaching
+    if teaching and teaching.is_of_any_grid:
+        try:
+            return _gather_lesson(trial, picture)
+        except InputError as error:
+            return Gathered(trial, problems=(f"{name}: {error}",))
     findings = examine(picture.pixels, games, trial.settings)
     if findings.main.has_bad_setting:
         raise InputError(findings.main.failure)
-
-    judgement = judge(trial.case, result_of(findings, picture))
-    if games[0].teaching and games[0].teaching.is_of_any_grid:
-        try:
-            return replace(gather_lesson(trial, picture), judgement=judgement)
-        except InputError as error:
-            return Gathered(trial, judgement=judgement, problems=(f"{name}: {error}",))
 
     cells: list[LabelledCell] = []
     problems = []
@@ -163,10 +162,10 @@ def _gather(trial: Trial) -> Gathered:
             problems.append(f"{name}: {error}")
         else:
             cells += _labelled_cells(label, candidate, crops, name, board)
-    return Gathered(trial, tuple(cells), judgement, tuple(problems))
+    return Gathered(trial, tuple(cells), judge(trial.case, result_of(findings, picture)), tuple(problems))
 
 
-def gather_lesson(trial: Trial, picture: Picture) -> Gathered:
+def _gather_lesson(trial: Trial, picture: Picture) -> Gathered:
     """Of a game on any grid: all of a picture's boards or none, since they are known by their order."""
     assert trial.case is not None
     [game] = games_named(trial.game)
@@ -184,7 +183,8 @@ def gather_lesson(trial: Trial, picture: Picture) -> Gathered:
         cells += _labelled_cells(label, candidate, crops, trial.case["file"], board)
         grids.append(trace.output("cells").grid)
         tokens.append(np.array(candidate.tokens))
-    return Gathered(trial, tuple(cells), lesson=Lesson.of(picture.pixels, grids, tokens) if cells else None)
+    ways = [str(label.get("questions", "")) for label in trial.case["boards"]]
+    return Gathered(trial, tuple(cells), lesson=Lesson.of(picture.pixels, grids, tokens, ways) if cells else None)
 
 
 def _placed_as_labelled(label: Label, candidate: _Candidate, picture: Picture, settings: Settings) -> Trace:

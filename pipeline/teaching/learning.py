@@ -181,7 +181,12 @@ def learn(trials: Sequence[Trial], each: Mapper[Any] = map, progress: Callable[[
     after = None
     if len(teaching) > 1:
         checked = spread_over(teaching, _MOST_CHECKED)
-        before = _score([picture.judgement for picture in checked if picture.judgement])
+        unread = [picture.trial for picture in checked if picture.judgement is None]
+        judgements = [
+            *(picture.judgement for picture in checked),
+            *(tried.judgement for tried in each(try_out, unread)),
+        ]
+        before = _score([judgement for judgement in judgements if judgement])
         after = _score(list(_judged_when_left_out(checked, pools, each, progress)))
     return Learned(tuple(_chosen(pools)), len(teaching), before, after, tuple(problems), _template(teaching, each))
 

@@ -16,6 +16,7 @@ from pipeline.grid.mesh import Grid
 from pipeline.grid.page import AlignParams, Page, align
 from pipeline.vision.alignment import evenly_lit, ink_of
 from pipeline.vision.crops import cut
+from pipeline.vision.resemblance import looks_of
 from pipeline.vision.sampling import gray_at, places_in, pyramid, resized, sample
 from pipeline.vision.source import source
 
@@ -30,6 +31,7 @@ _CURVE_TERMS = 5
 _SAME_PLACE = 0.35  # cells
 _LEAST_PRINT = 12  # tiles around the grids. With fewer, one lesson's page can't be told from another.
 _CORNERS = np.ix_([2, 3, -4, -3], [2, 3, -4, -3])  # of a crop
+_DOUBLE_MARKS = 0.1  # of all marks, at most
 _RIM = 4  # pixels of a crop
 _FAINTEST_LINE = 6  # levels
 _SOLID = 0.6  # Filled cells whose corners have less of the blank ones' light are print, as in a crossword.
@@ -41,13 +43,18 @@ class Lesson:
 
     image: Rgb
     grids: tuple[Grid, ...]
-    tokens: tuple[Image, ...]
+    tokens: tuple[Image, ...] = ()
+    questions: tuple[str, ...] = ()  # for each grid "across" or "down", or nothing if its label does not say
 
     @classmethod
-    def of(cls, image: Rgb, grids: Sequence[Grid], tokens: Sequence[Image]) -> "Lesson":
+    def of(
+        cls, image: Rgb, grids: Sequence[Grid], tokens: Sequence[Image] = (), questions: Sequence[str] = ()
+    ) -> "Lesson":
         small = resized(pyramid(image), min(max(image.shape), 3 * LONGEST_PAGE // 2))
         shrinking = scaling(small.shape[1] / image.shape[1], small.shape[0] / image.shape[0])
-        return cls(small, tuple(Grid(transform(shrinking, grid.mesh)) for grid in grids), tuple(tokens))
+        return cls(
+            small, tuple(Grid(transform(shrinking, grid.mesh)) for grid in grids), tuple(tokens), tuple(questions)
+        )
 
     def crops(self, number: int) -> Rgb:
         return _cut(self.image, self.grids[number].mesh)
@@ -57,13 +64,11 @@ def learn_template(game: str, lessons: Sequence[Lesson]) -> Template:
     """A page is kept if the other lessons lie on it, and also if it has several grids, since only one can be found."""
     is_marked = _holds_marks(lessons)
     if is_marked:
-        lessons = [
-            replace(one, grids=tuple(_along_the_boxes(one.image, grid) for grid in one.grids)) for one in lessons
-        ]
+        lessons = [replace(one, grids=tuple(along_the_boxes(one.image, grid) for grid in one.grids)) for one in lessons]
     first = max(lessons, key=lambda lesson: len(lesson.grids))
     others = [lesson for lesson in lessons if lesson is not first]
     alike = [lesson for lesson in lessons if _shapes(lesson) == _shapes(first)]
-    downs = [_runs_down([lesson.tokens[number] != BLANK for lesson in alike]) for number in range(len(first.grids))]
+    downs = [_runs_down(alike, number) for number in range(len(first.grids))]
     page = Page(_with_page(game, first, downs))
 
     has_several = len(first.grids) > 1
@@ -111,7 +116,7 @@ def _cut(image: Image, mesh: Points) -> Rgb:
     return crops.reshape(len(mesh) - 1, -1, *crops.shape[1:])
 
 
-def _along_the_boxes(image: Rgb, grid: Grid) -> Grid:
+def along_the_boxes(image: Rgb, grid: Grid) -> Grid:
     """On curled paper, a long grid's middle strays from where its corners say. Its rows are alike, and show how far."""
     ink = ink_of(evenly_lit(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)))
     mesh = grid.mesh
@@ -158,12 +163,21 @@ def _holds_marks(lessons: Sequence[Lesson]) -> bool:
     return bool(np.median(light[~is_blank]) > _SOLID * np.median(light[is_blank]))
 
 
-def _runs_down(marks: Sequence[Bools]) -> bool:
-    """A question mostly has one mark. If that does not tell, there are more questions than choices."""
-    across, down = (np.mean([(each.sum(axis=axis) - 1).clip(0).sum() for each in marks]) for axis in (1, 0))
+def _runs_down(lessons: Sequence[Lesson], number: int) -> bool:
+    """A question mostly has one mark. Failing that, its boxes differ in print, or are fewer than the questions."""
+    if said := [way for lesson in lessons for way in lesson.questions[number : number + 1] if way]:
+        return said[0] == "down"
+    marks = [lesson.tokens[number] != BLANK for lesson in lessons]
+    across, down = (sum((each.sum(axis=axis) - 1).clip(0).sum() for each in marks) for axis in (1, 0))
+    if across != down and min(across, down) <= _DOUBLE_MARKS * np.sum(marks):
+        return bool(down < across)
     rows, columns = marks[0].shape
-    most = max(each.sum() for each in marks)
-    return bool(down < across if min(across, down) <= most / 10 and across != down else columns > rows)
+    if min(rows, columns) > 2:
+        looks = looks_of(np.concatenate(lessons[0].crops(number))).reshape(rows, columns, -1)
+        in_rows, in_columns = (np.median((np.diff(looks, axis=axis) ** 2).sum(axis=-1)) for axis in (1, 0))
+        if min(in_rows, in_columns) < max(in_rows, in_columns) / 2:
+            return bool(in_rows < in_columns)
+    return bool(columns > rows)
 
 
 def _usual_mark(page: Page, lesson: Lesson) -> tuple[float, float]:
@@ -239,8 +253,7 @@ def _paint_blank(page: Gray, grid: Grid, is_blank: Bools, down: bool) -> None:
         outline = outlines[tuple(position)]
         left, top, width, height = cv2.boundingRect(outline.clip(0, np.subtract(page.shape[::-1], 1)).astype(np.int32))
         donor = outlines[tuple(blanks[(np.abs(blanks - position) @ costs).argmin()])]
-        moved = cv2.warpPerspective(
-            original, homography(donor, outline - (left, top)), (width, height), borderValue=(255,)
-        )
+        matrix = homography(donor, outline - (left, top))
+        moved = cv2.warpPerspective(original, matrix, (width, height), borderValue=(255,))
         cell = cv2.fillConvexPoly(np.zeros_like(moved), (outline - (left, top)).round().astype(np.int32), (1,))
         np.copyto(page[top : top + height, left : left + width], moved, where=cell > 0)

@@ -18,6 +18,7 @@ _POOL = 4  # pixels
 _SPREAD = 0.7  # of an edge, in pools
 _FLAT = 0.3  # A crop with weaker edges than this is not stretched to match a clear symbol's.
 _COLOUR_WEIGHT = 2 / np.sqrt(3 * (SIDE / _POOL) ** 2)
+_HUE_WEIGHT = 1.5  # Pale tiles differ in little else.
 _TAPER = np.sin(np.pi * (np.arange(SIDE // _POOL) + 0.5) / (SIDE // _POOL))
 
 # Across, down and zoom. No two grids are cut alike, and no hand writes twice alike. Few examples get all of these.
@@ -52,7 +53,8 @@ def looks_of(crops: Rgb) -> Floats:
     shares = np.maximum(along - np.cos(turns[1]) * np.hypot(across, down)[..., None], 0) / (1 - np.cos(turns[1]))
     edges = np.sqrt(_pooled(shares))
     edges /= np.linalg.norm(edges, axis=1, keepdims=True) + _FLAT
-    return np.hstack([edges, _COLOUR_WEIGHT * _pooled(smooth)]).astype(np.float32)
+    colours = _pooled(smooth + _HUE_WEIGHT * (smooth - smooth.mean(axis=-1, keepdims=True)))
+    return np.hstack([edges, _COLOUR_WEIGHT * colours]).astype(np.float32)
 
 
 def _blurred(images: Floats, sigma: float) -> Floats:

@@ -17,6 +17,7 @@ NAMES = (
     "robustness",
     "tuning",
     "teaching",
+    "forms",
 )
 
 

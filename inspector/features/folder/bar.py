@@ -83,7 +83,7 @@ class FolderBar(QWidget):
         self._later = QTimer(self, singleShot=True, interval=_SUM_UP_MS)
         line = self.tabs, self.outcome, (self.summary, 1), self.own_settings, self.change, self.progress, self.cancel
         self._scores = holding(hbox(*line, *desk.buttons("remove_label"), spacing=8))
-        tools = desk.buttons("previous_picture", "next_picture", "close_folder")
+        tools = desk.buttons("next_to_check", "export_table", "previous_picture", "next_picture", "close_folder")
         self.setLayout(vbox(self._scores, hbox((self.strip, 1), (self.errors, 1), *tools, spacing=2), spacing=2))
         self._later.timeout.connect(self._sum_up)
         self.tabs.currentChanged.connect(self._show_tab)

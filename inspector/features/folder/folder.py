@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QFileDialog
 
 from inspector.features.folder.bar import FolderBar
@@ -69,6 +69,12 @@ class Folder(Feature):
             self.bar.strip.go_to(0)
             self._read_on()
         self.announce()
+
+    def show_row_of(self, picture: Path) -> None:
+        """Move the strip to a picture that is being opened in another way."""
+        if (row := self.results.row_of(picture)) is not None:
+            with QSignalBlocker(self.bar.strip):
+                self.bar.strip.go_to(row)
 
     def _open_picture(self, path: Path) -> None:
         self.session.open_file(path, adapt=self._folder.lend_to)

@@ -100,6 +100,7 @@ class Rescue(Feature):
             yield Offer("Find a Fix", self.find_a_fix, "wrench-outline")
         if self.can_place:
             yield Offer("Place Board", self.place, "vector-square")
+        yield Offer("Teach It as a Form or Diagram", self.desk.actions["teach"].trigger, "school-outline")
         yield Offer(
             f"See Where It Failed: {failed.capitalize()}", partial(self.selection.show_stage, failed), "magnify"
         )

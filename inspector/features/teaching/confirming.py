@@ -1,11 +1,18 @@
 """Recording the boards on screen as a picture's label, and taking a label back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from inspector.session.folder import Labels
+from inspector.state.runs import Shown
 from inspector.ui.desk import Feature
+from pipeline.core.arrays import Quad
+from pipeline.core.board import Board, Label
+from pipeline.core.geometry import as_quad
 from pipeline.core.reading import Reading
 from pipeline.core.sentences import count_of
 from pipeline.core.trust import assess
@@ -38,6 +45,18 @@ class Confirming(Feature):
         if picture := self.file:
             self._write(picture, None, f"Removed its label from {_truth_of(picture)}. Undo takes it back.")
 
+    def label_grids(self, labels: Sequence[Label]) -> bool:
+        """Label the picture with grids that a person has placed and named. Returns whether that worked."""
+        picture, shown = self.file, self.session.picture
+        assert picture
+        assert shown
+        boards = [{**label, "corners": _enlarged(label["corners"], shown)} for label in labels]
+        case = {**(self.session.labels.case_of(picture) or {"file": picture.name}), "boards": boards}
+        is_done = self.editor.document.do(LabelChange(self.session.labels, picture, case))
+        if is_done:
+            self.desk.tell(f"Confirmed {count_of(len(boards), 'grid')} in {_truth_of(picture)}. Undo takes it back.")
+        return is_done
+
     def _propose(self) -> None:
         shown = self.session.picture
         picture = self.file
@@ -50,7 +69,9 @@ class Confirming(Feature):
             return
         old = line.case if line else None
         main_first = shown.findings.traces if shown.findings else shown.boards
-        new = relabel(picture.name, old, [trace.reading.board for trace in main_first if trace.reading])
+        new = relabel(
+            picture.name, old, [_in_file(trace.reading.board, shown) for trace in main_first if trace.reading]
+        )
         readings = [trace.reading for trace in shown.boards if trace.reading]
         truth = _truth_of(picture)
         if old and not new.changes:
@@ -104,6 +125,15 @@ class LabelChange:
         if (present and present.case) != (self._after and self._after.case):  # changed meanwhile by someone else
             write_case(self._picture, None)  # That puts their line in the backup.
         put_line(self._picture, self._before)
+
+
+def _in_file(board: Board, shown: Shown) -> Board:
+    return replace(board, corners=_enlarged(board.corners, shown))
+
+
+def _enlarged(corners: Quad, shown: Shown) -> Quad:
+    """A label's corners are in the file's own pixels, of which a very large picture keeps fewer."""
+    return as_quad(np.multiply(corners, shown.subject.scale))
 
 
 def _truth_of(picture: Path) -> Path:

@@ -22,20 +22,12 @@ from pipeline.tuning.trials import Trial
 from pipeline.vision.source import source
 from resources.forms import PENCIL, PHOTO, SCAN, answer_sheet, go_diagram, survey
 from resources.games.queens import QUEENS
+from tests.lessons import lessons_in
 from tests.pipeline.grid.test_own_grid_games import UNIQUE, drawn
 
 SHEET = answer_sheet()
 SURVEY = survey()
 SMALL_PHOTO = replace(PHOTO, size=(900, 1200))
-
-
-def lessons_in(folder, pages):
-    folder.mkdir(exist_ok=True)
-    cases = [{"file": f"{number}.png", "boards": page.labels} for number, page in enumerate(pages)]
-    for case, page in zip(cases, pages, strict=True):
-        Image.fromarray(page.image).save(folder / case["file"], compress_level=1)
-    (folder / "truth.jsonl").write_text("".join(json.dumps(case) + "\n" for case in cases))
-    return cases
 
 
 def taught(folder, pages, game="grid"):
