@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QHideEvent, QPainter, QPainterPath, QPen, QTransform
@@ -80,14 +81,17 @@ class DrawingItem(pg.GraphicsObject):  # type: ignore[misc]
         self._cut_at: float | None = None
 
     def display(self, drawing: Drawing | None, highlight: Points | None = None) -> None:
+        if drawing is self.drawing and np.array_equal(highlight, self.highlight):  # type: ignore[arg-type]
+            return  # In a drag, a stage comes once ahead of its run and once with it.
         self.prepareGeometryChange()
         self.drawing = drawing
         self.highlight = highlight
         self.update()
 
     def set_limits(self, limits: Span) -> None:
-        self.limits = limits
-        self.update()
+        if limits != self.limits:
+            self.limits = limits
+            self.update()
 
     def cut_at(self, x: float) -> None:
         """Paint only what lies to the left of this."""

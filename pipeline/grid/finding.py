@@ -142,8 +142,8 @@ def _evidence(chosen: Candidate | None, source: Source) -> ImageView:
         mesh = chosen.ruling.mesh
         sides = np.vstack([_segments(mesh), _segments(mesh.swapaxes(0, 1))])
         is_seen = np.concatenate([shares.ravel() for shares in chosen.ruling.sides]) >= SEEN
-        shapes = Shape(sides[is_seen]), Shape(sides[~is_seen], "rejected")
-        legend = "Solid: the sides along which a line or an edge was measured. Dashed: those that are assumed."
+        shapes = Shape(sides[is_seen]), Shape(sides[~is_seen], "added")
+        legend = "Solid: the sides along which a line or an edge was measured. Dotted: those that are assumed."
         return ImageView("Evidence", source.image, shapes=shapes, legend=legend)
     if chosen and chosen.symbols is not None:
         marks = Shape(chosen.symbols[:, None] + _SYMBOL_MARK * max(source.image.shape), closed=True)

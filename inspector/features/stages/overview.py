@@ -187,7 +187,7 @@ class StageList(QListWidget):
         self._pages: list[str] = []  # by row
         self._thumbnails: dict[str, Drawing | None] = {}  # by stage
         self._later = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._later.timeout.connect(self._refresh)
+        self._later.timeout.connect(self._refresh_in_a_pause)
         self.currentRowChanged.connect(self._choose)
         follow(self, self._refresh_soon, session.ran, session.selection.stage_changed)
 
@@ -197,6 +197,12 @@ class StageList(QListWidget):
 
     def _refresh_soon(self) -> None:
         if self._session.thumbnails_can_wait:
+            self._later.start()
+        else:
+            self._refresh()
+
+    def _refresh_in_a_pause(self) -> None:
+        if self._session.busy:  # That run's board comes first.
             self._later.start()
         else:
             self._refresh()

@@ -233,7 +233,7 @@ def test_where_many_numbers_are_doubtful_the_others_give_no_advice(every, is_adv
     confidence = named.confidence.copy()
     confidence[tuple(np.argwhere(np.isin(TOKENS, list("12345678")))[::every].T)] = 0.6
     step = trace.step("solve")
-    reading = step.stage.compute(replace(named, confidence=confidence), *step.inputs[1:], step.params)
+    reading = step.stage.compute(replace(named, confidence=confidence), *step.inputs[1:], step.params).output
     assert (bool(reading.board.safe), "too many numbers are unclear" in reading.message) == (is_advised, not is_advised)
 
 
