@@ -94,6 +94,7 @@ def take_screenshots(window: Window) -> None:
     assert window.session.reading
     window.session.selection.select(next(at for at, cell in window.session.reading.cells.items() if cell.entry))
     window.menus.actions["trace"].trigger()
+    window.features.playing.hidden.clear()
     _save_screenshot(window, "correcting")
     window.close()
 

@@ -26,7 +26,7 @@ _COLUMN_LEFT = 762  # of the column beside the board
 _BOARD_CORNER = (72, 184)
 _TEXT_SIZE = 19
 _LINE_SPACING = 26
-_SHOWING = 0.4  # of the ink on the back of thin paper
+_SHOWING = 0.48  # of the ink on the back of thin paper
 
 _INK = (38, 36, 38)
 _BANNER = (150, 42, 40)

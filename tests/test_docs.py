@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import pipeline
+from pipeline.files.assets import SAMPLES
 from pipeline.files.labels import read_cases
 from pipeline.presets import load_preset
 from resources.manual import parameter_reference
@@ -26,6 +28,12 @@ def test_the_librarys_look_inside_runs(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     exec(re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)[1], {})
     assert " ok Kept" in capsys.readouterr().out
+
+
+def test_the_walks_picture_needs_a_person_and_its_slider_mends_it():
+    picture = SAMPLES / "thin-paper.jpg"
+    assert pipeline.read(picture, game="sudoku").boards[0].solution is None
+    assert pipeline.read(picture, settings={"cells.least_ink": 0.58}).status == "ok"
 
 
 def test_the_examples_of_stored_files_load(tmp_path):
