@@ -88,7 +88,8 @@ def _cepstrum(gray: Gray) -> Floats:
     for top in np.linspace(0, padded.shape[0] - _TILE, _TILES).astype(int):
         for left in np.linspace(0, padded.shape[1] - _TILE, _TILES).astype(int):
             tile = padded[top : top + _TILE, left : left + _TILE]
-            powers.append(np.abs(np.fft.rfft2((tile - tile.mean()) * window)) ** 2)
+            spectrum = cv2.dft((tile - tile.mean()) * window, flags=cv2.DFT_COMPLEX_OUTPUT)[:, : _TILE // 2 + 1]
+            powers.append(spectrum[..., 0] ** 2 + spectrum[..., 1] ** 2)
     cepstrum = np.fft.fftshift(np.fft.irfft2(np.log(np.mean(powers, axis=0) + _NOISE_POWER)))
     middle = slice(_TILE // 2 - _LONGEST, _TILE // 2 + _LONGEST + 1)
     return cepstrum[middle, middle]

@@ -50,6 +50,13 @@ RETRIES = (
         "Assume the lines that do not show", "faint lines", when={"small", "blurred", "faded", "dark", "moire"}, tries=1
     ),
     Retry("Look more closely", {**_FINDER, "threshold.finder_size": CLOSER_LOOK}, when=UNSURE, tries=1),
+    Retry(
+        "Look for a shake",
+        {**_FINDER, "enhance.unshake": "yes"},
+        when={NO_BOARD, "shaken", "layout"},
+        unless={"moire", "dark"},
+        tries=1,
+    ),
     Retry("Look more closely at another grid", "closer look", when={NO_BOARD}),
     Retry("Look for a small board", "small board", when={NO_BOARD}),
     Retry("Look from further off", {**_FINDER, "threshold.finder_size": _WIDER_LOOK}, when=UNSURE, tries=1),

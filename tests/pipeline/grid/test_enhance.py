@@ -68,3 +68,9 @@ def test_contrast_and_sharpening_steepen_the_edges_that_later_stages_see(setting
         return np.abs(np.diff(run(SUDOKU, dull, settings, until="blur").output("blur").astype(int))).max()
 
     assert steepest({setting: 4}) > 1.5 * steepest({})
+
+
+def test_a_shake_that_hides_the_grid_is_looked_for():
+    findings = search(SUDOKU, shaken((11, 0)))
+    assert findings.main.reading.board.solution == PUZZLE.solution
+    assert findings.attempt_behind(findings.main).origin.startswith("Look for a shake")
