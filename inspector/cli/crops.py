@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from inspector.cli.evaluate import labelled_trials
-from inspector.cli.options import add_jobs_option, add_reading_options, chosen_preset
+from inspector.cli.options import add_jobs_option, add_reading_options, check_taught_files, chosen_preset
 from inspector.cli.output import FINE, NEEDS_A_LOOK, complain, emit, one_line, progress
 from pipeline.core.sentences import count_of
 from pipeline.files.errors import InputError, explain
@@ -21,7 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    trials = labelled_trials(options.folder, chosen_preset(options))
+    preset = chosen_preset(options)
+    check_taught_files(preset)
+    trials = labelled_trials(options.folder, preset)
     _check_output(options.out)
     with mapper(min(options.jobs, len(trials))) as map_each, progress(len(trials), "picture") as bar:
         gathered = gather_all(trials, map_each, bar.update)

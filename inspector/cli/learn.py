@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from inspector.cli.evaluate import labelled_trials
-from inspector.cli.options import add_jobs_option, add_reading_options, check_output, chosen_preset
+from inspector.cli.options import add_jobs_option, add_reading_options, check_output, check_taught_files, chosen_preset
 from inspector.cli.output import FINE, NEEDS_A_LOOK, complain, emit, progress
 from pipeline.files.errors import writing_to
 from pipeline.teaching.learning import learn, readings_for
@@ -19,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    trials = labelled_trials(options.folder, chosen_preset(options))
+    preset = chosen_preset(options)
+    check_taught_files(preset)
+    trials = labelled_trials(options.folder, preset)
     check_output(options, trials, "examples")
     with mapper(min(options.jobs, len(trials))) as map_each, progress(readings_for(len(trials)), "reading") as bar:
         learned = learn(trials, map_each, bar.update)

@@ -85,8 +85,9 @@ def test_a_bad_model_or_file_of_examples_is_an_error(picture, capsys, setting):
     options = ["--json", "--game", "sudoku", "--set", f"{setting}={picture}"]
     assert main(["read", str(picture), *options]) == 2
     assert results(capsys)[0]["status"] == "error"
-    assert main(["track", "any.mp4", *options]) == 2
-    assert "can't be used" in capsys.readouterr().err
+    for command in ["track", "any.mp4"], ["learn", ".", "--out", "any"], ["crops", ".", "--out", "any"]:
+        assert main([*command, *options[1:]]) == 2
+        assert "can't be used" in capsys.readouterr().err
 
 
 def test_wildcards_are_expanded_where_the_shell_has_not(folder, capsys):
