@@ -32,7 +32,7 @@ _UNDER_THE_FINDER = Idle(
 _DRAWN = "This is the learned finder's drawing, and not the ink: it also draws lines that it only expects."
 _DARK_LINES = {"threshold.method": DARK}
 _THE_FINDER = {"threshold.method": LEARNED}
-_WITHOUT_THE_FINDER = Idle("threshold", lambda ink: ink.method != LEARNED, "the learned finder is not in use")
+_WITHOUT_THE_FINDER = Idle("threshold", lambda ink: ink.method != LEARNED, "Method is not learned")
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,13 @@ class ThresholdParams:
         needs=_THE_FINDER,
         seen_in=("Lines found", "Boards found", "Boards parted"),
     )
+    complete: str = choice(
+        "yes",
+        ("yes", "no"),
+        help="Learned only: an outline that is cut off is rejected for a whole one, which the box lines imply.",
+        idle=_WITHOUT_THE_FINDER,
+        needs=_THE_FINDER,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,12 +127,12 @@ class Ink:
     regions: Mask  # whose outer contours may be boards
     frame: ImageFrame
     cores: Mask | None = None  # the finder's regions, freed of show-through and of neighbours that touch
-    box_lines: Gray | None = None  # the finder's certainty of a line between boxes
+    box_lines: Gray | None = None  # the finder's certainty of a line between boxes, if cut-off boards are completed
     window: int = 0  # of the local mean, if that was used
 
 
 def threshold(blurred: Gray, source: Source, params: ThresholdParams) -> Outcome[Ink]:
-    """Separate ink from paper locally, so that a shadow does not count as ink."""
+    """Separate ink from paper, also in a shadow."""
     method = params.method or DARK
     finder_size = params.finder_size or _FINDER_SIZE
     if method == LEARNED:
@@ -154,7 +161,8 @@ def _by_finder(blurred: Gray, source: Source, size: int, params: ThresholdParams
     core_certainty = 1 - (1 - params.certainty) / _SURER_FOR_CORES
     cores = parted(_above(maps.inside, core_certainty), lines)
     frame = source.frame_of(gray).after(_WITHOUT_PAD)
-    return Ink(LEARNED, maps.lines, lines, regions, frame, cores, maps.box_lines)
+    box_lines = maps.box_lines if params.complete == "yes" else None
+    return Ink(LEARNED, maps.lines, lines, regions, frame, cores, box_lines)
 
 
 def _above(probabilities: Gray, certainty: float) -> Mask:

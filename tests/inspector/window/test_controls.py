@@ -44,7 +44,7 @@ def test_what_the_finder_leaves_idle_is_greyed_out_with_the_reason(window):
         ]
         return [control.title for control in controls if not control.sweep.isEnabled()]
 
-    assert greyed_out("threshold") == ["Finder size", "Certainty"] and greyed_out("lines") == []
+    assert greyed_out("threshold") == ["Finder size", "Certainty", "Complete"] and greyed_out("lines") == []
     window.session.editor.set("threshold.method", "learned")
     window.settle()
     assert greyed_out("threshold") == ["Window", "Offset"]

@@ -112,3 +112,15 @@ def test_light_lines_that_are_too_fine_for_the_finder_are_found_by_their_own_thr
     white = (240, 240, 240)
     style = Style(cell=20, paper=(30, 30, 30), ink=white, line_ink=white, box_ink=white)
     assert_reads_page(PUZZLE, style, (1200, 1600))
+
+
+def test_a_cut_off_outline_gives_way_to_an_inferred_one_unless_a_setting_says_no():
+    scene = plain_scene(make_puzzle(1).sheet())
+    cut_off = scene.image[:, : round(scene.meshes[0][0, 7, 0] + 10)]
+
+    def candidates(complete):
+        settings = {"threshold.method": "learned", "threshold.complete": complete}
+        return run(SUDOKU, cut_off, settings, until="outline").output("outline").candidates
+
+    assert [candidate.size for candidate in candidates("yes") if candidate.size] == [9]
+    assert not any(candidate.size or "cut off" in candidate.rejection for candidate in candidates("no"))
