@@ -20,6 +20,8 @@ _PRINT_STRENGTHS = 0.5, 1.8  # beside the page's
 _GRAIN = 0.06  # of black. Paper varies by this much.
 _INSIDE = slice(3, -3)  # A neighbour's mark and a table's lines reach into the rest.
 _OF_WHAT_SHOWS = 0.6, 4  # A mark has between these times the ink that shows beside the print.
+_CLEAR_PRINT = 0.03  # of a black box. Where a box has this much,
+_SOME_PRINT = 0.4  # it is covered if less than this share of it shows.
 _STROKE_PIXELS = 24
 _UNMARKED_SHARE = 0.3  # of the boxes, at least
 _CLEAR_OF_GRAIN = 6  # A mark has this many times the ink by which unmarked boxes differ,
@@ -38,6 +40,7 @@ class AddedInk:
     patches: Floats  # from 0 to 1, which is black
     area: Floats  # how much of it there is, as a share of a black box
     darkness: Floats  # of its strongest stroke
+    lacks_print: Bools  # Something lies over it.
 
 
 def added_ink(crops: Rgb, blanks: Gray) -> AddedInk:
@@ -53,16 +56,16 @@ def added_ink(crops: Rgb, blanks: Gray) -> AddedInk:
     patches = nudged[best, *np.indices(best.shape)]
     pixels = np.sort(patches[..., _INSIDE, _INSIDE].reshape(*patches.shape[:2], -1), axis=-1)
     least, most = (times * pixels.mean(axis=-1) for times in _OF_WHAT_SHOWS)
-    area = _gain_of_ink(dark, _apart(exact) / np.float32(255)).clip(least, most)
-    return AddedInk(patches, area, pixels[..., -_STROKE_PIXELS:].mean(axis=-1))
+    own, blank = _amounts(dark, _apart(exact) / np.float32(255))
+    area = (own - blank).clip(least, most)  # Print that is a little out of place shows too, but only a mark adds ink.
+    lacks_print = (blank > _CLEAR_PRINT) & (own < _SOME_PRINT * blank)
+    return AddedInk(patches, area, pixels[..., -_STROKE_PIXELS:].mean(axis=-1), lacks_print)
 
 
-def _gain_of_ink(dark: Floats, printed: Floats) -> Floats:
-    """Print that is a little out of place leaves ink beside the page's, but only a mark adds to the whole."""
+def _amounts(dark: Floats, printed: Floats) -> tuple[Floats, Floats]:
+    """The ink in each box, and what its print alone would have on this sheet."""
     own, blank = ((each[..., _INSIDE, _INSIDE] - _GRAIN).clip(0).mean(axis=(2, 3)) for each in (dark, printed))
-    strength = np.clip(np.quantile(own / (blank + 1e-3), _UNMARKED_SHARE), *_PRINT_STRENGTHS)
-    gain: Floats = (own - strength * blank).clip(0)
-    return gain
+    return own, blank * np.clip(np.quantile(own / (blank + 1e-3), _UNMARKED_SHARE), *_PRINT_STRENGTHS)
 
 
 def _print_strength(dark: Floats, printed: Floats) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Gray, Points, Rgb
 from pipeline.core.geometry import ImageFrame, area, cell_side, mesh_corners, mesh_shape, scaling, transform
-from pipeline.core.parameters import choice, slider
+from pipeline.core.parameters import Idle, choice, slider
 from pipeline.core.teaching import Block, Template
 from pipeline.core.views import Deferred, ImageView, LazyViews, Shape, View
 from pipeline.grid.mesh import Grid
@@ -29,13 +29,14 @@ _PITCH = 12  # pixels for a cell when a grid is checked
 _LEAST_LEAD = 0.1  # of a grid's place over that one cell further. It is 1 in a copy of the page, and -1 if it is off.
 _LEAST_PRINT = 6  # a mean level of ink. Under it, a cell or a tile is bare paper.
 _FAINTEST = 0.1  # print, beside the page's
-_COVERED = 0.45  # A cell in which less of its print is found is covered.
+_COVERED = 0.35  # A cell in which less of its print is found is covered.
 _MOST_COVERED = 0.25  # of a grid's cells. With more, it is not where it was placed.
 _MOST_ASTRAY = 0.04
 # In pixels. Print that fits better after one of these is astray.
 _NUDGES = (0, 3), (0, -3), (3, 0), (-3, 0), (0, 6), (6, 0), (6, 6)
 _END = (2 * _AROUND + 4) * _PITCH  # Paper that curls can be right at one end of a grid, and off by a row at the other.
 _ENDS = np.s_[:_END], np.s_[-_END:], np.s_[:, :_END], np.s_[:, -_END:]
+_BORDER = np.ones((11, 11), np.uint8)  # A grid's own frame lies this near it, and is alike on any page.
 _TILE = 28  # pixels
 _DETAIL = 1.5  # pixels. Any two lines of text are alike in what is coarser.
 _ALIKE = 0.45  # the correlation of a tile with the page's
@@ -44,16 +45,28 @@ _LEAST_TILES = 6
 NOT_THE_PAGE = "The learned page was not found. It may be another form, or be too small or blurred in this picture."
 _OTHER_PRINT = "Its print differs from the learned page's, so it may be another form."
 _MISPLACED = "The grid does not lie as on the learned page, and may be off by a row or a column."
+NO_PAGE = Idle("align", lambda aligned: aligned.page is None, "no page has been learned")
 
 
 @dataclass(frozen=True)
 class AlignParams:
     keypoints: str | None = choice(
-        None, tuple(FINDERS), general=True, help="How the learned page is sought. Each is tried until one fits."
+        None,
+        tuple(FINDERS),
+        general=True,
+        idle=NO_PAGE,
+        help="How the learned page is sought. Each is tried until one fits.",
     )
-    ratio: float = slider(0.8, 0.5, 0.95, help="A match counts if its distance is under this share of the next best.")
+    ratio: float = slider(
+        0.8, 0.5, 0.95, idle=NO_PAGE, help="A match counts if its distance is under this share of the next best."
+    )
     other_print: float = slider(
-        0.2, 0.0, 1.0, tuned=False, help="If more of the print around the grids differs, it may be another form."
+        0.2,
+        0.0,
+        1.0,
+        tuned=False,
+        idle=NO_PAGE,
+        help="If more of the print around the grids differs, it may be another form.",
     )
 
 
@@ -113,14 +126,15 @@ class Page:
         for mesh in self.meshes:
             cv2.fillConvexPoly(grids, mesh_corners(mesh).round().astype(np.int32), (1,))
         is_printed: Bools = _in_tiles(self.ink).std(axis=-1) > 2 * _LEAST_PRINT
-        is_printed &= _in_tiles(grids).mean(axis=-1) < 1 / 4
+        is_printed &= ~_in_tiles(cv2.dilate(grids, _BORDER)).any(axis=-1)
         return is_printed
 
     def keypoints(self, finder: Finder) -> Keypoints:
         if finder not in self._keypoints:
             side = round(_PAGE_SHARE * finder.size)
             ink = alignment.ink_of(resized((self.picture,), side))
-            self._keypoints[finder] = alignment.find_keypoints(ink, finder, side / max(self.ink.shape))
+            found = alignment.find_keypoints(ink, finder, side / max(self.ink.shape))
+            self._keypoints[finder] = alignment.distinctive(found, finder.most_of_a_page)
         return self._keypoints[finder]
 
 

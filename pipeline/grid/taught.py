@@ -19,7 +19,7 @@ from pipeline.grid.cells import Cells
 from pipeline.grid.finding import FoundGrid, GridParams, find_grid
 from pipeline.grid.marks import BLANK, MARKED, added_ink, mark_chances, mark_strengths
 from pipeline.grid.mesh import Grid
-from pipeline.grid.page import NOT_THE_PAGE, Aligned, AlignParams, Page, PageGrid, align
+from pipeline.grid.page import NO_PAGE, NOT_THE_PAGE, Aligned, AlignParams, Page, PageGrid, align
 from pipeline.grid.ruling import evened
 from pipeline.grid.scores import CellScores
 from pipeline.vision.crops import SIDE, cut
@@ -35,7 +35,6 @@ _GOES_ON = "The grid may be off by a row or a column: cells beyond it look like 
 _BY_HAND = "The learned page was not found, so this grid was placed from the corners of the first."
 _NO_MARKS = Idle("read", lambda scores: not isinstance(scores, Marks), "no form with boxes to mark has been learned")
 _NO_EXAMPLES = Idle("read", lambda scores: not isinstance(scores, Resembling), "no cell is read by its examples")
-_NO_PAGE = Idle("align", lambda aligned: aligned.page is None, "no page has been learned")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +87,7 @@ def align_with_page(source: Source, examples: Stamp | None, params: AlignParams)
 @dataclass(frozen=True)
 class PlaceParams(GridParams):
     block: int | None = slider(
-        None, 1, MOST_BLOCKS, help="Reads only this one of a learned page's grids.", idle=_NO_PAGE
+        None, 1, MOST_BLOCKS, help="Reads only this one of a learned page's grids.", idle=NO_PAGE
     )
 
 
@@ -215,12 +214,14 @@ def read_taught(game: str, cells: Cells, params: TaughtParams) -> Outcome[CellSc
         ink = added_ink(cells.colour_crops, taught.page.blanks(block, cells.margin))
         strengths, too_heavy = mark_strengths(ink, taught.template.mark)
         questions = params.questions or ("down" if block.down else "across")
+        outside = cells.as_grid(~cells.in_picture)
+        covered = (grid.covered | ink.lacks_print) & ~outside
         marks = Marks.of(
             cells,
             taught.tokens[:2],
             mark_chances(strengths, too_heavy, params.least_mark),
-            covered=grid.covered,
-            unseen=grid.covered | cells.as_grid(~cells.in_picture),
+            covered=covered,
+            unseen=covered | outside,
             questions=questions,
             added=ink.patches,
             strengths=strengths,

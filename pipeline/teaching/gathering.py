@@ -8,6 +8,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 import PIL.Image
 
@@ -180,6 +181,8 @@ def _gather_lesson(trial: Trial, picture: Picture) -> Gathered:
         trace = _placed_as_labelled(label, candidate, picture, trial.settings)
         crops = _crops_of(trace, game.teaching)
         assert crops
+        if not crops.clear.any():
+            raise InputError("Its label's corners lie outside the picture.")
         cells += _labelled_cells(label, candidate, crops, trial.case["file"], board)
         grids.append(trace.output("cells").grid)
         tokens.append(np.array(candidate.tokens))
@@ -193,7 +196,10 @@ def _placed_as_labelled(label: Label, candidate: _Candidate, picture: Picture, s
     if "corners" in label:
         if not allows(Corners(""), label["corners"]):
             raise InputError(f"Its label's corners must be {Corners.allowed}.")
-        label = {**label, "corners": np.divide(Corners("").parse(label["corners"]), picture.scale)}
+        corners = np.divide(Corners("").parse(label["corners"]), picture.scale)
+        if cv2.contourArea(corners.astype(np.float32), oriented=True) < 0:
+            raise InputError("Its label's corners must go clockwise, from the grid's top left.")
+        label = {**label, "corners": corners}
     game = candidate.game
     for from_label in candidate.teaching.settings_for(label):
         trace = run(game, picture.pixels, own_settings(game, {**settings, **from_label}), until="cells")

@@ -32,6 +32,7 @@ _SAME_PLACE = 0.35  # cells
 _LEAST_PRINT = 12  # tiles around the grids. With fewer, one lesson's page can't be told from another.
 _CORNERS = np.ix_([2, 3, -4, -3], [2, 3, -4, -3])  # of a crop
 _DOUBLE_MARKS = 0.1  # of all marks, at most
+_LEAST_MARK = 0.008  # of a black box
 _RIM = 4  # pixels of a crop
 _FAINTEST_LINE = 6  # levels
 _SOLID = 0.6  # Filled cells whose corners have less of the blank ones' light are print, as in a crossword.
@@ -72,12 +73,13 @@ def learn_template(game: str, lessons: Sequence[Lesson]) -> Template:
     page = Page(_with_page(game, first, downs))
 
     has_several = len(first.grids) > 1
+    mark = _usual_mark(page, first) if is_marked else None
+    is_marked = mark is not None
     has_print = is_marked or page.printed_tiles.sum() >= _LEAST_PRINT
     is_shared = has_print and 2 * sum(_lies_on(page, lesson) for lesson in others) >= len(others)
     if not (is_shared or has_several):
         blocks = tuple(Block((one.grids[0].mesh + 0.5) / one.image.shape[1::-1]) for one in lessons)
         return Template(game, blocks, crossings=_has_crossings(first))
-    mark = _usual_mark(page, first) if is_marked else None
     is_sure = is_marked or has_several or bool(others)
     return replace(page.template, page_is_sure=is_sure, crossings=not is_sure and _has_crossings(first), mark=mark)
 
@@ -180,13 +182,15 @@ def _runs_down(lessons: Sequence[Lesson], number: int) -> bool:
     return bool(columns > rows)
 
 
-def _usual_mark(page: Page, lesson: Lesson) -> tuple[float, float]:
-    marks = []
-    for number, block in enumerate(page.template.blocks):
-        ink = added_ink(lesson.crops(number), page.blanks(block))
-        marks += np.stack([ink.area, ink.darkness], axis=-1)[lesson.tokens[number] != BLANK].tolist()
-    area, darkness = np.median(marks or [UNTAUGHT_MARK], axis=0).clip(0.005, 1).round(4).tolist()
-    return area, darkness
+def _usual_mark(page: Page, lesson: Lesson) -> tuple[float, float] | None:
+    """None if what the cells hold does not show as ink that was added, as on a dark screen."""
+    inks = [added_ink(lesson.crops(number), page.blanks(block)) for number, block in enumerate(page.template.blocks)]
+    measures = np.concatenate([np.column_stack([ink.area.ravel(), ink.darkness.ravel()]) for ink in inks])
+    is_blank = np.concatenate([tokens.ravel() == BLANK for tokens in lesson.tokens])
+    if is_blank.all():
+        return UNTAUGHT_MARK
+    area, darkness = np.median(measures[~is_blank], axis=0).clip(max=1).round(4).tolist()
+    return (area, darkness) if area > _LEAST_MARK and darkness > _LEAST_MARK else None
 
 
 def _lies_on(page: Page, lesson: Lesson) -> bool:

@@ -17,6 +17,7 @@ _GRAIN = 6  # of 255
 _FULL_INK = 70  # of 255. Darker ink adds little, so that faint print counts beside bold marks.
 _LEVELLED = (255 * np.tanh((np.arange(256) - _GRAIN).clip(0) / _FULL_INK)).astype(np.uint8)
 
+_TWINS = 4  # A keypoint is found again at the scales next to its own.
 _LEAST_MATCHES = 8
 _MATCH_SLACK = 1 / 250  # of the long side
 _BEND_NODES = 6  # along each side of the page
@@ -43,12 +44,13 @@ class Finder(NamedTuple):
     kind: str
     size: int
     most: int
+    most_of_a_page: int
 
 
 FINDERS = {
-    "quick": Finder("orb", 1000, 2000),
-    "careful": Finder("sift", 1000, 2500),
-    "fine": Finder("sift", 1800, 4000),
+    "quick": Finder("orb", 1000, 3000, 800),
+    "careful": Finder("sift", 850, 2000, 1500),
+    "fine": Finder("sift", 1800, 4000, 3000),
 }
 
 
@@ -103,15 +105,27 @@ def find_keypoints(ink: Gray, finder: Finder, scale: float) -> Keypoints:
     return Keypoints((np.reshape([point.pt for point in found], (-1, 2)) + 0.5) / scale - 0.5, descriptors)
 
 
+def distinctive(page: Keypoints, most: int) -> Keypoints:
+    """Those that are least like any other on the page. A form's boxes are all alike, and only take time to match."""
+    if len(page.places) <= most:
+        return page
+    nearest = _matcher(page).knnMatch(page.descriptors, page.descriptors, _TWINS + 1)
+    kept = np.argsort([-twins[-1].distance for twins in nearest])[:most]
+    return Keypoints(page.places[kept], page.descriptors[kept])
+
+
+def _matcher(keypoints: Keypoints) -> cv2.BFMatcher:
+    return cv2.BFMatcher(cv2.NORM_HAMMING if keypoints.descriptors.dtype == np.uint8 else cv2.NORM_L2)
+
+
 def match(page: Keypoints, picture: Keypoints, ratio: float) -> Points:
     """Pairs of a point of the page and one of the picture, by Lowe's ratio test, as (matches, 2, 2)."""
     if min(len(page.places), len(picture.places)) < _LEAST_MATCHES:
         return np.empty((0, 2, 2))
-    norm = cv2.NORM_HAMMING if page.descriptors.dtype == np.uint8 else cv2.NORM_L2
-    nearest = cv2.BFMatcher(norm).knnMatch(picture.descriptors, page.descriptors, 2)
+    nearest = _matcher(page).knnMatch(page.descriptors, picture.descriptors, 2)
     clear = sorted((one for one, other in nearest if one.distance < ratio * other.distance), key=lambda m: -m.distance)
     # Many points that match one would agree on a page of no size, so only the best is kept.
-    pairs = {one.trainIdx: (page.places[one.trainIdx], picture.places[one.queryIdx]) for one in clear}
+    pairs = {one.trainIdx: (page.places[one.queryIdx], picture.places[one.trainIdx]) for one in clear}
     return np.reshape(list(pairs.values()), (-1, 2, 2))
 
 

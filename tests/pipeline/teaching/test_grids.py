@@ -14,6 +14,7 @@ import pipeline
 from inspector.cli import main
 from pipeline.core.geometry import cell_side
 from pipeline.core.runner import run
+from pipeline.files.errors import InputError
 from pipeline.files.examples import load_template
 from pipeline.grid.page import AlignParams, Page, _checked, align
 from pipeline.registry import GAMES
@@ -73,6 +74,20 @@ def test_crosses_in_a_ruled_table_are_read_at_a_slant(tmp_path):
     assert (result.status, result.boards[0].chosen) == ("ok", ("E",) * 12)
 
 
+def test_light_marks_on_a_dark_screen_are_read_by_their_examples(tmp_path):
+    lesson, page = (SHEET.filled(SHEET.answers(seed)) for seed in range(2))
+    examples = taught(tmp_path, [replace(lesson, image=255 - lesson.image)])
+    assert cells_of(read(255 - page.image, examples)) == page.cells
+
+
+@pytest.mark.parametrize(("rows", "boxes"), [(1, 5), (6, 1)])
+def test_a_grid_may_be_one_row_or_one_column(tmp_path, rows, boxes):
+    form = answer_sheet(blocks=1, rows=rows, boxes=boxes)
+    lesson, page = (form.filled([np.arange(rows * boxes).reshape(rows, boxes) == marked]) for marked in (1, 3))
+    result = read(page.image, taught(tmp_path, [lesson]))
+    assert (result.status, cells_of(result)) == ("ok", page.cells)
+
+
 def test_a_form_is_learned_from_a_blank_page(tmp_path):
     examples = taught(tmp_path, [SHEET.filled([marks & False for marks in SHEET.answers(0)])])
     page = SHEET.filled(SHEET.answers(1))
@@ -93,6 +108,14 @@ def test_a_covered_box_is_unseen(sheets):
     cv2.circle(page.image, SHEET.blocks[0].middle(3, 2), 36, (250, 250, 250), cv2.FILLED)
     result = read(page.image, sheets)
     assert (result.status, result.boards[0].unseen, result.boards[0].chosen[3][-1]) == ("check", ((3, 2),), "?")
+
+
+def test_a_box_under_a_finger_is_not_taken_for_empty(tmp_path):
+    form = answer_sheet(blocks=1, rows=30)
+    examples = taught(tmp_path, [form.filled(form.answers(0))])
+    page = form.filled(form.answers(1))
+    cv2.ellipse(page.image, form.blocks[0].middle(8, 1), (24, 80), 0, 0, 360, (205, 150, 125), cv2.FILLED)
+    assert (8, 1) in read(page.image, examples).boards[0].unseen
 
 
 def test_a_page_of_another_form_is_never_ok(sheets):
@@ -154,6 +177,13 @@ def test_questions_that_run_down_are_learned_as_such(tmp_path):
     examples = taught(tmp_path, [form.filled([np.eye(6, dtype=bool)[[0, 0, 2, 2, 0]].T], "cross")])
     page = form.filled([np.eye(6, dtype=bool)[[5, 1, 0, 3, 3]].T], "cross").shot(SCAN)
     assert read(page.image, examples).boards[0].chosen == tuple("FBADD")
+
+
+@pytest.mark.parametrize(("spoil", "cause"), [(np.flipud, "clockwise"), (lambda quad: quad + 5000, "outside")])
+def test_corners_that_can_not_be_right_are_named(tmp_path, spoil, cause):
+    page = go_diagram(0, 5, 5)
+    with pytest.raises(InputError, match=cause):
+        taught(tmp_path, [replace(page, corners=[spoil(page.corners[0])])])
 
 
 def test_learning_says_what_it_decided(tmp_path, capsys):
