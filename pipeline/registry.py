@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from pipeline.core.arrays import Rgb
+from pipeline.core.concerns import Advice
 from pipeline.core.corrections import Correction
 from pipeline.core.findings import Attempt, Findings
 from pipeline.core.game import Game, with_stage
@@ -129,6 +130,14 @@ def examine(
 
 def _is_convincing(trace: Trace) -> bool:
     return trace.reading is not None and (OWN_BOARD in trace.signs or assess(trace.reading).convincing)
+
+
+def other_advice(findings: Findings, game: str) -> Advice | None:
+    """Where "auto" found no game, the offer to read a grid that shows. It takes as long as finding that grid."""
+    if game != AUTO or findings.main.status != "not_found":
+        return None
+    advice: Advice | None = resolve_name("pipeline.games.any_grid.offer:offer_grid")(findings.main.image)
+    return advice
 
 
 def repeat(

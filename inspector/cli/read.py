@@ -17,6 +17,7 @@ from pipeline.files.pictures import SUFFIXES, count_pages, save_picture
 from pipeline.files.tables import SheetTable
 from pipeline.presets import Preset
 from pipeline.reader import Result, read_with_findings
+from pipeline.registry import other_advice
 from pipeline.render.overlay import solved_picture
 from pipeline.tuning.processes import KILLED, mapper
 
@@ -31,6 +32,7 @@ class _Job:
     overlay: Path | None
     stages: Path | None
     explain: bool
+    advise: bool
 
 
 class _Done(NamedTuple):
@@ -39,6 +41,7 @@ class _Done(NamedTuple):
     result: Result
     write_error: str = ""  # why its pictures could not be written
     explanation: str = ""
+    advice: str = ""  # for people, and so not sought for JSON
 
 
 class _OutputNames:
@@ -112,7 +115,7 @@ def _plan_jobs(options: argparse.Namespace) -> list[_Job]:
                 stem += f"-page-{page}"
             overlay = names.claim(options.overlay, stem, ".solved.png") if options.overlay else None
             stages = names.claim(options.stages, stem) if options.stages else None
-            jobs.append(_Job(file, page, preset, overlay, stages, options.explain))
+            jobs.append(_Job(file, page, preset, overlay, stages, options.explain, advise=not options.json))
     return jobs
 
 
@@ -137,8 +140,10 @@ def _killed(job: _Job) -> _Done:
 
 def _read_and_write(job: _Job) -> _Done:
     result, findings = read_with_findings(job.file, job.preset, job.page)
+    other = other_advice(findings, job.preset.game) if findings and job.advise else None
+    advice = f"{other.title.capitalize()}: add --game {other.game}." if other else ""
     if findings is None or not (job.explain or job.overlay or job.stages):
-        return _Done(result)
+        return _Done(result, advice=advice)
     from pipeline.render.report import explain_findings, save_stages  # noqa: PLC0415 (a plain reading needs none of it)
 
     explanation = explain_findings(findings) if job.explain else ""
@@ -150,8 +155,8 @@ def _read_and_write(job: _Job) -> _Done:
             save_stages(job.stages, findings.main)
     except OSError as error:
         folder = Path(error.filename or ".").parent
-        return _Done(result, f"Could not write in {folder}. {explain(error)}", explanation)
-    return _Done(result, explanation=explanation)
+        return _Done(result, f"Could not write in {folder}. {explain(error)}", explanation, advice)
+    return _Done(result, explanation=explanation, advice=advice)
 
 
 def _report(done: _Done, in_json: bool) -> None:
@@ -167,6 +172,8 @@ def _report(done: _Done, in_json: bool) -> None:
         emit(as_json(result))
     elif not failed:
         emit(describe(result))
+    if done.advice:
+        emit(done.advice)
     if done.explanation and in_json:  # Standard output stays one JSON line for each picture.
         complain(f"{result.file}:", done.explanation)
     elif done.explanation:

@@ -12,7 +12,7 @@ from inspector.state.snapshot import Snapshot
 from inspector.state.subject import Subject
 from pipeline.core.account import Entry, Section, account_of, defects_behind
 from pipeline.core.arrays import Point, Points
-from pipeline.core.concerns import Defect
+from pipeline.core.concerns import Advice, Defect
 from pipeline.core.findings import Attempt, Findings
 from pipeline.core.game import Game
 from pipeline.core.geometry import area, centre, contains
@@ -24,7 +24,7 @@ from pipeline.core.search import MOST_RUNS, corrected
 from pipeline.core.settings import own_settings
 from pipeline.core.views import LazyViews
 from pipeline.files.errors import unexpected
-from pipeline.registry import examine, games_named, repeat
+from pipeline.registry import examine, games_named, other_advice, repeat
 
 _LOG = logging.getLogger(__name__)
 _ALIKE_IN_AREA = 0.8  # A board that has this share of the main one's area is its equal, as on a page of puzzles.
@@ -79,6 +79,7 @@ class Shown:
     crash: Exception | None = None  # a fault of ours that ended the run
     verdict: str = ""  # its message, with the picture's worst defect. Only a search of a still picture measures that.
     defects: Sequence[Defect] = ()  # of the picture, if such a search met with trouble
+    advice: Advice | None = None  # another way to read a picture in which no game was found
     tries: int = 0  # If it is not 0, the search has made this many attempts and goes on.
 
     @property
@@ -198,7 +199,9 @@ def _compute(request: Request, before: Shown | None, preview: Preview) -> Shown:
     if request.alone:
         return shown
     verdict = trace.with_defect(shown.reading.message if shown.reading else trace.message)
-    return replace(shown, verdict=verdict, defects=defects_behind(findings, trace))
+    advice = before.advice if before and before.snapshot.game == work.game and not findings.main.reading else None
+    advice = advice or (None if request.subject.game else other_advice(findings, work.game))
+    return replace(shown, verdict=verdict, defects=defects_behind(findings, trace), advice=advice)
 
 
 def _findings_that_hold(request: Request, before: Shown | None) -> Findings | None:

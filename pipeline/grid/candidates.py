@@ -7,11 +7,13 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Mask, Points, Rgb
 from pipeline.core.geometry import ImageFrame, area, cell_side, centre, contains, mesh_corners, mesh_shape
-from pipeline.grid.proposals import cell_quads, divisions, edge_masks, frames, symbol_meshes
+from pipeline.grid.proposals import cell_quads, divisions, edge_masks, frames, long_strokes, symbol_meshes
 from pipeline.grid.ruling import SEEN, Ruling, evened, fit, grow, ruled_length, trim
-from pipeline.grid.visibility import sides_at_the_edge
+from pipeline.grid.visibility import side_views, sides_at_the_edge
 from pipeline.vision.sampling import rectify, resized
 from pipeline.vision.source import Source
+
+UNEVEN = 1.4  # A table's column is this many times as wide as the next, or its columns are taken to be alike.
 
 _SIZE = 1000  # pixels: the long side of the copy in which grids are proposed. They are measured in the picture itself.
 _PART_SIZE = 700
@@ -19,10 +21,18 @@ _SIDES = ("top", "left", "bottom", "right")  # as they come to the top, turn by 
 _MOST_SEEDS = 6  # of each mask of edges
 _SAME_SIZE = 1.5  # A seed within this factor of a grid's cells, and inside it, would only grow that grid again.
 _STRAIGHT = 0.06  # cells. A mesh whose nodes are mostly this near to an even one is that one, measured with noise.
+_STRAIGHT_BORDER = 0.14
+_FEWEST_FOR_INSIDE = 4  # cells each way, for the inner lines alone to show the perspective
 _SOME = 0.3  # Between this share of a row's evidence
 _MOST = 0.6  # and this, it may or may not be a row.
 _STUB = 0.25  # Rungs that go on for this share of a cell are no mere overshoot.
 _BORDER = 0.45  # of a side. A chequered board on white has a border along its dark cells only.
+_WEAK = 0.45  # A line is weak with this share of the usual one's sides, or less if that has gaps too.
+_UNEVEN_SHARE = 0.85  # of its evidence is left to an uneven mesh, which can take any row of symbols for a line
+_SMALLEST_GRID = 10  # of the smallest cells across. Grain makes smaller ones.
+_FEW = 0.2
+_FEWEST_CELLS = 9
+_FINER_RIVAL = 0.3  # Faint lines between heavy ones add little.
 _RIVAL = 0.85  # Another shape in the same place leaves doubt, if it has this share of the evidence.
 
 
@@ -40,10 +50,6 @@ class Candidate:
     @property
     def shape(self) -> tuple[int, int]:
         return mesh_shape(self.mesh)
-
-    @property
-    def share_seen(self) -> float:
-        return float(np.mean([(sides >= SEEN).mean() for sides in self.ruling.sides])) if self.ruling else 1.0
 
     def holds(self, quad: Points) -> bool:
         return contains(mesh_corners(self.mesh), centre(quad))
@@ -74,29 +80,31 @@ def search_within(source: Source, square: ImageFrame, contrast: float, smallest:
 def _search(source: Source, image: Rgb, frame: ImageFrame, contrast: float, smallest: float, crossings: bool) -> Search:
     masks = edge_masks(image, contrast)
     found: list[Candidate] = []
-    for mask in masks[::-1]:
+    for mask in (masks[1], masks[0], long_strokes(masks[1])):
         seeds = frame.to_source(cell_quads(mask, smallest))
         tried = 0
         for seed in seeds:
             if tried < _MOST_SEEDS and not any(_would_grow_again(seed, other) for other in found):
-                ruling = grow(seed[[[0, 1], [3, 2]]], source, contrast, open_rows=not crossings)
+                ruling = grow(seed[[[0, 1], [3, 2]]], source, contrast, crossings)
                 found.append(_ruled(ruling, "a cell", source, crossings))
                 tried += 1
-    for outline in frames(masks):
+    for outline in frames(image, masks):
         for mesh in divisions(image, outline, contrast):
-            ruling = trim(fit(frame.to_source(mesh), source, contrast))
-            if _has_border(ruling, source):
+            ruling = trim(fit(frame.to_source(mesh), source, contrast, crossings))
+            if _has_border(ruling, source) and not (crossings and _is_oblong(ruling.mesh)):
                 found.append(_ruled(ruling, "a frame", source, crossings))
     if not crossings:
         for mesh, symbols, filled in symbol_meshes(masks[1], smallest):
             found.append(_spaced(frame.to_source(mesh), frame.to_source(symbols), filled))
+    least_area = (_SMALLEST_GRID * smallest) ** 2
+    found = [one for one in found if one.evidence and area(frame.from_source(mesh_corners(one.mesh))) > least_area]
     return Search(frame, masks, tuple(_ranked(found)))
 
 
 def _has_border(ruling: Ruling, source: Source) -> bool:
     """Whether each side has a line along it, or the picture's edge."""
-    level, upright = ruling.sides
-    lines = np.array([(sides >= SEEN).mean() for sides in (level[0], level[-1], upright[0], upright[-1])])
+    level, upright = ruling.seen
+    lines = np.array([sides.mean() for sides in (level[0], level[-1], upright[0], upright[-1])])
     return bool(((lines >= _BORDER) | sides_at_the_edge(ruling.mesh, source, _STUB)).all())
 
 
@@ -105,22 +113,66 @@ def _would_grow_again(seed: Points, grid: Candidate) -> bool:
 
 
 def _ruled(ruling: Ruling, found_from: str, source: Source, crossings: bool) -> Candidate:
-    mesh = ruling.mesh
-    even = evened(mesh)
-    if np.quantile(np.linalg.norm(mesh - even, axis=-1), 0.8) < _STRAIGHT * cell_side(mesh):
-        mesh = even
-    doubt = next(_doubts(ruling, source, crossings), "")
-    return Candidate(mesh, found_from, ruled_length(ruling), doubt, ruling)
+    mesh = _if_even(ruling.mesh)
+    if mesh is None:
+        mesh = ruling.mesh if crossings else _to_the_ends_of_its_lines(ruling)
+    evidence = ruled_length(ruling) * (_UNEVEN_SHARE if _is_uneven(ruling.mesh) else 1)
+    doubt = next(_doubts(ruling, source, crossings), "") if evidence else ""
+    return Candidate(mesh, found_from, evidence, doubt, ruling)
+
+
+def _if_even(mesh: Points) -> Points | None:
+    """The even mesh that this one is, but for noise. A border is less exact, being heavy or beside other things."""
+    border = int(min(mesh_shape(mesh)) >= _FEWEST_FOR_INSIDE)
+    even = evened(mesh[border : len(mesh) - border, border : mesh.shape[1] - border], border)
+    apart = np.linalg.norm(mesh - even, axis=-1) / cell_side(mesh)
+    borders = [np.median(lines[0]) for lines in side_views(apart)]
+    inside = apart[1:-1, 1:-1] if border else apart
+    return even if np.quantile(inside, 0.8) < _STRAIGHT and max(borders) < _STRAIGHT_BORDER else None
+
+
+def _is_oblong(mesh: Points) -> bool:
+    """Crossings stand equally far apart both ways, as far as a slant allows."""
+    height, width = (np.linalg.norm(np.diff(mesh, axis=axis), axis=2).mean() for axis in (0, 1))
+    return _is_uneven(mesh) or bool(max(height / width, width / height) > UNEVEN)
+
+
+def _is_uneven(mesh: Points) -> bool:
+    steps = (np.linalg.norm(np.diff(nodes, axis=0), axis=2).mean(axis=1) for nodes in (mesh, mesh.swapaxes(0, 1)))
+    return any((np.abs(np.diff(np.log(each))) > np.log(UNEVEN)).any() for each in steps)
+
+
+def _to_the_ends_of_its_lines(ruling: Ruling) -> Points:
+    """A grid that is drawn by hand with no border has outer cells as deep as its strokes are long."""
+    mesh = ruling.mesh.copy()
+    for _ in _SIDES:
+        if not _has_top_border(ruling):
+            mesh[0] += (mesh[0] - mesh[1]) * min(ruling.rungs_above[1:-1].sum() / len(mesh[0, 1:]), _BORDER)
+        mesh = np.rot90(mesh, -1)
+        ruling = ruling.turned()
+    return mesh
+
+
+def _has_top_border(ruling: Ruling) -> bool:
+    return bool((ruling.line(0) >= SEEN).mean() >= _BORDER)
 
 
 def _doubts(ruling: Ruling, source: Source, crossings: bool) -> Iterator[str]:
     for side in _SIDES:
-        beyond = ruling.rungs(-1)
-        if not crossings and np.median(beyond) >= _STUB:
+        beyond = ruling.rungs_above
+        if not crossings and np.median(beyond) >= (_STUB if _has_top_border(ruling) else SEEN):
             yield f"its lines go on beyond the {side}"
         if (beyond[1:-1] >= SEEN).sum() >= _SOME * len(beyond) and (ruling.line(-1) >= SEEN).mean() >= _SOME:
             yield f"there may be more cells at the {side}"
         ruling = ruling.turned()
+    if ruling.missed:
+        yield "a line runs through its cells"
+    if np.prod(mesh_shape(ruling.mesh)) < _FEWEST_CELLS:
+        yield "so few cells may be chance"
+    for seen, line, row in zip(ruling.seen, ("level", "upright"), ("column", "row"), strict=True):
+        for shares, what in ((seen[1:-1].mean(axis=1), f"one {line} line"), (seen[1:-1].mean(axis=0), f"one {row}")):
+            if shares.min() <= _WEAK * np.median(shares) ** 2:
+                yield f"little shows of {what}"
 
 
 def _spaced(mesh: Points, symbols: Points, filled: Floats) -> Candidate:
@@ -138,15 +190,19 @@ def _ranked(found: list[Candidate]) -> list[Candidate]:
     kept: list[Candidate] = []
     for one in sorted(found, key=lambda one: -one.evidence):
         is_repeat = any(other.shape == one.shape and other.holds(mesh_corners(one.mesh)) for other in kept)
-        if one.evidence and not is_repeat:
+        if not is_repeat:
             kept.append(one)
     return [replace(one, doubt=one.doubt or _rivalry(one, kept)) for one in kept]
 
 
 def _rivalry(one: Candidate, others: list[Candidate]) -> str:
-    """A part of a grid is no rival of the whole, unless it is all that is clearly ruled."""
+    """Another way to divide the same place, which is nearly as good. A part of the grid is none."""
+    nodes = one.mesh.reshape(-1, 2)
     for other in others:
-        is_close = other is not one and other.evidence > _RIVAL * one.evidence
-        if is_close and one.holds(mesh_corners(other.mesh)) and other.share_seen >= one.share_seen:
-            return "it could also be {}x{}".format(*other.shape)
+        least = _FINER_RIVAL if cell_side(other.mesh) < cell_side(one.mesh) else _RIVAL
+        if other.evidence > least * one.evidence and one.holds(mesh_corners(other.mesh)):
+            some_nodes = np.vstack([other.mesh[1], other.mesh[:, 1]])
+            apart = np.linalg.norm(some_nodes[:, None] - nodes, axis=2).min(axis=1)
+            if (apart > _STUB * cell_side(one.mesh)).mean() > _FEW:
+                return "it could also be {}x{}".format(*other.shape)
     return ""

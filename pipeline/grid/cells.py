@@ -76,6 +76,7 @@ class Cells:
     shaken: bool = False  # Its symbols are streaked, so that one can pass for another.
     diagonal_lines: bool = False  # A line is printed along each diagonal.
     margin: float = MARGIN  # that was cut from each edge of a cell
+    source: Source | None = None  # from which they were cut, for a reader that needs a closer look
 
     @property
     def mesh(self) -> Points:
@@ -151,7 +152,9 @@ def cut_cells(source: Source, grid: Grid, params: CropParams) -> Cells:
         cleaned = clean(without_diagonal_lines(crops, cleaned, rows), params.evenness)
     in_picture = source.covers(grid.outlines.mean(axis=2)).ravel()
     inked = cleaned.ink >= params.least_ink
-    return Cells(grid, crops, cleaned, inked, in_picture, diagonal_lines=diagonal_lines, margin=params.margin)
+    return Cells(
+        grid, crops, cleaned, inked, in_picture, diagonal_lines=diagonal_lines, margin=params.margin, source=source
+    )
 
 
 def _denoised(crops: Rgb, params: CropParams) -> Rgb:

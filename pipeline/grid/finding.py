@@ -10,14 +10,13 @@ from pipeline.core.geometry import as_quad, board_frame, clockwise, mesh_corners
 from pipeline.core.parameters import Idle, Settings, choice, corners, slider
 from pipeline.core.stage import Outcome, Stage
 from pipeline.core.views import ImageView, QuadHandle, Shape, TableRow, TableView, View, unplaced_corners
-from pipeline.grid.candidates import Candidate, Search, search_picture, search_within
+from pipeline.grid.candidates import UNEVEN, Candidate, Search, search_picture, search_within
 from pipeline.grid.mesh import Grid
-from pipeline.grid.ruling import MOST_CELLS, SEEN
+from pipeline.grid.ruling import MOST_CELLS
 from pipeline.vision.sampling import places_in
 from pipeline.vision.source import Source
 
 _MOST_CANDIDATES = 8
-_UNEVEN = 1.4  # A table's widest column is this many times its narrowest, or its columns are taken to be alike.
 _SYMBOL_MARK = np.array([[-1, 0], [0, -1], [1, 0], [0, 1]]) / 200  # a diamond, as a share of the picture's side
 _PLACE_GRID = Advice("Place Board", show="grid.corners")
 _BY_HAND = Idle("grid", lambda found: bool(found.grid and found.grid.by_hand), "the corners were placed by hand")
@@ -112,7 +111,7 @@ def _placed(source: Source, params: GridParams, rows: int | None, columns: int |
 def _lines_like(found: Floats) -> Floats:
     """Lines from 0 to 1 that are spaced like these. A table's keep their places."""
     widths = np.abs(np.diff(found))
-    if widths.max() > _UNEVEN * widths.min():
+    if widths.max() > UNEVEN * widths.min():
         margin = widths.min() / 2
         return np.array([0, *np.sort(found[(found > margin) & (found < 1 - margin)]), 1])
     return np.linspace(0, 1, int(np.clip(round(1 / widths.mean()), 1, MOST_CELLS)) + 1)
@@ -141,7 +140,7 @@ def _evidence(chosen: Candidate | None, source: Source) -> ImageView:
     if chosen and chosen.ruling:
         mesh = chosen.ruling.mesh
         sides = np.vstack([_segments(mesh), _segments(mesh.swapaxes(0, 1))])
-        is_seen = np.concatenate([shares.ravel() for shares in chosen.ruling.sides]) >= SEEN
+        is_seen = np.concatenate([seen.ravel() for seen in chosen.ruling.seen])
         shapes = Shape(sides[is_seen]), Shape(sides[~is_seen], "added")
         legend = "Solid: the sides along which a line or an edge was measured. Dotted: those that are assumed."
         return ImageView("Evidence", source.image, shapes=shapes, legend=legend)

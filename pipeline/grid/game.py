@@ -9,7 +9,7 @@ import numpy as np
 from pipeline.core.board import USUAL_DOUBT, Label, label_rows
 from pipeline.core.concerns import Defect
 from pipeline.core.corrections import Correction
-from pipeline.core.game import Game
+from pipeline.core.game import Game, Retry
 from pipeline.core.geometry import as_quad, clockwise
 from pipeline.core.parameters import Settings, declared, slider
 from pipeline.core.reading import Reading
@@ -22,7 +22,7 @@ from pipeline.grid.diagnosis import MEASURE, Measurements, diagnose
 from pipeline.grid.enhance import ENHANCE
 from pipeline.grid.finding import GRID, FoundGrid
 from pipeline.grid.page import AlignParams, PageGrid, align_views
-from pipeline.grid.retries import FIXES, MENDS
+from pipeline.grid.retries import FIXES, MENDS, TROUBLED
 from pipeline.grid.scores import CellScores
 from pipeline.grid.taught import (
     PlaceParams,
@@ -36,6 +36,8 @@ from pipeline.render.overlay import overlay_view
 from pipeline.vision.resemblance import evenly_exposed
 from pipeline.vision.sampling import places_in
 from pipeline.vision.source import SOURCE, Source
+
+Score = Callable[..., CellScores | Outcome[CellScores]]
 
 
 def measure(found: FoundGrid, source: Source) -> Measurements:
@@ -66,10 +68,10 @@ GRID_STAGES = (
 )
 
 
-def _read_stage(game: str, score: Callable[..., CellScores], own_params: type | None) -> Stage:
+def _read_stage(game: str, score: Score, own_params: type | None) -> Stage:
     """With examples, they read the cells in place of `score`. It has the parameters of both."""
 
-    def read(cut_out: Cells, params: Any) -> Outcome[CellScores | None] | CellScores:
+    def read(cut_out: Cells, params: Any) -> Outcome[Any] | CellScores:
         if params.examples:
             return read_taught(game, cut_out, params)
         own = {name: getattr(params, name) for name in declared(own_params)}
@@ -115,9 +117,7 @@ class SolveParams:
     )
 
 
-def grid_game(
-    name: str, score: Callable[..., CellScores], rules: Callable[[CellScores], Answer], params: type | None = None
-) -> Game:
+def grid_game(name: str, score: Score, rules: Callable[[CellScores], Answer], params: type | None = None) -> Game:
     """A game on a grid of any shape. `score` is given the cells, and its `params` if it has any."""
 
     def solve(scores: CellScores, _source: Source, corrections: Sequence[Correction], own: SolveParams) -> Reading:
@@ -135,7 +135,7 @@ def grid_game(
         stages,
         ("grid.rows", "grid.columns", "grid.crossings", "grid.turn"),
         turn="grid.turn",
-        retries=MENDS,
+        retries=(*MENDS, Retry("Stand it upright", "pose", when=TROUBLED, tries=1)),
         fixes=tuple(fix for fix in FIXES if settings.issuperset(fix.settings)),
         diagnose=_diagnose,
         teaching=_TEACHING,

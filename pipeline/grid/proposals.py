@@ -9,15 +9,18 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Floats, Mask, Points, Rgb
-from pipeline.core.geometry import UNIT_SQUARE, area, board_frame, clockwise, homography, mesh_from_lines, transform
+from pipeline.core.geometry import UNIT_SQUARE, area, board_frame, homography, mesh_from_lines, transform
 from pipeline.grid.cell_lattice import lattice_around
-from pipeline.grid.ruling import line_masks
+from pipeline.grid.ruling import find_lines
 from pipeline.vision.contours import enclosing_quad, large_contours
 from pipeline.vision.periodic.rectangles import best_unbroken_block
 
 _ABOVE_GRAIN = 3  # An edge is at least this many times as steep as the median pixel.
 _BOLD = 5  # times as steep as the faintest edge
 _EDGE_WIDTH = 2.5  # pixels that an edge takes from the cell on either side
+
+_STROKE_STEP = 3  # pixels
+_SHORTEST_STROKE = 0.17  # of the picture's long side
 
 _MOST_SHAPES = 1500  # The largest are kept.
 _FOUR_SIDED = 0.87  # the share of its quad that a cell or a frame fills. A disc has 0.79.
@@ -26,7 +29,8 @@ _ALIKE = 0.2  # Neighbours differ in size by less than this share.
 
 _LEAST_FRAME = 0.02  # of the picture's area
 _MOST_FRAMES = 4
-_FRAME_SIDE = 480  # pixels, straightened
+_FRAME_SIDE = 480  # pixels at least, straightened
+_FRAME_SCALE = 0.7  # A large one is reduced no further, or a thin line could be missed.
 _FRAME_MARGIN = 8
 _SHORTEST_IN_FRAME = 29  # pixels: a cell's side, on boards that are small enough to do with few lines
 _LINE_SLACK = 6  # pixels
@@ -48,10 +52,21 @@ def edge_masks(image: Rgb, contrast: float) -> tuple[Mask, Mask]:
     return cv2.inRange(steepness, least, 255), cv2.inRange(steepness, min(_BOLD * least, 60), 255)
 
 
+def long_strokes(edges: Mask) -> Mask:
+    """The long straight edges alone, drawn whole. They close a cell that a hand-drawn mark cuts through."""
+    small = cv2.blur(edges, (_STROKE_STEP, _STROKE_STEP))[::_STROKE_STEP, ::_STROKE_STEP]
+    length = int(_SHORTEST_STROKE * max(small.shape))
+    strokes = np.zeros_like(edges)
+    found = cv2.HoughLinesP(small // 128, 1, np.pi / 180, length // 2, minLineLength=length, maxLineGap=_STROKE_STEP)
+    if found is not None:
+        cv2.polylines(strokes, list(found.reshape(-1, 2, 2) * _STROKE_STEP), False, 255, 2 * _STROKE_STEP)
+    return strokes
+
+
 def cell_quads(edges: Mask, smallest: float) -> Points:
-    """The four-sided gaps between edges, as (cells, 4, 2). Large ones among many of their size come first."""
+    """The four-sided gaps between edges, as (cells, 4, 2). Large, whole ones among many of their size come first."""
     gaps = cv2.morphologyEx(255 - edges, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-    quads = _quads(large_contours(gaps, max(smallest - 2 * _EDGE_WIDTH, 3) ** 2, _MOST_SHAPES))
+    quads, fills = _quads(large_contours(gaps, max(smallest - 2 * _EDGE_WIDTH, 3) ** 2, _MOST_SHAPES))
     if not len(quads):
         return quads
     centres = quads.mean(axis=1)
@@ -62,18 +77,19 @@ def cell_quads(edges: Mask, smallest: float) -> Points:
     for turn in (1, -1):  # Each corner moves out along both of its sides.
         outwards = quads - np.roll(quads, turn, axis=1)
         quads = quads + _EDGE_WIDTH * outwards / np.linalg.norm(outwards, axis=2, keepdims=True)
-    return quads[np.argsort(-neighbours * sizes, kind="stable")]
+    return quads[np.argsort(-neighbours * sizes * fills**4, kind="stable")]
 
 
-def _quads(contours: list[Points]) -> Points:
-    """The quads around those contours that about fill one."""
-    quads = []
+def _quads(contours: list[Points]) -> tuple[Points, Floats]:
+    """The quads around those contours that are four-sided, and the share of each that its contour fills."""
+    quads, fills = [], []
     for contour in contours:
         quad = enclosing_quad(contour)
         sides = np.linalg.norm(quad - np.roll(quad, 1, axis=0), axis=1)
         if area(cv2.convexHull(contour)) >= _FOUR_SIDED * area(quad) and sides.min() > _NARROWEST * sides.max():
-            quads.append(clockwise(quad))
-    return np.array(quads).reshape(-1, 4, 2)
+            quads.append(quad)
+            fills.append(area(contour) / area(quad))
+    return np.array(quads).reshape(-1, 4, 2), np.array(fills)
 
 
 def _distances(points: Points) -> Floats:
@@ -82,12 +98,14 @@ def _distances(points: Points) -> Floats:
     return distances
 
 
-def frames(masks: tuple[Mask, ...]) -> list[Points]:
-    """The large four-sided outlines and gaps, and the picture's own edge, to which a diagram may be cropped."""
+def frames(image: Rgb, masks: tuple[Mask, Mask]) -> list[Points]:
+    """The large four-sided outlines and panels, and the picture's own edge, to which a diagram may be cropped."""
     height, width = masks[0].shape
     found = [UNIT_SQUARE * (width, height) - 0.5]
-    for mask in (*masks, 255 - masks[-1]):
-        for quad in _quads(large_contours(mask, _LEAST_FRAME * mask.size, _MOST_FRAMES)):
+    gray = cv2.blur(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), (_LINE_SLACK, _LINE_SLACK))
+    light = cv2.threshold(gray, 0, 255, cv2.THRESH_OTSU)[1]
+    for mask in (*masks, 255 - masks[1], light, 255 - light):
+        for quad in _quads(large_contours(mask, _LEAST_FRAME * mask.size, _MOST_FRAMES))[0]:
             if all(np.abs(quad - other).max() > 2 * _LINE_SLACK for other in found):
                 found.append(quad)
     return found
@@ -95,18 +113,18 @@ def frames(masks: tuple[Mask, ...]) -> list[Points]:
 
 def divisions(image: Rgb, frame: Points, contrast: float) -> Iterator[Points]:
     """A frame's meshes: that of equal cells which suits its lines best, and that of its whole lines, as in a table."""
-    square = _FRAME_MARGIN + UNIT_SQUARE * _FRAME_SIDE
-    size = _FRAME_SIDE + 2 * _FRAME_MARGIN
-    smooth = cv2.blur(image, (2, 2)) if area(frame) > _FRAME_SIDE**2 else image
-    straight = cv2.warpPerspective(smooth, homography(frame, square), (size, size), borderMode=cv2.BORDER_REPLICATE)
-    masks = line_masks(straight, _SHORTEST_IN_FRAME, contrast)
-    profiles = [cv2.dilate(mask, np.ones((3, 1), np.uint8)).mean(axis=1) / 255 for mask in masks]
+    sides = np.maximum(np.linalg.norm(frame[[1, 3]] - frame[0], axis=1) * _FRAME_SCALE, _FRAME_SIDE).round()
+    matrix = homography(frame, _FRAME_MARGIN + UNIT_SQUARE * sides)
+    size = (sides + 2 * _FRAME_MARGIN).astype(int).tolist()
+    straight = cv2.warpPerspective(image, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+    masks = find_lines(straight, _SHORTEST_IN_FRAME, contrast, roughness=0)
+    profiles = [(cv2.dilate(mask, np.ones((3, 1), np.uint8)) > 0).mean(axis=1) for mask in masks]
     even = [_even_lines(profile) for profile in profiles]
     whole = [_whole_lines(profile) for profile in profiles]
     is_same = [len(lines) for lines in even] == [len(lines) for lines in whole]
     for ys, xs in (whole,) if is_same else (even, whole):
         if min(len(ys), len(xs)) > 2:
-            yield board_frame(frame).to_source((mesh_from_lines(xs, ys) - _FRAME_MARGIN) / _FRAME_SIDE)
+            yield board_frame(frame).to_source((mesh_from_lines(xs, ys) - _FRAME_MARGIN) / sides)
 
 
 def _even_lines(profile: Floats) -> Floats:

@@ -32,6 +32,8 @@ FLOORS = {
     "beacon": Limits(least={"right": 7}, most={"silent": 0, "flagged": 2}),
 }
 
+GRID_FLOORS = {"untaught": Limits(least={"right": 25}, most={"silent": 0, "flagged": 6})}
+
 # A short run of traps.py: this many pictures of each trap.
 TRAP_PICTURES = 5
 TRAP_SEED = 1
@@ -75,6 +77,16 @@ def trap_faults(shared: Path, command: str) -> list[str]:
     return broken_limits("traps", counts, TRAP_FLOORS)
 
 
+def grid_faults(shared: Path, command: str) -> list[str]:
+    grids = runpy.run_path(str(shared / "grids.py"))
+    faults = []
+    for set_name, limits in GRID_FLOORS.items():
+        counts, _ = grids["score_set"](shared / "grids" / set_name, command)
+        print(f"{set_name}: {grids['summary'](counts)}", flush=True)
+        faults += broken_limits(set_name, counts, limits)
+    return faults
+
+
 def main(shared: Path) -> int:
     """Returns the exit status."""
     sys.path.insert(0, str(shared))  # The other scorers import score.py.
@@ -85,6 +97,7 @@ def main(shared: Path) -> int:
         figures = scorer["score"](shared / "boards" / set_name, command, "auto")
         print(f"{set_name}: {scorer['summary'](figures)}", flush=True)
         faults += broken_limits(set_name, figures, limits)
+    faults += grid_faults(shared, command)
     faults += mishap_faults(shared, command)
     faults += trap_faults(shared, command)
     if faults:

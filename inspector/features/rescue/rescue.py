@@ -76,6 +76,8 @@ class Rescue(Feature):
 
     def _offers(self) -> list[Offer]:
         shown = self.session.still  # A frame's message would change faster than one could click.
+        if shown and shown.advice:
+            return [Offer(shown.advice.title, partial(self._follow, shown.advice))]
         if shown is None or shown.trace.refused:  # The remedies have that advice.
             return []
         offers = self._advice(shown)

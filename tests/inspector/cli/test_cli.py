@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 from inspector.cli import main
+from pipeline.files.pictures import save_picture
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.text.writers import WRITERS
 from resources import draw
 from tests.boards import PUZZLE
 from tests.pipeline.games.sudoku.test_difficulty import PUZZLES
+from tests.pipeline.grid.test_own_grid_games import digits, drawn
 
 MAIN = Path(__file__).parents[3] / "main.py"
 
@@ -128,3 +130,9 @@ assert not set(heavy.split()) & set(sys.modules)
     bare = {key: value for key, value in os.environ.items() if key != "ORT_DISABLE_TELEMETRY"}
     done = subprocess.run([sys.executable, "-c", script], env=bare, capture_output=True, text=True, check=True)
     assert "telemetry off: 1" in done.stdout
+
+
+def test_a_grid_of_no_game_is_offered(tmp_path, capsys):
+    save_picture(tmp_path / "a.png", drawn(digits(6, 8)))
+    assert main(["read", str(tmp_path / "a.png")]) == 1
+    assert capsys.readouterr().out.splitlines()[-1] == "Read it as a 6x8 grid: add --game grid."

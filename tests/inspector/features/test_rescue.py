@@ -13,6 +13,7 @@ from pipeline.files.assets import SAMPLES
 from pipeline.vision.colour import GREY
 from tests.boards import PUZZLE
 from tests.inspector.mouse import LEFT, drag, lay_out, on_canvas, pixels_of
+from tests.pipeline.grid.test_own_grid_games import digits, drawn
 
 
 def offers(window):
@@ -170,3 +171,10 @@ def test_where_the_print_alone_has_several_solutions_the_entries_can_be_counted(
     qtbot.mouseClick(offers(window)["Count the Entries as Givens"], LEFT)
     window.settle()
     assert (window.session.reading.board.solution, offers(window)) == (PUZZLE.solution, {})
+
+
+def test_a_grid_of_no_game_is_read_from_the_banner(qtbot, open_window):
+    window = open_window(drawn(digits(6, 8)))
+    qtbot.mouseClick(offers(window)["Read It as a 6x8 Grid"], LEFT)
+    window.settle()
+    assert (window.session.reading.board.cells, offers(window)) == (digits(6, 8), {})
