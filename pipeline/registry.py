@@ -14,7 +14,7 @@ from pipeline.core.game import Game, with_stage
 from pipeline.core.guarding import failing_game
 from pipeline.core.parameters import AUTO, SettingError, Settings
 from pipeline.core.runner import Trace, run
-from pipeline.core.search import MOST_RUNS, OWN_BOARD, search
+from pipeline.core.search import MOST_RUNS, OWN_BOARD, OWN_GRID, search
 from pipeline.core.settings import own_settings
 from pipeline.core.stage import Stage
 from pipeline.core.trust import assess
@@ -107,7 +107,7 @@ def examine(
     in_turn = sorted(games, key=pointers_to, reverse=True) if settings or corrections else games
     leader = next(iter(in_turn))
     tried = []
-    if len(games) > 1 and not corrections and not _is_convincing(first_run(leader)):
+    if len(games) > 1 and not corrections and not _is_promising(first_run(leader)):
         rivals = (game for game in in_turn if game is not leader and pointers_to(game) == pointers_to(leader))
         likely = (game for game in rivals if game.glance and game.glance(image))
         if winner := next((game for game in likely if _is_convincing(first_run(game))), None):
@@ -126,6 +126,10 @@ def examine(
     with_a_bad_setting = [findings for findings in tried if findings.main.has_bad_setting]
     chosen = (with_a_bad_setting or with_a_board or tried)[0]
     return chosen.chosen_among(tried, "no game is sure of its board, and that one has precedence")
+
+
+def _is_promising(trace: Trace) -> bool:
+    return OWN_GRID in trace.signs or _is_convincing(trace)
 
 
 def _is_convincing(trace: Trace) -> bool:

@@ -20,8 +20,8 @@ class Retry:
     """A row of a game's table. The search tries the rows from the top, and never changes what a person has set.
 
     A run's symptoms are the signs that its stages noticed, the troubles that `trust.assess` finds in its reading, and
-    with any trouble the picture's defects. A run that gives no board has the trouble "no_board", or "refused" if one
-    of its stages saw a "clear_grid".
+    with any trouble the picture's defects. A run that gives no board has the trouble "no_board"; or "refused" if its
+    grid is surely not the game's; or "neighbour" if it lies beside a puzzle that was read.
     """
 
     title: str

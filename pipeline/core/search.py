@@ -28,7 +28,9 @@ RETRIES_SETTING = "source.retries"  # At "off", only the first run is made.
 # The symptoms that the search itself names or looks for. `Retry` says what they mean.
 NO_BOARD = "no_board"
 REFUSED = "refused"
+NEIGHBOUR = "neighbour"
 CLEAR_GRID = "clear_grid"
+OWN_GRID = "own_grid"  # Its lines look like the game's, so no other game is worth a glance yet.
 OWN_BOARD = "own_board"  # It shows what no other game's board does, however badly it is read.
 
 _SAME_SPOT = 0.03  # of the picture's long side
@@ -162,10 +164,10 @@ class _Search:
         return None
 
     def _note_refusal(self, trace: Trace) -> None:
-        """A grid is surely not the game's if it is clear, or if two looks at a good picture reject it alike."""
+        """In a good picture, a grid is surely not the game's if it is clear, or if two looks reject it alike."""
         corners = _corners_of(trace)
         is_seconded = any(_end_alike(trace, other) for other in self._rejections)
-        if corners and (CLEAR_GRID in trace.signs or (is_seconded and not trace.defects)):
+        if corners and (CLEAR_GRID in trace.signs or is_seconded) and not trace.defects:
             self._refused.append(corners)
         self._rejections.append(trace)
 
@@ -190,13 +192,11 @@ class _Search:
             return True
         if there:
             return all(_shows(when, board.trust.troubles, board.trace) for board in there)
+        if is_beside_a_puzzle:  # There, a grid that is refused is mostly a crossword or a table.
+            return NEIGHBOUR in when and not (turn.parent.refused and turn.guess.at is None)
         is_refused = any(place is None or contains(corners, place) for corners in self._refused)
-        if turn.guess.at:
-            return (REFUSED if is_refused else NO_BOARD) in when
-        # Beside a puzzle that was read, a grid that is refused is mostly a crossword or a table.
-        if turn.parent.refused and is_beside_a_puzzle:
-            return False
-        return _shows(when, {REFUSED if is_refused else NO_BOARD}, turn.parent)
+        trouble = REFUSED if is_refused else NO_BOARD
+        return trouble in when if turn.guess.at else _shows(when, {trouble}, turn.parent)
 
 
 def _shows(symptoms: set[str], troubles: Collection[str], trace: Trace) -> bool:

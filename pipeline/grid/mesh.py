@@ -115,9 +115,9 @@ def _follow(evidence: Gray, ys: Floats, xs: Floats, reach: float, stiffness: flo
 def _coverage(evidence: Gray, xs: Floats) -> Floats:
     """How much of each row of pixels is line within each column of cells, from 0 to 1, as (y, cell)."""
     bounds = xs.round().astype(int)
-    sums = np.add.reduceat(evidence, bounds, axis=1, dtype=np.float32)[:, :-1]
+    sums = np.add.reduceat(evidence, bounds, axis=1, dtype=np.uint32)[:, :-1]
     widths = np.maximum(np.diff(bounds), 1)
-    shares = sums / (255 * widths).astype(np.float32)
+    shares: Floats = (sums / (255 * widths)).astype(np.float32)
     return cv2.GaussianBlur(shares, _BLUR_KERNEL, _BLUR_SIGMA)
 
 
@@ -150,7 +150,7 @@ def _best_paths(gain: Floats, offsets: Floats) -> Ints:
     # Forwards: the most that a line can have gained when it comes to each cell at each offset.
     totals = [gain[:, 0]]
     for cell in range(1, gain.shape[1]):
-        on_arrival = (totals[-1][:, :, None] - wobble).max(axis=1)
+        on_arrival = (totals[-1].T.copy()[:, :, None] - wobble[:, None]).max(axis=0)
         totals.append(on_arrival + gain[:, cell])
 
     # Backwards: from the best end, the offset that led to each.

@@ -115,18 +115,13 @@ def bent_frame(contour: Points, quad: Points, shape: tuple[int, ...]) -> ImageFr
     top, bottom = _strays(scans_down)
     left, right = _strays(scans_across)
 
-    def fit(stray: Floats, xs: Floats, ys: Floats, scans: Gray) -> Floats:
-        points = transform(to_image, np.stack([xs, ys], axis=1))
-        usable = scans.any(axis=0) & _clear_of_the_rim(points, shape) & (np.abs(stray) < _FURTHEST_STRAY)
-        return _fit_cubic(stray, usable)
-
-    edges = [
-        fit(top, _ALONG, top, scans_down),
-        fit(bottom, _ALONG, 1 + bottom, scans_down),
-        fit(left, left, _ALONG, scans_across),
-        fit(right, 1 + right, _ALONG, scans_across),
-    ]
-    top, bottom, left, right = np.array(edges) @ np.vander(BEND_NODES[0, :, 0]).T
+    strays = np.array([top, bottom, left, right])
+    xs = np.array([_ALONG, _ALONG, left, 1 + right])
+    ys = np.array([top, 1 + bottom, _ALONG, _ALONG])
+    is_met = np.repeat([scans_down.any(axis=0), scans_across.any(axis=0)], 2, axis=0)
+    is_clear = _clear_of_the_rim(transform(to_image, np.stack([xs, ys], axis=-1)), shape)
+    cubics = _fit_cubics(strays, is_met & is_clear & (np.abs(strays) < _FURTHEST_STRAY))
+    top, bottom, left, right = cubics @ np.vander(BEND_NODES[0, :, 0]).T
     x, y = BEND_NODES.transpose(2, 0, 1)
     moves = np.stack([left[:, None] + x * (right - left)[:, None], top + y * (bottom - top)], axis=-1)
     return ImageFrame(to_image, moves)
@@ -153,20 +148,18 @@ def _strays(scans: Gray) -> tuple[Floats, Floats]:
 def _clear_of_the_rim(points: Points, shape: tuple[int, ...]) -> Bools:
     last_pixel = np.array([shape[1] - 1, shape[0] - 1])
     clear = (points > _PICTURE_RIM) & (points < last_pixel - _PICTURE_RIM)
-    return np.asarray(clear.all(axis=1))
+    return np.asarray(clear.all(axis=-1))
 
 
-def _fit_cubic(stray: Floats, usable: Bools) -> Floats:
-    """A cubic through an edge that pays little heed to things stuck to it: iteratively reweighted least squares."""
-    cubic: Floats = np.zeros(4)
-    if usable.any():
-        cubic[-1] = np.median(stray[usable])
+def _fit_cubics(strays: Floats, usable: Bools) -> Floats:
+    """A cubic through each edge that pays little heed to things stuck to it: iteratively reweighted least squares."""
+    cubics: Floats = np.zeros((len(strays), 4))
+    cubics[:, -1] = [np.median(stray[where]) if where.any() else 0 for stray, where in zip(strays, usable, strict=True)]
     for tolerance in _TOLERANCES:
-        misfit = (stray - _POWERS @ cubic) / tolerance
-        weights = np.where(usable, 1 / (1 + misfit**2), 0)
-        weighted = _POWERS.T * weights
-        cubic = np.linalg.solve(weighted @ _POWERS + _STIFFNESS, weighted @ stray)
-    return cubic
+        misfit = (strays - cubics @ _POWERS.T) / tolerance
+        weighted = _POWERS.T * (usable / (1 + misfit**2))[:, None]
+        cubics = np.linalg.solve(weighted @ _POWERS + _STIFFNESS, weighted @ strays[..., None])[..., 0]
+    return cubics
 
 
 def rim(frame: ImageFrame) -> Points:

@@ -112,10 +112,9 @@ def pixel_centres(mesh: Points, pitch: int) -> tuple[Floats, Floats]:
 
 
 def _mean_cell_side(mesh: Points) -> float:
-    height = np.linalg.norm(np.diff(mesh, axis=0), axis=-1).mean()
-    width = np.linalg.norm(np.diff(mesh, axis=1), axis=-1).mean()
-    side: float = np.sqrt(height * width)
-    return side
+    down, across = mesh[1:] - mesh[:-1], mesh[:, 1:] - mesh[:, :-1]
+    height, width = (cv2.mean(np.hypot(steps[..., 0], steps[..., 1]))[0] for steps in (down, across))
+    return float((height * width) ** 0.5)
 
 
 def _interpolation_matrix(positions: Floats, nodes: int) -> Floats:

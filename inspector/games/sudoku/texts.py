@@ -18,9 +18,9 @@ from pipeline.games.sudoku.board import SudokuBoard
 from pipeline.games.sudoku.rules.fields import encode_rules
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import SIZES, Alphabet, Box, box_name, boxes_of, usual_alphabets
+from pipeline.games.sudoku.text.links import COPY_FORMS
 from pipeline.games.sudoku.text.parse import Puzzle, holds_puzzle, parse
 from pipeline.games.sudoku.text.typed import typed_game
-from pipeline.games.sudoku.text.writers import COPY_FORMS
 
 TEXT_SUFFIXES = (".txt", ".sdk", ".sdm", ".ss", ".csv", ".tsv", ".line", ".sdx", ".opensudoku", ".sav")
 _LONGEST_QUICK_TEXT = 20_000  # characters that can be parsed while the window waits

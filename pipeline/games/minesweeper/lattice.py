@@ -5,6 +5,7 @@ cells with edges is only where the segmentation begins.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from pipeline.core.geometry import (
     mesh_shape,
     transform,
 )
-from pipeline.core.parameters import Settings, corners, slider
+from pipeline.core.parameters import corners, slider
 from pipeline.core.search import CLEAR_GRID
 from pipeline.core.stage import Guess, Outcome, Stage, remembered
 from pipeline.core.views import ImageView, QuadHandle, Quantity, Shape, View, unplaced_corners
@@ -48,6 +49,7 @@ _FEWEST_CELLS = 3  # each way
 _MOST_CELLS = 120
 _MOST_CANDIDATES = 4
 _LEAST_SHARE_OF_BEST = 0.02  # A lattice with less of the best one's score is not worth a guess.
+_CLEAR_SUPPORT = 0.9  # A block whose cells have this much of their sides needs no second look as a photo.
 _LEAST_ON_BOARD = 0.5  # the segmentation's mean chance that the cells are a Minesweeper's
 
 
@@ -162,21 +164,19 @@ def lattice(edges: Edges, source: Source, params: LatticeParams) -> Outcome[Mine
     else:
         segmented = find_board(picked, edges, source)
         mesh = segmented.board_mesh
-    failure = _size_failure(mesh)
-    if failure:
-        return Outcome(
-            Minefield(None, picked), {"pitch": pitch}, _guesses(lattices, edges), failure, advice=[read_it_anyway(mesh)]
-        )
-
+    guesses = _guesses(lattices, edges)
+    is_clear = not edges.is_photo and picked.score > 0 and picked.support[picked.block].mean() > _CLEAR_SUPPORT
+    signs = [CLEAR_GRID] if is_clear else []
+    corners = as_quad(mesh_corners(mesh))
+    seen = partial(Outcome, chosen={"pitch": pitch}, guesses=guesses, signs=signs, place=corners)
+    if failure := _size_failure(mesh):
+        return seen(Minefield(None, picked), failure=failure, advice=[read_it_anyway(mesh)])
     if segmented and segmented.segmentation.on_board[segmented.board].mean() < _LEAST_ON_BOARD:
         failure = "The grid is no Minesweeper: its squares are unlike any game's tiles."
-        return Outcome(Minefield(segmented, picked), {"pitch": pitch}, _guesses(lattices, edges), failure)
+        return seen(Minefield(segmented, picked), failure=failure)
 
-    corners = as_quad(mesh_corners(mesh))
-    chosen: Settings = {"candidate": number, "pitch": pitch, "corners": corners}
     minefield = Minefield(segmented or _segment_around(mesh, source), picked, by_hand=bool(params.corners))
-    signs = [CLEAR_GRID] if picked.score and not edges.is_photo else []
-    return Outcome(minefield, chosen, _guesses(lattices, edges), signs=signs, place=corners)
+    return seen(minefield, chosen={"candidate": number, "pitch": pitch, "corners": corners})
 
 
 def read_it_anyway(mesh: Points) -> Advice:

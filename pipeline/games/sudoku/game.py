@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pipeline.core.game import Game, Retry
-from pipeline.core.search import NO_BOARD, REFUSED
+from pipeline.core.search import NEIGHBOUR, NO_BOARD, REFUSED
 from pipeline.games.sudoku.reasons import (
     ALPHABET,
     BOX_SHAPE,
@@ -35,17 +35,17 @@ _FINDER = {"threshold.method": LEARNED}
 _WIDER_LOOK = 288  # the finder's size for large cells
 
 RETRIES = (
-    Retry("Stand it upright", "pose", when=LOST | {REFUSED}, tries=6),
+    Retry("Stand it upright", "pose", when=LOST | {REFUSED, NEIGHBOUR}, tries=6),
     *MENDS,
     Retry("Undo the shake", {"enhance.unshake": "yes"}, when={"shaken"}, unless={"moire"}, tries=1),
     Retry("Try another box shape", "box", when=LOST | {REFUSED, "several_answers"}),
-    Retry("Read another outline", "outline", when=TROUBLED | {REFUSED}),
-    Retry("Find the lines with the model", _FINDER, when=TROUBLED | {"stray_line", "room_for_more"}),
+    Retry("Read another outline", "outline", when=TROUBLED | {REFUSED, NEIGHBOUR}),
+    Retry("Find the lines with the model", _FINDER, when=TROUBLED | {NEIGHBOUR, "stray_line", "room_for_more"}),
     Retry("Straighten it twice", {**_FINDER, "outline.refit": "yes"}, when={"steep", "curled", "layout"}),
     Retry("Smooth it more", {**_FINDER, "enhance.stretch": "yes", "enhance.smoothing": 2.1}, when={"dark"}, tries=1),
     Retry("Use another channel", "channel", when=UNSURE),
     Retry("Try another pose", "other pose", when=LOST | {REFUSED}, tries=1),
-    Retry("Assume the missing lines", "lost lines", when={NO_BOARD}),
+    Retry("Assume the missing lines", "lost lines", when={NO_BOARD, NEIGHBOUR}),
     Retry(
         "Assume the lines that do not show", "faint lines", when={"small", "blurred", "faded", "dark", "moire"}, tries=1
     ),
@@ -57,7 +57,7 @@ RETRIES = (
         unless={"moire", "dark"},
         tries=1,
     ),
-    Retry("Look more closely at another grid", "closer look", when={NO_BOARD}),
+    Retry("Look more closely at another grid", "closer look", when={NO_BOARD, NEIGHBOUR}),
     Retry("Look for a small board", "small board", when={NO_BOARD}),
     Retry("Look from further off", {**_FINDER, "threshold.finder_size": _WIDER_LOOK}, when=UNSURE, tries=1),
     Retry("Try another size", "size", when=LOST | {REFUSED}, tries=1),

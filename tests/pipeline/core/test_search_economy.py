@@ -10,7 +10,7 @@ from pipeline import Game, Outcome, Stage
 from pipeline.core.concerns import Defect
 from pipeline.core.corrections import Correction
 from pipeline.core.game import Retry
-from pipeline.core.search import NO_BOARD, search
+from pipeline.core.search import NEIGHBOUR, NO_BOARD, search
 from pipeline.core.stage import Guess, remembered
 from tests.pipeline.core.test_attempts import IMAGE, Params, board
 
@@ -38,7 +38,7 @@ def looking_at(*places, retry=ANYWHERE, defects=()):
         Stage("look", ("image",), look, lambda *_: [], Params),
         Stage("read", ("look", "corrections"), read, lambda *_: [], Params),
     )
-    retries = (retry, Retry("Read it again", {"read.way": 1}, when={NO_BOARD}))
+    retries = (retry, Retry("Read it again", {"read.way": 1}, when={NO_BOARD, NEIGHBOUR}))
     return Game("looking", stages, several=True, retries=retries, diagnose=lambda _outputs: defects), read_ways
 
 

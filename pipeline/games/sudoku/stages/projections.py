@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Gray, Points
 from pipeline.core.parameters import choice, slider
-from pipeline.core.search import CLEAR_GRID
+from pipeline.core.search import CLEAR_GRID, OWN_GRID
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.core.views import Deferred, ImageView, LazyViews, Profile, ProjectionView, Shape, Tone
 from pipeline.games.sudoku.rules.units import BOXES, GRID_SIZES, Box, box_name, boxes_of, size_of
@@ -102,6 +102,7 @@ def projections(lines: Lines, warp: Warp, params: ProjectionsParams) -> Outcome[
     layout = BoxLayout(**vars(plain), box=box, boxed=box is not None and weights.show(box), weights=weights)
     has_even_lines = all(way.max() <= _EVEN_WEIGHTS * np.median(way) for way in (weights.horizontal, weights.vertical))
     signs = [CLEAR_GRID] if (layout.boxed or has_even_lines) and projected.is_clear(even.shape) else []
+    signs += [OWN_GRID] if layout.boxed else []
     if size != columns:
         return Outcome(layout, failure=f"The {size}x{columns} grid is no Sudoku, since it is not square.", signs=signs)
 

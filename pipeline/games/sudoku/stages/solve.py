@@ -62,6 +62,7 @@ _MAY_BE_RIGHT = 0.01  # A player is not blamed for an entry that has this chance
 _FAINT_SYMBOLS = 0.1  # A cell is inked like a symbol if it is darker than this share of them.
 _EVEN_CHANCE = 0.5  # the most that such a blank is trusted, or an unclear entry that disagrees with the solution
 
+_PLAIN_GRID = 0.7  # An outline with this grid score is cut right, so if it holds no symbol, none is there.
 _LEGIBLE = 0.85  # A partly hidden symbol that is less sure than this is unseen.
 _LEGIBLE_ENTRY = 0.7  # No solution rests on an entry, so one that is this sure is only flagged.
 _NO_REPAIRS = 1.0  # Only a value as likely as the best is then plausible.
@@ -276,9 +277,10 @@ def solve(
     boxes = other_boxes(symbols, printed, params.most_clashes)
     guesses = [Guess("box", {"projections.box": box_name(box)}) for box in boxes]
     is_refused = reading.status == "not_found"
+    is_bare = outlines.chosen.grid_score > _PLAIN_GRID and not symbols.by_cell.argmax(axis=1).any()
     signs = {
         OWN_BOARD: printed.boxed and not is_refused,
-        CLEAR_GRID: is_refused and clash_plainly(symbols, printed, params.most_clashes),
+        CLEAR_GRID: is_refused and (is_bare or clash_plainly(symbols, printed, params.most_clashes)),
     }
     return Outcome(reading, guesses=guesses, signs=[sign for sign, shows in signs.items() if shows])
 

@@ -4,7 +4,7 @@ import json
 import math
 import re
 import string
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 from urllib.parse import unquote
@@ -14,7 +14,7 @@ from pipeline.files.text import MOST_TEXT_BYTES
 from pipeline.games.sudoku.rules.candidates import unit_sum
 from pipeline.games.sudoku.rules.rules import Cage, Rules, RulesError
 from pipeline.games.sudoku.rules.units import BLANK, LARGEST, SMALLEST, boxes_of
-from pipeline.games.sudoku.text.forms import Written, cages_of, joined_areas, read_solo, values_of
+from pipeline.games.sudoku.text.forms import FORMS, Written, cages_of, joined_areas, read_solo, values_of
 
 _SITES = r"sudokupad\.app | crackingthecryptic\.com | f-puzzles\.com | sudokuwiki\.org | puzz\.link | pzv\.jp"
 _BARE = r"fpuzzles(?=N4I) | (?=[A-Z]9B[0-9a-z]{162})"  # what the sites also hand out with no address
@@ -500,3 +500,11 @@ def _read_solo_page(link: str) -> Written | None:
     if written is None:
         raise RulesError(_DAMAGED)
     return written
+
+
+# What a puzzle can be copied as, by the names for people. Each gives None if it can't hold the puzzle with its rules.
+COPY_FORMS: dict[str, Callable[[Rows, Rules], str | None]] = {
+    **{name: form.write for name, form in FORMS.items()},
+    "SudokuWiki Link": sudokuwiki_link,
+    "SudokuPad Link": sudokupad_link,
+}

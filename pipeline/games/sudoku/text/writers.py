@@ -6,8 +6,7 @@ from pipeline.core.board import Rows
 from pipeline.games.sudoku.rules.rules import Rules
 from pipeline.games.sudoku.rules.units import BLANK, Box
 from pipeline.games.sudoku.text.blocks import as_line, least_gap, widest_token
-from pipeline.games.sudoku.text.forms import FORMS, write_line
-from pipeline.games.sudoku.text.links import sudokupad_link, sudokuwiki_link
+from pipeline.games.sudoku.text.forms import write_line
 
 
 def as_grid(rows: Rows, box: Box | None, gap: str = " ") -> str:
@@ -54,12 +53,6 @@ WRITERS: dict[str, Writer] = {
     "ss": lambda rows, rules: as_grid(rows, rules.box, least_gap(rows)),
     "csv": lambda rows, _rules: _as_table(rows, ","),
     "tsv": lambda rows, _rules: _as_table(rows, "\t"),
-}
-# What a puzzle can be copied as, by the names for people. Each gives None if it can't hold the puzzle with its rules.
-COPY_FORMS: dict[str, Callable[[Rows, Rules], str | None]] = {
-    **{name: form.write for name, form in FORMS.items()},
-    "SudokuWiki Link": sudokuwiki_link,
-    "SudokuPad Link": sudokupad_link,
 }
 _FOR_VARIANTS = ("txt", "line")
 

@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 import pipeline
 from pipeline.games.sudoku.rules.rules import Cage, Rules
 from pipeline.games.sudoku.rules.units import spell
-from pipeline.games.sudoku.text.links import _packed, _unpacked
+from pipeline.games.sudoku.text.links import COPY_FORMS, _packed, _unpacked
 from pipeline.games.sudoku.text.parse import holds_puzzle, parse
-from pipeline.games.sudoku.text.writers import COPY_FORMS
 from tests.boards import PUZZLE
 from tests.variant_puzzles import KINDS, make_variant
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import pipeline
 from pipeline.games.sudoku.rules.rules import Rules
+from pipeline.games.sudoku.text.links import COPY_FORMS
 from pipeline.games.sudoku.text.parse import parse
-from pipeline.games.sudoku.text.writers import COPY_FORMS, as_grid
+from pipeline.games.sudoku.text.writers import as_grid
 from tests.boards import PUZZLE
 
 
