@@ -106,7 +106,7 @@ MENUS: dict[str, list[list[Action]]] = {
         Action("save_view", "Save This Vie&w…", lambda f: f.exporting.save_view(f.view), "Ctrl+Shift+S",
                when=lambda f: f.view),
         Action("report", "Export Report…", lambda f: f.exporting.save_report(), when=lambda f: f.exporting.can_report),
-        Action("export", "E&xport", items=lambda f: [*f.sheets.exports(), *f.exporting.exports()]),
+        Action("export", "E&xport", items=lambda f: [*f.exporting.exports(), *f.sheets.exports()]),
         Action("export_table", "Export Tab&le…", lambda f: f.sheets.export(), icon="table-arrow-right",
                when=lambda f: f.sheets.files, tip="Save a line for each picture or page as CSV, with your corrections"),
     ], [

@@ -57,7 +57,10 @@ class Sheets(Feature):
         return list(self.session.folder.pictures) or own
 
     def exports(self) -> list[Offer]:
-        return [Offer("Table of All Sheets…", self.export)] if self.files else []
+        """One puzzle alone has exports of its own."""
+        subject = self.session.subject
+        is_wanted = self.session.folder.pictures or (subject and subject.pages > 1) or self.editor.now.game == "grid"
+        return [Offer("Table of All Sheets…", self.export)] if self.files and is_wanted else []
 
     def export(self) -> None:
         name = f"{(self.session.folder.path or self.files[0]).stem}.csv"
