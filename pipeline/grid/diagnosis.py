@@ -23,7 +23,8 @@ from pipeline.vision.source import Source
 _USUAL_CELLS = 9  # along a board whose cells could not be counted
 _LONGEST_SIDE = 720  # pixels of the board, or of the picture, as it is measured. Finer grain does no harm.
 _STROKE_WINDOW = np.ones((15, 15), np.uint8)
-_SPECK = 60  # grey levels by which a speck stands out from its neighbours, both ways
+_NEIGHBOURS = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
+_SPECK = 60  # grey levels by which a speck stands out from all its neighbours
 _FINEST_DETAIL = np.outer([1, -2, 1], [1, -2, 1]).astype(np.float32) / 6  # It passes white noise unchanged.
 _MEDIAN_TO_SIGMA = 1.48
 _WIDE_WINDOW = 31, 31
@@ -35,6 +36,7 @@ _STRIPED_SHARE = 0.4  # of the quiet tiles
 _CREDIBLE_SHARE = 0.08  # of the picture. A smaller shape with no clear grid may be anything.
 _SHARP_EDGE = 2.7  # pixels; the width that a perfectly sharp edge is measured to have
 _LEAST_BLUR = 3  # pixels. Fine print that is sharp can measure this much, which is much of a small cell.
+_EVEN_GROUND = 0.5  # Where this share of the pixels have one level, the picture was drawn and not taken.
 _BARE = 4  # grey levels of contrast
 _QUIET_SHARE = 0.2  # of any page is free of print
 
@@ -65,7 +67,7 @@ class Measure(NamedTuple):
 # A cause comes before what follows from it: a dark picture is also faint and grainy.
 # fmt: off
 MEASURES = {
-    "specks": Measure("Specks", "% of the pixels", 2, 2.5, "noisy",
+    "specks": Measure("Specks", "% of the pixels", 0.7, 1, "noisy",
                       "The picture is full of specks", "Scan or take it again"),
     "exposure": Measure("Exposure", "of 255", 90, 65, "dark",
                         "The picture is too dark", "Add light"),
@@ -104,6 +106,10 @@ class Measurements:
         cell = (area(corners) / (rows * columns)) ** 0.5
         gray, scale = _part_of(self.source, corners)
         values = _of_the_light(gray)
+        if scale < 1 and (values["specks"] or values["moire"]) and (middle := _drawn_middle(self.source)) is not None:
+            values |= {
+                key: value for key, value in _of_the_light(middle).items() if key in ("specks", "moire", "noise")
+            }
         values["edge"] = values["blur"] / scale
         values["blur"] = 100 * values["edge"] / max(cell, 1)
         values["cell"] = cell
@@ -153,6 +159,13 @@ def _part_of(source: Source, corners: Points) -> tuple[Gray, float]:
     return cv2.cvtColor(image[top : max(bottom, top + 1), left : max(right, left + 1)], cv2.COLOR_RGB2GRAY), 0.5**level
 
 
+def _drawn_middle(source: Source) -> Gray | None:
+    """The middle of a screenshot or a PDF, at its own size. Reduced, its text would pass for specks or stripes."""
+    top, left = (max(side - _LONGEST_SIDE, 0) // 2 for side in source.image.shape[:2])
+    gray = cv2.cvtColor(source.image[top : top + _LONGEST_SIDE, left : left + _LONGEST_SIDE], cv2.COLOR_RGB2GRAY)
+    return gray if np.bincount(gray.ravel()).max() > _EVEN_GROUND * gray.size else None
+
+
 def _of_the_light(gray: Gray) -> dict[str, float]:
     """The blur is in pixels."""
     levels = gray.astype(np.float32)
@@ -161,9 +174,9 @@ def _of_the_light(gray: Gray) -> dict[str, float]:
     contrast = _quantile(strokes, 0.9)
     noise = _MEDIAN_TO_SIGMA * _quantile(np.abs(cv2.filter2D(levels, -1, _FINEST_DETAIL)), 0.5)
 
-    across = np.abs(cv2.filter2D(levels, -1, np.array([[-0.5, 1, -0.5]])))
-    down = np.abs(cv2.filter2D(levels, -1, np.array([[-0.5], [1], [-0.5]])))
-    is_speck = np.minimum(across, down) > _SPECK  # So are dotted lines, but not all over.
+    pits = cv2.subtract(cv2.erode(gray, _NEIGHBOURS), gray)
+    peaks = cv2.subtract(gray, cv2.dilate(gray, _NEIGHBOURS))
+    is_speck = cv2.max(pits, peaks) > _SPECK  # So are dotted lines, but not all over.
     slopes = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)) / 8
     steepest = _quantile(cv2.dilate(slopes, _STROKE_WINDOW), 0.9)
     return {

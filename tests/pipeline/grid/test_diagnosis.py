@@ -66,3 +66,11 @@ def test_the_verdict_does_not_say_that_a_dark_board_is_covered():
     assert "uncover them" in run(SUDOKU, image).verdict
     verdict = run(SUDOKU, (image * 0.3).astype(np.uint8)).verdict
     assert "too dark" in verdict and "Too unclear to read, or covered" in verdict and "uncover" not in verdict
+
+
+def test_a_wide_screen_of_text_has_no_defect():
+    page = np.full((1440, 5120, 3), 255, np.uint8)
+    words = np.random.default_rng(0).choice(list("aeinorst  "), (80, 700))
+    for row, letters in enumerate(words):
+        cv2.putText(page, "".join(letters), (0, 18 * row), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (0, 0, 0))
+    assert kinds(page) == []
