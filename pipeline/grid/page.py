@@ -37,7 +37,7 @@ _NUDGES = (0, 3), (0, -3), (3, 0), (-3, 0), (0, 6), (6, 0), (6, 6)
 _END = (2 * _AROUND + 4) * _PITCH  # Paper that curls can be right at one end of a grid, and off by a row at the other.
 _ENDS = np.s_[:_END], np.s_[-_END:], np.s_[:, :_END], np.s_[:, -_END:]
 _BORDER = np.ones((11, 11), np.uint8)  # A grid's own frame lies this near it, and is alike on any page.
-_TILE = 28  # pixels
+TILE = 28  # pixels
 _DETAIL = 1.5  # pixels. Any two lines of text are alike in what is coarser.
 _ALIKE = 0.45  # the correlation of a tile with the page's
 _LEAST_TILES = 6
@@ -285,7 +285,7 @@ def _other_print(page: Page, flat: Gray) -> tuple[Bools, float]:
     return differing, 1.0 if is_bare else float(differing.sum() / max(compared.sum(), 1))
 
 
-def _in_tiles(image: Gray, side: int = _TILE) -> Floats:
+def _in_tiles(image: Gray, side: int = TILE) -> Floats:
     """As (rows, columns, pixels)."""
     rows, columns = image.shape[0] // side, image.shape[1] // side
     tiles = image[: rows * side, : columns * side].reshape(rows, side, columns, side).swapaxes(1, 2)
@@ -328,7 +328,7 @@ def _overlay_view(title: str, aligned: Aligned) -> View:
     assert aligned.differing is not None
     ink = aligned.page.ink
     both = 255 - np.dstack([aligned.flat, np.maximum(ink, aligned.flat) // 2 + np.minimum(ink, aligned.flat) // 2, ink])
-    tiles = (np.argwhere(aligned.differing)[:, None, ::-1] + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])) * _TILE
+    tiles = (np.argwhere(aligned.differing)[:, None, ::-1] + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])) * TILE
     grids = np.array([mesh_corners(mesh) for mesh in aligned.page.meshes])
     shapes = Shape(grids, closed=True), Shape(tiles.astype(float), "rejected", closed=True)
     legend = (

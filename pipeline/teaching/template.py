@@ -13,7 +13,7 @@ from pipeline.core.teaching import Block, Template
 from pipeline.files.examples import LONGEST_PAGE
 from pipeline.grid.marks import BLANK, UNTAUGHT_MARK, added_ink
 from pipeline.grid.mesh import Grid
-from pipeline.grid.page import AlignParams, Page, align
+from pipeline.grid.page import TILE, Aligned, AlignParams, Page, align
 from pipeline.vision.alignment import evenly_lit, ink_of
 from pipeline.vision.crops import cut
 from pipeline.vision.resemblance import looks_of
@@ -33,6 +33,7 @@ _LEAST_PRINT = 12  # tiles around the grids. With fewer, one lesson's page can't
 _CORNERS = np.ix_([2, 3, -4, -3], [2, 3, -4, -3])  # of a crop
 _DOUBLE_MARKS = 0.1  # of all marks, at most
 _LEAST_MARK = 0.008  # of a black box
+_MOST_HANDWRITING = 0.6  # of the print around the grids, in which two lessons of one form may differ
 _RIM = 4  # pixels of a crop
 _FAINTEST_LINE = 6  # levels
 _SOLID = 0.6  # Filled cells whose corners have less of the blank ones' light are print, as in a crossword.
@@ -76,12 +77,15 @@ def learn_template(game: str, lessons: Sequence[Lesson]) -> Template:
     mark = _usual_mark(page, first) if is_marked else None
     is_marked = mark is not None
     has_print = is_marked or page.printed_tiles.sum() >= _LEAST_PRINT
-    is_shared = has_print and 2 * sum(_lies_on(page, lesson) for lesson in others) >= len(others)
+    params = AlignParams(other_print=_MOST_HANDWRITING) if is_marked else AlignParams()
+    on_it = [one for lesson in others if has_print and (one := _laid_on(page, lesson, params))]
+    is_shared = has_print and 2 * len(on_it) >= len(others)
     if not (is_shared or has_several):
         blocks = tuple(Block((one.grids[0].mesh + 0.5) / one.image.shape[1::-1]) for one in lessons)
         return Template(game, blocks, crossings=_has_crossings(first))
     is_sure = is_marked or has_several or bool(others)
-    return replace(page.template, page_is_sure=is_sure, crossings=not is_sure and _has_crossings(first), mark=mark)
+    template = replace(page.template, page=_common_print(page, on_it))
+    return replace(template, page_is_sure=is_sure, crossings=not is_sure and _has_crossings(first), mark=mark)
 
 
 def _has_crossings(lesson: Lesson) -> bool:
@@ -193,12 +197,24 @@ def _usual_mark(page: Page, lesson: Lesson) -> tuple[float, float] | None:
     return (area, darkness) if area > _LEAST_MARK and darkness > _LEAST_MARK else None
 
 
-def _lies_on(page: Page, lesson: Lesson) -> bool:
-    aligned = align(source(lesson.image), page, AlignParams())
+def _laid_on(page: Page, lesson: Lesson, params: AlignParams) -> Aligned | None:
+    """None unless that puts its grids where its label has them."""
+    aligned = align(source(lesson.image), page, params)
     if not aligned.is_sure or [grid.shape for grid in aligned.grids] != _shapes(lesson):
-        return False
+        return None
     pairs = zip(aligned.grids, lesson.grids, strict=True)
-    return all(np.abs(one.mesh - other.mesh).mean() < _SAME_PLACE * cell_side(other.mesh) for one, other in pairs)
+    agree = all(np.abs(one.mesh - other.mesh).mean() < _SAME_PLACE * cell_side(other.mesh) for one, other in pairs)
+    return aligned if agree else None
+
+
+def _common_print(page: Page, others: Sequence[Aligned]) -> Gray:
+    """Without the tiles in which another lesson differs. They hold handwriting, which is no sign of another form."""
+    written = np.zeros_like(page.ink)
+    for aligned in others:
+        assert aligned.differing is not None
+        tiles = np.kron(aligned.differing, np.ones((TILE, TILE), np.uint8))
+        written[: tiles.shape[0], : tiles.shape[1]] |= tiles
+    return np.maximum(page.picture, 255 * cv2.resize(written, page.picture.shape[::-1]))
 
 
 def _with_page(game: str, lesson: Lesson, downs: Sequence[bool]) -> Template:

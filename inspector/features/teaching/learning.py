@@ -52,7 +52,10 @@ class Learning(Feature):
         if shown := self.session.picture:
             teaching = shown.trace.game.teaching
             game = shown.trace.game.name if teaching and teaching.is_of_any_grid else _ANY_GRID
-            self.dialog = LessonDialog(self.desk, shown)
+            earlier = self.dialog
+            self.dialog = LessonDialog(self.desk, shown, earlier.grids.kind if earlier else "boxes")
+            if earlier:
+                earlier.deleteLater()
             self.dialog.confirmed.connect(partial(self._take_lesson, shown.subject, game))
             self.dialog.open()
 

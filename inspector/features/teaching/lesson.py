@@ -1,7 +1,7 @@
 """Teach a Grid or Form: the dialog that makes a lesson of the picture on screen."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QLabel, QPushButton, QStackedWidget
 
 from inspector.features.teaching.grids import GridsPage
@@ -9,7 +9,7 @@ from inspector.features.teaching.naming import NamingPage
 from inspector.state.runs import Shown
 from inspector.ui.desk import Desk
 from inspector.ui.widgets import button, hbox, plain_label, set_bold, vbox
-from pipeline.core.board import Label, label_lines
+from pipeline.core.board import Board, Label, label_lines
 from pipeline.core.geometry import as_quad
 from pipeline.core.teaching import EXAMPLES_SETTING
 from pipeline.grid.mesh import Grid
@@ -25,10 +25,10 @@ class LessonDialog(QDialog):
 
     confirmed = Signal(object, bool)  # a label for each grid, and whether to learn now
 
-    def __init__(self, desk: Desk, shown: Shown) -> None:
+    def __init__(self, desk: Desk, shown: Shown, kind: str) -> None:
+        """`kind` is what the grids are taken to hold, unless the reading shows boxes."""
         super().__init__(desk.window)
         self.setWindowTitle("Teach a Grid or Form")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._image = shown.subject.image
         self._named_for: tuple[object, ...] = ()  # the grids whose cells are on the second page
         self.grids = GridsPage(desk, self._image)
@@ -53,9 +53,9 @@ class LessonDialog(QDialog):
         self.finished.connect(self.grids.lane.cancel)
         desk.session.opened.connect(self.reject)
         self.resize(desk.window.size() * _SHARE_OF_THE_WINDOW)
-        self._begin_with(shown)
+        self._begin_with(shown, kind)
 
-    def _begin_with(self, shown: Shown) -> None:
+    def _begin_with(self, shown: Shown, kind: str) -> None:
         """What has been taught so far places the grids and names the cells, as far as it can."""
         teaching = shown.trace.game.teaching
         traces = [trace for trace in shown.boards if trace.reading and teaching and teaching.is_of_any_grid]
@@ -63,9 +63,11 @@ class LessonDialog(QDialog):
         if not (is_taught or "grid.corners" in shown.snapshot.settings):
             traces = []
         boards = [trace.reading.board for trace in traces if trace.reading]
-        self._read = [np.array(board.cells) for board in boards] if is_taught else []
+        self._read = [token for board in boards for token in _names_in(board)] if is_taught else []
+        if self._read:
+            kind = "boxes" if boards[0].chosen_letters() else kind.replace("boxes", "cells")
         grids: list[Grid] = [trace.output("cells").grid for trace in traces]
-        self.grids.begin(grids, "cells" if self._read and not boards[0].chosen_letters() else "boxes")
+        self.grids.begin(grids, kind)
         self._as_read = tuple(self.grids.drafts)
 
     def _go_on(self) -> None:
@@ -73,9 +75,7 @@ class LessonDialog(QDialog):
         are_boxes = self.grids.kind == "boxes"
         if self._named_for != (*drafts, are_boxes):
             self._named_for = *drafts, are_boxes
-            read = (
-                [token for tokens in self._read for token in tokens.ravel().tolist()] if drafts == self._as_read else []
-            )
+            read = self._read if drafts == self._as_read else []
             self.naming.begin(crops_of(self._image, [draft.grid for draft in drafts], are_boxes), are_boxes, read)
         self.pages.setCurrentIndex(1)
 
@@ -97,3 +97,9 @@ class LessonDialog(QDialog):
         self.next.setEnabled(not is_naming and self.grids.is_complete)
         for each in (self.confirm, self.learn):
             each.setEnabled(is_naming and self.naming.is_complete)
+
+
+def _names_in(board: Board) -> list[str]:
+    """A doubtful piece may be one that has no name yet."""
+    unnamed = () if board.chosen_letters() else board.doubtful
+    return ["" if position in unnamed else str(token) for position, token in np.ndenumerate(board.cells)]

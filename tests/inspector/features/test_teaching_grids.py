@@ -2,6 +2,7 @@
 
 import csv
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -11,6 +12,7 @@ from inspector.state.snapshot import Snapshot
 from pipeline.files.labels import read_cases
 from resources.forms import answer_sheet, go_diagram
 from tests.inspector.mouse import LEFT, button_for, drag, items_of, lay_out, on_canvas
+from tests.pipeline.teaching.test_grids import taught
 
 SHEET = answer_sheet()
 ANSWERS = [SHEET.answers(seed) for seed in range(3)]
@@ -135,3 +137,15 @@ def test_a_diagram_takes_a_name_for_each_group(qtbot, open_window, tmp_path):
     assert case["boards"][0]["cells"] == [
         row.replace("B", "k").replace("W", "=whitestone") for row in page.labels[0]["cells"]
     ]
+
+
+def test_a_second_lesson_begins_from_the_reading(qtbot, open_window, tmp_path):
+    examples = taught(tmp_path, [go_diagram(0, 7, 7), go_diagram(1, 7, 7)])
+    page = go_diagram(3, 7, 7)
+    cv2.circle(page.image, page.corners[0].mean(axis=0).astype(int).tolist(), 26, (200, 40, 40), cv2.FILLED)
+    window = open_window(page.image, Snapshot("grid", {"read.examples": str(examples)}))
+    dialog = begin(qtbot, window)
+    qtbot.mouseClick(dialog.next, LEFT)
+    expected = page.tokens[0].copy()
+    expected[3, 3] = ""
+    assert dialog.naming.tokens == expected.ravel().tolist()

@@ -23,6 +23,7 @@ from pipeline.tuning.trials import Trial
 from pipeline.vision.source import source
 from resources.forms import PENCIL, PHOTO, SCAN, answer_sheet, go_diagram, survey
 from resources.games.queens import QUEENS
+from resources.lettering import write
 from tests.lessons import lessons_in
 from tests.pipeline.grid.test_own_grid_games import UNIQUE, drawn
 
@@ -108,6 +109,20 @@ def test_a_covered_box_is_unseen(sheets):
     cv2.circle(page.image, SHEET.blocks[0].middle(3, 2), 36, (250, 250, 250), cv2.FILLED)
     result = read(page.image, sheets)
     assert (result.status, result.boards[0].unseen, result.boards[0].chosen[3][-1]) == ("check", ((3, 2),), "?")
+
+
+def test_a_second_lesson_tells_handwriting_from_print(tmp_path):
+    def with_comments(seed):
+        page = SHEET.filled(SHEET.answers(seed))
+        letters = np.random.default_rng(seed).choice(list("abdeghkmosuw  "), (3, 40))
+        for line, text in enumerate(letters):
+            write(page.image, "".join(text), (90, 1150 + 45 * line), (30, 40, 120), 36)
+        return page
+
+    first, second, third = map(with_comments, range(3))
+    careful = {"align.keypoints": "careful"}
+    assert kinds_of(read(third.image, taught(tmp_path / "one", [first]), **careful)) == {"layout"}
+    assert read(third.image, taught(tmp_path / "two", [first, second]), **careful).status == "ok"
 
 
 def test_a_box_under_a_finger_is_not_taken_for_empty(tmp_path):
