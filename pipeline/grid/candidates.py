@@ -20,7 +20,7 @@ _PART_SIZE = 700
 _SIDES = ("top", "left", "bottom", "right")  # as they come to the top, turn by turn
 _MOST_SEEDS = 6  # of each mask of edges
 _SAME_SIZE = 1.5  # A seed within this factor of a grid's cells, and inside it, would only grow that grid again.
-_STRAIGHT = 0.06  # cells. A mesh whose nodes are mostly this near to an even one is that one, measured with noise.
+_STRAIGHT = 0.08  # cells. A mesh whose nodes are mostly this near to an even one is that one, measured with noise.
 _STRAIGHT_BORDER = 0.14
 _FEWEST_FOR_INSIDE = 4  # cells each way, for the inner lines alone to show the perspective
 _SOME = 0.3  # Between this share of a row's evidence
@@ -126,7 +126,7 @@ def _if_even(mesh: Points) -> Points | None:
     border = int(min(mesh_shape(mesh)) >= _FEWEST_FOR_INSIDE)
     even = evened(mesh[border : len(mesh) - border, border : mesh.shape[1] - border], border)
     apart = np.linalg.norm(mesh - even, axis=-1) / cell_side(mesh)
-    borders = [np.median(lines[0]) for lines in side_views(apart)]
+    borders = [np.quantile(lines[0], 0.8) for lines in side_views(apart)]
     inside = apart[1:-1, 1:-1] if border else apart
     return even if np.quantile(inside, 0.8) < _STRAIGHT and max(borders) < _STRAIGHT_BORDER else None
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Floats, Mask, Points, Rgb
+from pipeline.core.arrays import Floats, Ints, Mask, Points, Rgb
 from pipeline.core.geometry import UNIT_SQUARE, area, board_frame, homography, mesh_from_lines, transform
 from pipeline.grid.cell_lattice import lattice_around
 from pipeline.grid.ruling import find_lines
@@ -39,6 +39,7 @@ _WHOLE_LINE = 0.7  # of the frame's side
 
 _MOST_SYMBOL_SEEDS = 4
 _IN_STEP = 0.2  # of the distance between symbols. One that is further from its place is a stray.
+_ROUND = 0.62, 0.88  # the share of its box that a bubble fills
 _FEWEST_SYMBOLS = 12
 _LEAST_FILLED = 0.7  # the share of a block's places that hold one symbol, and nothing else
 
@@ -154,9 +155,17 @@ def _whole_lines(profile: Floats) -> Floats:
 
 def symbol_meshes(edges: Mask, smallest: float) -> Iterator[tuple[Points, Points, Floats]]:
     """Each block of evenly spaced symbols: its mesh, their centres, and which places in and around it have one."""
-    _, _, boxes, _ = cv2.connectedComponentsWithStats(edges)
+    of_symbols, of_gaps = (cv2.connectedComponentsWithStats(mask)[2] for mask in (edges, 255 - edges))
+    fills = of_gaps[:, 4] / np.maximum(of_gaps[:, 2] * of_gaps[:, 3], 1)
+    yield from _meshes_of(of_symbols, smallest, min(edges.shape) / 3)
+    # Bubbles that touch are one shape, but the gaps inside them are not.
+    yield from _meshes_of(of_gaps[(fills > _ROUND[0]) & (fills < _ROUND[1])], smallest, min(edges.shape) / 3)
+
+
+def _meshes_of(boxes: Ints, smallest: float, largest: float) -> Iterator[tuple[Points, Points, Floats]]:
+    """`boxes` are OpenCV's statistics of connected parts."""
     sizes = boxes[:, 2:4].max(axis=1)
-    wanted = np.flatnonzero((sizes >= smallest * 0.7) & (sizes < min(edges.shape) / 3))
+    wanted = np.flatnonzero((sizes >= smallest * 0.7) & (sizes < largest))
     wanted = wanted[np.argsort(-sizes[wanted], kind="stable")[:_MOST_SHAPES]]
     if len(wanted) < _FEWEST_SYMBOLS:
         return

@@ -38,7 +38,7 @@ _FAINTEST = 0.06  # contrast. Grain has this much.
 _UNSEEN_INK = 0.17  # of the contrast of the board's usual glyph. What has less shows through from the back.
 _MOST_DIGITS = 6
 _LOWEST = 0.7  # of the height of the board's usual glyph. A lower one may be a sign or a speck.
-_SHADED = 0.6  # of the limit for a filled cell. From here, a bare cell may be meant as filled.
+_SHADED = 0.72  # of the limit for a filled cell. From here, a bare cell may be meant as filled.
 _DARK = 90  # grey levels
 _NEUTRAL = 0.2  # Paper has less saturation.
 
@@ -48,7 +48,7 @@ Chances = dict[str, float]
 @dataclass(frozen=True)
 class UntaughtParams:
     alphabet: str | None = choice(None, tuple(_ALPHABETS), help="Untaught: which symbols the board has.")
-    filled: float = slider(0.4, 0.1, 0.9, help="Untaught: a cell that differs this much from the paper is filled.")
+    filled: float = slider(0.33, 0.1, 0.9, help="Untaught: a cell that differs this much from the paper is filled.")
     faint: float = slider(0.45, 0.0, 1.0, help="Untaught: a mark with less of the usual one's contrast is doubtful.")
 
 
@@ -77,7 +77,8 @@ def read_untaught(cells: Cells, params: UntaughtParams) -> Outcome[CellScores]:
         else:
             chances = {FILLED if shades[cell] >= 1 else EMPTY: 1.0}
             is_clear = not _SHADED < shades[cell] < _SURELY_FILLED
-        if FILLED not in chances and contents[cell].contrast and contents[cell].is_square:
+        is_only_border = not contents[cell].contrast and _likeliest(of_crops[cell]) == MARK  # if that is heavy
+        if contents[cell].is_square and not (FILLED in chances or is_only_border):
             chances = _with_second_opinion(chances, of_crops[cell])
         is_clear &= not (turn and own)
         read.append(chances if is_clear else {token: _IN_DOUBT * chance for token, chance in chances.items()})
@@ -182,7 +183,8 @@ def _shades(contents: Sequence[CellContent], written: Bools, shape: tuple[int, i
     """How far each cell's ground is from the paper around it, from 0 to about 1."""
     grounds = np.array([content.ground for content in contents], np.float32)
     levels = grounds.mean(axis=1)
-    if np.median(levels[written] if written.sum() >= 3 else levels.max()) < _DARK:  # a dark theme
+    # In a dark theme, most cells are dark, and so are those with symbols.
+    if np.median(levels) < _DARK and np.median(levels[written] if written.any() else levels.max()) < _DARK:
         grounds = 255 - grounds
         levels = 255 - levels
     paper = np.median(grounds[levels >= np.quantile(levels, 0.8)], axis=0)

@@ -59,12 +59,21 @@ def test_a_faint_cross_is_doubtful_beside_clear_ones():
     assert read(picture, faint=0.1).status == "ok"
 
 
-@pytest.mark.parametrize(("level", "token", "status"), [(0, "#", "ok"), (175, ".", "check"), (235, ".", "ok")])
+@pytest.mark.parametrize(("level", "token", "status"), [(0, "#", "ok"), (185, ".", "check"), (235, ".", "ok")])
 def test_a_cell_is_filled_doubtful_or_only_tinted_by_its_shade(level, token, status):
     picture = drawn(BLANK)
     picture[118:171, 118:171] = level
     result = read(picture)
     assert (result.boards[0].cells[1][1], result.status) == (token, status)
+
+
+def test_symbols_on_a_few_black_cells_make_no_dark_theme():
+    picture = drawn(BLANK)
+    for place in range(4):
+        cv2.rectangle(picture, (60 + 56 * place, 60 + 56 * place, 56, 56), (0, 0, 0), -1)
+    for place in range(3):
+        crossed(picture, place, place, level=255)
+    assert read(picture).boards[0].cells[2:] == (tuple("..X.."), tuple("...#."))
 
 
 def test_a_blot_is_a_filled_cell():

@@ -55,6 +55,13 @@ def test_a_frame_with_only_the_walls_of_cages_is_divided_by_them():
     assert found(ruled(80 + 120 * np.array(frame + walls))).grid.shape == (4, 4)
 
 
+def test_bubbles_that_touch_are_counted():
+    picture = ruled([])
+    for row, column in np.ndindex(14, 5):
+        cv2.circle(picture, (200 + 30 * column, 100 + 30 * row), 14, (0, 0, 0), 2, cv2.LINE_AA)
+    assert found(picture).grid.shape == (14, 5)
+
+
 def test_a_sparse_crossword_is_found_whole():
     picture = np.full((640, 640, 3), 255, np.uint8)
     for row, column in [(3, n) for n in range(9)] + [(n, 2) for n in range(7)] + [(n, 6) for n in range(2, 8)]:
