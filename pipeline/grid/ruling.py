@@ -143,7 +143,8 @@ def find_lines(
     straight: Rgb, length: int, contrast: float, roughness: float = _ROUGHNESS, wideness: int = 1
 ) -> tuple[Gray, Gray]:
     """The level lines of a straightened picture, and transposed the upright ones."""
-    level, upright = (_level_edges(image, length, roughness) for image in (straight, cv2.transpose(straight)))
+    level = _level_edges(straight, length, roughness, max(_ALONG // wideness, 3))
+    upright = _level_edges(cv2.transpose(straight), length, roughness, _ALONG)
     least = max(contrast, _ABOVE_GRAIN * float(np.median(level[::5, ::5])))
     return _as_lines(level, least, _WIDEST_LINE), _as_lines(upright, least, max(_WIDEST_LINE // wideness, 3))
 
@@ -168,9 +169,9 @@ def _under_stones(straight: Rgb, level: Gray, upright: Gray) -> tuple[Gray, Gray
     return level, upright
 
 
-def _level_edges(image: Rgb, length: int, roughness: float) -> Gray:
+def _level_edges(image: Rgb, length: int, roughness: float, blur: int) -> Gray:
     """The step, in any colour, that goes on with one sign for `length` pixels."""
-    smooth = cv2.copyMakeBorder(cv2.blur(image, (_ALONG, 1)), 1, 1, 0, 0, cv2.BORDER_REPLICATE)
+    smooth = cv2.copyMakeBorder(cv2.blur(image, (blur, 1)), 1, 1, 0, 0, cv2.BORDER_REPLICATE)
     edges = []
     for one, other in ((smooth[2:], smooth[:-2]), (smooth[:-2], smooth[2:])):
         red, green, blue = cv2.split(cv2.subtract(one, other))

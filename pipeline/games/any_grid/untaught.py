@@ -34,7 +34,8 @@ _FEWEST_KINDS = 3  # of symbol. A form's ticks may all look like a 7 on its side
 _MOST_VOTERS = 40
 _UPRIGHT = 0.93  # their mean chance of it
 _CLEARLY = 0.07
-_FAINTEST = 0.06  # contrast. Grain has this much.
+_FAINTEST = 0.05  # contrast. Grain has this much.
+_LEAST_USUAL = 0.25  # contrast. On a board with no symbols, smudges do not set the standard.
 _UNSEEN_INK = 0.17  # of the contrast of the board's usual glyph. What has less shows through from the back.
 _MOST_DIGITS = 6
 _LOWEST = 0.7  # of the height of the board's usual glyph. A lower one may be a sign or a speck.
@@ -57,7 +58,7 @@ def read_untaught(cells: Cells, params: UntaughtParams) -> Outcome[CellScores]:
     assert cells.source
     contents = list(contents_of(cells.source, cells.mesh, _FAINTEST))
     contrasts = np.array([content.contrast * bool(content.glyphs) for content in contents])
-    inks = contrasts / np.quantile(contrasts[contrasts > 0], 0.75) if contrasts.any() else contrasts
+    inks = contrasts / max(np.quantile(contrasts[contrasts > 0], 0.75) if contrasts.any() else 0, _LEAST_USUAL)
     written = inks > _UNSEEN_INK
     glyphs = [list(content.glyphs) if is_written else [] for content, is_written in zip(contents, written, strict=True)]
     every_glyph = [glyph for own in glyphs for glyph in own]

@@ -46,6 +46,11 @@ def test_the_symbols_stand_it_upright(turns):
     assert read(np.rot90(picture, turns).copy()).boards[0].cells == cells
 
 
+def test_the_grain_of_black_cells_is_no_writing():
+    picture, cells = drawn_grid("nonogram", 109, photo=True)
+    assert read(picture).boards[0].cells == cells
+
+
 def test_crosses_turn_no_table():
     picture, cells = drawn_grid("crosses", 21, photo=True)
     assert read(picture).boards[0].cells == cells
