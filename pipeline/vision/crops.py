@@ -18,7 +18,7 @@ _CENTRE = slice(6, SIDE - 6)  # Where a symbol is and the grid's lines are not.
 _PAPER_SAMPLES = slice(3, -2, 3)  # Every third pixel within the lines is enough to find the paper's colour.
 _SURROUNDINGS = (13, 13)  # pixels; several strokes wide
 _BOARD_PULL = 0.02  # This share of the board's direction is added to each cell's, and decides it in an empty one.
-_SAME_INK = 0.8  # the cosine between two directions
+_SAME_INK = 0.9  # the cosine between two directions
 _CLEARLY_STRONGER = 1.3
 _MISSED_SYMBOL = 0.5  # of the usual symbol's strength
 _STROKE_PIXELS = 8  # A stroke's strength is that which this many pixels reach, so that a speck does not count.
@@ -81,14 +81,13 @@ def _recover_missed_symbols(
     crops: Rgb, paper_colour: Floats, direction: Floats, inkiness: Floats, strength: Floats
 ) -> None:
     """A halo or a ripple can outweigh a symbol. It is then measured along the board's usual ink, in place."""
-    usual_direction = strength**2 @ direction
+    bold = np.quantile(strength, _USUAL_QUANTILE)
+    usual_direction = direction[strength >= bold].sum(axis=0)
     usual_direction /= max(np.linalg.norm(usual_direction), 1e-6)
     astray = np.flatnonzero(direction @ usual_direction < _SAME_INK)
     as_usual = _measure_along(crops[astray], usual_direction[None], paper_colour[astray])
     usual_strength = _stroke_strength(as_usual)
-    is_missed = usual_strength > np.maximum(
-        _CLEARLY_STRONGER * strength[astray], _MISSED_SYMBOL * np.quantile(strength, _USUAL_QUANTILE)
-    )
+    is_missed = usual_strength > np.maximum(_CLEARLY_STRONGER * strength[astray], _MISSED_SYMBOL * bold)
     missed = astray[is_missed]
     direction[missed], inkiness[missed], strength[missed] = (
         usual_direction,
