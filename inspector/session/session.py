@@ -289,7 +289,8 @@ class Session(QObject):
             return
         run = self.source.to_show(ended)
         if run.has_new_guesses(self.shown):  # Otherwise a setting would seem to do nothing.
-            self.remarked.emit("That did not read well, so Gridlens read the picture another way. Why (F4) says how.")
+            name = run.subject.name  # The remark may outlast the picture.
+            self.remarked.emit(f"That did not read well, so Gridlens read {name} another way. Why (F4) says how.")
         self.shown = run
         target = self.source.to_correct(run)
         self.selection.follow(target[0] if target else None, self.pages)

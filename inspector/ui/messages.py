@@ -161,12 +161,15 @@ class Notice(_Card):
 
     def __init__(self, mood: Mood, extra: QWidget | None = None) -> None:
         super().__init__(mood)
+        self._usual_mood = mood
         self.dismiss = icon_button("close", "Dismiss", self.hide)
         words = vbox(self.label, *([extra] if extra else []))
         self.setLayout(hbox((words, 1), self.offers, self.dismiss, margins=_CARD_MARGINS))
         self.hide()
 
-    def say(self, text: str, *offers: Offer) -> None:
+    def say(self, text: str, *offers: Offer, mood: Mood | None = None) -> None:
+        self.mood = mood or self._usual_mood
+        self.update()
         self.label.setText(text)
         self.offers.offer(offers)
         self.setVisible(bool(text))

@@ -66,7 +66,7 @@ class FolderBar(QWidget):
         self.errors = ErrorBrowser()
         self.tabs = configured(QTabBar(), drawBase=False, accessibleName="What the folder shows")
         self.tabs.addTab("Pictures")
-        self.tabs.addTab("Errors")
+        self.tabs.addTab("Cells to Check")
         self.outcome = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.outcome.setAccessibleName("Pictures shown")
         for name in OUTCOMES:
@@ -138,7 +138,7 @@ class FolderBar(QWidget):
         entries = self._results.entries
         for index, (name, applies) in enumerate(OUTCOMES.items()):
             self.outcome.setItemText(index, f"{name} ({sum(map(applies, entries))})")
-        self.tabs.setTabText(_ERRORS_TAB, f"Errors ({sum(len(entry.suspects) for entry in entries)})")
+        self.tabs.setTabText(_ERRORS_TAB, f"Cells to Check ({sum(len(entry.suspects) for entry in entries)})")
         doubtful = sum(entry.needs_a_look for entry in entries)
         confirmed = sum(entry.confirmed for entry in entries)
         right = sum(1 for entry in entries if entry.judged and entry.right)

@@ -88,7 +88,7 @@ class Sheets(Feature):
         if troubled := sum(status != "ok" for status in statuses):
             self.desk.notice.say(f"{saved} Still to check: {troubled}.", Offer("Next to Check", self.go_on))
         else:
-            self.desk.notice.say(f"{saved} None needs a look.")
+            self.desk.notice.say(f"{saved} None needs a look.", mood="ok")
 
     def go_on(self) -> None:
         """Select the next cell to check: on this sheet, or else on the next that has one. Each comes once."""
@@ -135,7 +135,7 @@ class Sheets(Feature):
     def _arrive(self, found: tuple[_Read, Stop] | None) -> None:
         if found is None:
             self._begin_again()
-            self.desk.notice.say("That was the last one to check.", Offer("Export Table…", self.export))
+            self.desk.notice.say("That was the last one to check.", Offer("Export Table…", self.export), mood="idle")
             return
         read, stop = found
         assert read.subject

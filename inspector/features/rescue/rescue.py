@@ -14,10 +14,12 @@ from inspector.ui.desk import Desk, Feature
 from inspector.ui.messages import Offer, OfferButtons
 from inspector.ui.widgets import configured, follow, hbox, holding, set_bold, vbox
 from pipeline.core.concerns import Advice
+from pipeline.core.teaching import EXAMPLES_SETTING
 from pipeline.core.trust import assess
 from pipeline.registry import GAMES
 from pipeline.tuning.fixes import is_mended
 
+_TEACH = "Teach It as a Form or Diagram"
 _MOST_OFFERS = 3  # More would not fit in the banner.
 _MOST_OTHER_GAMES = 2  # The toolbar lists them all.
 
@@ -83,6 +85,8 @@ class Rescue(Feature):
         offers = self._advice(shown)
         if self.can_fix and shown.reading and not assess(shown.reading).allows_answer:
             offers.insert(0, Offer("Find a Fix", self.find_a_fix))
+        if _needs_teaching(shown):
+            offers.insert(0, Offer(_TEACH, self.desk.actions["teach"].trigger))
         if self.can_place and _may_be_misplaced(shown):
             offers.insert(_MOST_OFFERS - 1, Offer("Place Board", self.place))
         return offers[:_MOST_OFFERS]
@@ -102,7 +106,7 @@ class Rescue(Feature):
             yield Offer("Find a Fix", self.find_a_fix, "wrench-outline")
         if self.can_place:
             yield Offer("Place Board", self.place, "vector-square")
-        yield Offer("Teach It as a Form or Diagram", self.desk.actions["teach"].trigger, "school-outline")
+        yield Offer(_TEACH, self.desk.actions["teach"].trigger, "school-outline")
         yield Offer(
             f"See Where It Failed: {failed.capitalize()}", partial(self.selection.show_stage, failed), "magnify"
         )
@@ -113,10 +117,17 @@ class Rescue(Feature):
             yield Offer(f"Read It as {name.capitalize()}", partial(self.editor.change, game=name), "swap-horizontal")
 
 
+def _needs_teaching(shown: Shown) -> bool:
+    """Whether a grid that was read untaught is in doubt, as a form's boxes are when they are taken for letters."""
+    teaching = shown.trace.game.teaching
+    is_untaught = teaching is not None and teaching.is_of_any_grid and EXAMPLES_SETTING not in shown.snapshot.settings
+    return is_untaught and shown.reading is not None and bool(shown.reading.board.doubtful)
+
+
 def _may_be_misplaced(shown: Shown) -> bool:
     """A wrong outline often shows only as a board that has no answer. With no board at all, the remedies offer it."""
     if shown.reading is None:
         return False
     board = shown.reading.board
-    kinds = {concern.kind for concern in board.concerns}
+    kinds = {concern.kind for concern in board.concerns} - {"wrong_correction"}  # The board had one until then.
     return "layout" in kinds or (bool(kinds) and not board.has_answer() and not board.is_finished())

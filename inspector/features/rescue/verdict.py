@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QWidget
 
 from inspector.session.session import Session
 from inspector.state.board import verdict_of
+from inspector.state.runs import Shown
 from inspector.ui.choices import TitledChoice
 from inspector.ui.messages import Banner, Mood, Offer
 from inspector.ui.widgets import discard, follow, hbox
 from pipeline.core.game import Game
-from pipeline.core.parameters import Choice
+from pipeline.core.parameters import Choice, name_setting
 from pipeline.core.search import RETRIES_SETTING
-from pipeline.core.sentences import count_of
+from pipeline.core.sentences import count_of, join_words
 
 PATIENCE_MS = 120  # A run that ends sooner would only make the banner flicker.
 
@@ -39,6 +40,8 @@ class Verdict(Banner):
             return
         mood: Mood = "failed" if shown.reading is None else "ok" if shown.reading.status == "ok" else "check"
         text = verdict_of(shown)
+        if mood == "failed" and (own := _own_settings_used(shown)):
+            text += f" You have set {join_words(own)}."
         if mood != "ok" and shown.snapshot.settings.get(RETRIES_SETTING) == "off":
             text += " Retries are off."
         if against_label := self._session.label_check.sentence:
@@ -61,6 +64,12 @@ class Verdict(Banner):
         is_under_way = shown is not None and shown.tries > 0 and shown.subject is subject
         if subject and not self._session.is_up_to_date and not is_under_way:
             self.say("busy", "Checking your change…" if self._session.current else f"Reading {subject.name}…")
+
+
+def _own_settings_used(shown: Shown) -> list[str]:
+    """By name, a person's settings in the stages that ran. Those from an earlier picture are easily forgotten."""
+    used = [key for step in shown.trace.steps for key in step.stage.parameters]
+    return [name_setting(key) for key in used if key in shown.snapshot.settings and key != RETRIES_SETTING]
 
 
 class OverridesBar(QWidget):

@@ -68,7 +68,8 @@ class Learning(Feature):
             self.start(subject, game)
         else:
             self.editor.change(game=game)
-            self.desk.notice.say("Teach another picture, or learn now.", Offer("Learn…", partial(self.start, subject)))
+            learn_later = Offer("Learn…", partial(self.start, subject))
+            self.desk.notice.say("Teach another picture, or learn now.", learn_later, mood="idle")
 
     def _lessons_in_hand(self, subject: Subject | None = None) -> list[tuple[Subject, list[Label]]]:
         """Those of the same file, such as other pages of a PDF."""
@@ -116,7 +117,9 @@ class Learning(Feature):
                 self.editor.edit(now.with_setting(EXAMPLES_SETTING, str(path)))
                 self.session.game_changed.emit()  # The setting may be the same as before, but its file is new.
                 self.session.read_again()
-            self.desk.notice.say(_report(learned, path, is_used), *(self._next_steps() if learned.template else ()))
+            steps = self._next_steps() if learned.template else ()
+            has_trouble = learned.problems or learned.warning
+            self.desk.notice.say(_report(learned, path, is_used), *steps, mood="check" if has_trouble else "idle")
 
         has_page = learned.template is not None and learned.template.page is not None
         title = "Save Examples, with a Picture of the Page" if has_page else "Save Examples"

@@ -112,4 +112,4 @@ class Tuning(Feature):
     def _apply(self, tuned: Tuned) -> None:
         self.editor.edit(self.editor.now.with_settings({key: new for key, (_old, new) in tuned.changes.items()}))
         undo = " Undo takes it back." if tuned.changes else ""
-        self.desk.notice.say(f"Auto-tune: {tuned.describe(name_setting)}{undo}")
+        self.desk.notice.say(f"Auto-tune: {tuned.describe(name_setting)}{undo}", mood="idle")

@@ -46,6 +46,7 @@ def test_a_misread_cell_is_found_from_the_folder_and_a_sweep_scores_every_value(
         bar.outcome.setCurrentText(outcome)
         assert [bar.strip.isRowHidden(row) for row in range(2)] == hidden
 
+    assert bar.tabs.tabText(1) == f"Cells to Check ({len(fives)})"
     bar.tabs.setCurrentIndex(1)
     groups, crops = bar.errors.groups, bar.errors.crops
     assert groups.item(1).text() == f"empty read as 5  ({len(fives)})"

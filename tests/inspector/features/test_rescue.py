@@ -11,6 +11,7 @@ from models.training.generator.scene import plain_scene
 from pipeline.core.geometry import as_quad
 from pipeline.files.assets import SAMPLES
 from pipeline.vision.colour import GREY
+from resources.forms import answer_sheet
 from tests.boards import PUZZLE
 from tests.inspector.mouse import LEFT, drag, lay_out, on_canvas, pixels_of
 from tests.pipeline.grid.test_own_grid_games import digits, drawn
@@ -48,6 +49,8 @@ def test_a_board_that_was_not_found_is_rescued_with_the_mouse(qtbot, window, mov
     editor.edit(Snapshot("sudoku", pinned))
     window.settle()
 
+    *_, named = window.features.rescue.banner.label.text().partition("You have set ")
+    assert named == "Channel in Enhance, Unshake in Enhance, Method in Threshold and Least grid in Outline."
     assert not offers(window)  # No setting is advised that has not been tried.
     qtbot.mouseClick(window.features.rescue.remedies.buttons["See Where It Failed: Outline"], LEFT)
     assert window.features.stages.pane.view.title == "Candidates"
@@ -178,3 +181,20 @@ def test_a_grid_of_no_game_is_read_from_the_banner(qtbot, open_window):
     qtbot.mouseClick(offers(window)["Read It as a 6x8 Grid"], LEFT)
     window.settle()
     assert (window.session.reading.board.cells, offers(window)) == (digits(6, 8), {})
+
+
+def test_a_form_that_is_in_doubt_untaught_leads_to_teaching(qtbot, open_window):
+    sheet = answer_sheet()
+    window = open_window(sheet.filled(sheet.answers(0)).image, Snapshot("grid"))
+    assert window.session.reading.board.doubtful
+    qtbot.mouseClick(offers(window)["Teach It as a Form or Diagram"], LEFT)
+    assert window.features.learning.dialog.isVisible()
+
+
+def test_a_typing_mistake_is_not_blamed_on_the_boards_place(window):
+    window.session.correct(
+        PUZZLE.blanks[0], token=next(token for token in PUZZLE.givens[PUZZLE.blanks[0][0]] if token != ".")
+    )
+    window.settle()
+    assert "what you typed" in window.features.rescue.banner.label.text()
+    assert not offers(window)

@@ -104,6 +104,12 @@ def test_from_sheets_to_a_table_with_the_mouse(qtbot, open_window, answer_dialog
     _header, *lines = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     assert [line[2:-1] for line in lines] == [["ok", *letters(one)] for one in (*ANSWERS[:2], corrected)]
     assert [line[1] for line in lines] == list("123" if kind == "pdf" else "111")
+    assert (window.desk.notice.label.text(), window.desk.notice.mood) == (
+        "Saved 3 sheets to out.csv. None needs a look.",
+        "ok",
+    )
+    window.desk.notice.say("Could not save it.")
+    assert window.desk.notice.mood == "check"
 
 
 def test_a_diagram_takes_a_name_for_each_group(qtbot, open_window, tmp_path):

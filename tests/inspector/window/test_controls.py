@@ -64,7 +64,7 @@ def test_a_slider_that_a_fallback_left_idle_acts_when_it_is_moved(window):
     window.settle()
     assert window.session.shown.guessed["threshold.method"] == "learned"
     assert control.idle_because and control.slider.isEnabled()
-    assert "read the picture another way" in window.status.remark.text()
+    assert f"read {window.session.subject.name} another way" in window.status.remark.text()
     control.slider.setValue(1)
     window.settle()
     assert (window.session.shown.trace.value("threshold.method"), control.idle_because) == ("dark", "")

@@ -242,7 +242,8 @@ def test_a_failed_stage_leaves_the_earlier_ones_and_says_what_to_try(window):
     window.session.editor.set("outline.least_grid", 1.0)
     window.settle()
     assert list(window.session.shown.views) == ["source", "enhance", "blur", "threshold", "outline"]
-    assert window.features.rescue.banner.label.text() == "No board: no outline has a grid inside."
+    verdict = window.features.rescue.banner.label.text()
+    assert verdict == "No board: no outline has a grid inside. You have set Least grid in Outline."
     assert "Place Board" in window.features.rescue.remedies.buttons
     window.use("next_stage")
     assert "failed" in window.features.stages.list.item(5).text()
