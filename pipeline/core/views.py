@@ -154,11 +154,6 @@ class Profile:
     def binarized(self, threshold: float) -> Bools:
         return self.values >= threshold
 
-    def count_runs(self, threshold: float) -> int:
-        """How many stretches of it reach a threshold."""
-        steps = np.diff(self.binarized(threshold).astype(int), prepend=0)
-        return int((steps > 0).sum())
-
 
 @dataclass(frozen=True, eq=False)
 class ProjectionView:

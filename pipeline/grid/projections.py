@@ -1,4 +1,4 @@
-"""The projections stage: how many rows and columns the grid has, and where its lines are."""
+"""Projections of a straightened board: how many rows and columns its grid has, and where the lines are."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,28 +8,16 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Gray, Mask
-from pipeline.core.parameters import slider
-from pipeline.core.search import CLEAR_GRID
 from pipeline.core.sentences import count_of
-from pipeline.core.stage import Outcome, Stage
-from pipeline.core.views import ImageView, Profile, ProjectionView, View
+from pipeline.core.views import ImageView, Profile, ProjectionView
 from pipeline.grid.even_lines import COUNTS, EvenLines, LineFits
 from pipeline.grid.lines import Lines, projection
 from pipeline.grid.warp import END, SPAN, START, Warp
 
-THRESHOLD_HELP = "The share of a row or column that must be ink to be a line."
-_MOST_SET = 100  # rows or columns, if a person says so
 _PEAK_REACH = 0.25  # How far from its even place a peak may lie, in cells.
 _PEAK_TOP = 0.8  # A peak's middle is that of its part above this share of its height.
 _CLEAR_SCORE = 0.55  # Measured lines that fit an even grid this well need no other way of finding them,
 _WHOLE = 0.8  # if this share of each is there.
-
-
-@dataclass(frozen=True)
-class ProjectionsParams:
-    threshold: float = slider(0.35, 0.05, 1.0, help=THRESHOLD_HELP)
-    rows: int | None = slider(None, 3, _MOST_SET, help="Rows of cells. Lines that are missing are assumed.")
-    columns: int | None = slider(None, 3, _MOST_SET, help="Columns of cells. Lines that are missing are assumed.")
 
 
 class _Peaks(NamedTuple):
@@ -112,22 +100,6 @@ class Layout:
         return shortfall if self.lines_lost else ""
 
 
-def projections(lines: Lines, _warp: Warp, params: ProjectionsParams) -> Outcome[Layout]:
-    """Binarize with Otsu's threshold and sum each row and column: the peaks are the grid's lines."""
-    projected = Projected.of(lines, params.threshold)
-    rows, columns = lines.curves.shape if lines.curves else projected.fits().best().shape
-    shape = params.rows or rows, params.columns or columns
-    layout = Layout.of(
-        projected, projected.fits(shape).of(*shape), bool(lines.curves or (params.rows and params.columns))
-    )
-    return Outcome(
-        layout,
-        {"rows": shape[0], "columns": shape[1]},
-        failure=layout.failure,
-        signs=[CLEAR_GRID] if projected.is_clear(shape) else [],
-    )
-
-
 def _go_on(lines: Mask) -> bool:
     """Whether most of these rows of pixels run on past either end of the board."""
     return bool(max(lines[:, : START // 2].mean(), lines[:, -START // 2 :].mean()) > 255 / 2)
@@ -146,14 +118,14 @@ def _peaks(profile: Floats, even_places: Floats, threshold: float) -> _Peaks:
     return _Peaks(np.where(found, middles, even_places), found)
 
 
-def counting_views(layout: Layout, lines: Lines, warp: Warp) -> list[View]:
+def counting_view(layout: Layout, lines: Lines, warp: Warp) -> ProjectionView:
     rows, columns = layout.rows, layout.columns
     seen = [len(profile.peaks) - len(profile.assumed) for profile in (rows, columns)]
     summary = f"Seen: {count_of(seen[0], 'horizontal line')} and {seen[1]} vertical."
     if len(rows.assumed) or len(columns.assumed):
         summary += f" Assumed, to make an even grid: {len(rows.assumed)} and {len(columns.assumed)} more."
     solid = "what the learned finder drew" if lines.by_the_finder else "measured"
-    view = ProjectionView(
+    return ProjectionView(
         "Projections",
         ImageView("Binarized", layout.projected.binary, warp.frame),
         rows,
@@ -164,7 +136,3 @@ def counting_views(layout: Layout, lines: Lines, warp: Warp) -> list[View]:
         threshold=layout.projected.threshold,
         setting="projections.threshold",
     )
-    return [view]
-
-
-PROJECTIONS = Stage("projections", ("lines", "warp"), projections, counting_views, ProjectionsParams)

@@ -13,7 +13,7 @@ from pipeline.core.views import Deferred, ImageView, LazyViews, Profile, Project
 from pipeline.games.sudoku.rules.units import BOXES, GRID_SIZES, Box, box_name, boxes_of, size_of
 from pipeline.games.sudoku.stages.box_lines import LineWeights, between_boxes
 from pipeline.grid.lines import Lines
-from pipeline.grid.projections import THRESHOLD_HELP, Layout, Projected, counting_views
+from pipeline.grid.projections import Layout, Projected, counting_view
 from pipeline.grid.warp import END, SIDE, SPAN, START, Warp
 
 _BAR_REACH = 2  # pixels to either side of a line, in the plot of its weight
@@ -70,7 +70,7 @@ def _bars(places: Floats, heights: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class ProjectionsParams:
-    threshold: float = slider(0.35, 0.05, 1.0, help=THRESHOLD_HELP)
+    threshold: float = slider(0.35, 0.05, 1.0, help="The share of a row or column that must be ink to be a line.")
     size: int | None = choice(None, GRID_SIZES, help="Cells in a row. Lines that are missing are assumed.")
     box: str | None = choice(None, tuple(BOXES), help="A box's rows and columns. It sets the size too.")
 
@@ -130,7 +130,7 @@ def _weigh_lines(weight: Gray, known: Bools, ys: Floats) -> Floats:
 
 
 def _views(layout: BoxLayout, lines: Lines, warp: Warp) -> LazyViews:
-    [counting] = counting_views(layout, lines, warp)
+    counting = counting_view(layout, lines, warp)
     ys = layout.rows.peaks[1:-1]
     xs = layout.columns.peaks[1:-1]
     all_lines_found = len(ys) == len(xs) == len(layout.weights.horizontal)
