@@ -239,7 +239,7 @@ def diagnose(outputs: Mapping[str, Any]) -> list[Defect]:
     """From a run on the grid's stages, however far it came."""
     if measurements := outputs.get("measure"):
         return list(measurements.defects)
-    return measure(outputs.get("outline") or Outlines((), None, by_hand=False), outputs["source"]).defects
+    return measure(outputs.get("outline") or Outlines((), None, by_hand=False, squares=()), outputs["source"]).defects
 
 
 def _views(measurements: Measurements, *_inputs: object) -> LazyViews:

@@ -74,12 +74,10 @@ class LineFits:
         scores = dict(zip(self._counts, self.scores.min(axis=1).tolist(), strict=True))
         return sorted(sizes, key=lambda size: -scores[size])
 
-    def best(self, squares: Sequence[int] | None = None) -> EvenLines:
-        """Of any shape. A game with square boards gives their sizes, and gets another shape only if it is clear."""
+    def best(self, squares: Sequence[int]) -> EvenLines:
+        """A square of one of these sizes, unless another shape is clear."""
         rows, columns = self.scores.argmax(axis=0).tolist()
         free = self.of(self._counts[rows], self._counts[columns])
-        if squares is None:
-            return free
         size = self.squares(squares)[0]
         square = self.of(size, size)
         is_oblong = rows != columns and free.score > max(_CLEARLY_OBLONG, square.score + _AHEAD_OF_SQUARES)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.core.arrays import Bools, Floats, Ints, Points
-from pipeline.grid.even_lines import COUNTS
 
 _SCANS = 72  # Even on the largest board, that is about three for each cell.
 _LEAST_AGREEING = 0.18  # The share of the scans that must cross the same number of lines.
@@ -49,12 +48,11 @@ class _Scan(NamedTuple):
     ys: Floats
 
 
-def find_curves(drawing: Bools, squares: Sequence[int] | None, start: float, end: float) -> Curves | None:
-    """The lines of a grid that reaches from `start` to `end` both ways; with `squares`, of one of those sizes."""
+def find_curves(drawing: Bools, squares: Sequence[int], start: float, end: float) -> Curves | None:
+    """The lines of a grid that reaches from `start` to `end` both ways, if it is a square of one of these sizes."""
     curves = Curves(_horizontal_curves(drawing, start, end), _horizontal_curves(drawing.T, start, end))
     rows, columns = curves.shape
-    fits = rows in COUNTS and columns in COUNTS if squares is None else rows == columns and rows in squares
-    return curves if fits else None
+    return curves if rows == columns and rows in squares else None
 
 
 def _horizontal_curves(drawing: Bools, start: float, end: float) -> Floats:

@@ -166,9 +166,7 @@ def _strokes(image: Gray, weight: Gray, least_length: int) -> _Strokes:
     return _Strokes(image, long, weight)
 
 
-def _ideal_grid(
-    horizontal: Gray, vertical: Gray, least_score: float, squares: Sequence[int] | None
-) -> tuple[Floats, Floats]:
+def _ideal_grid(horizontal: Gray, vertical: Gray, least_score: float, squares: Sequence[int]) -> tuple[Floats, Floats]:
     """The xs and ys of the evenly spaced lines that fit best; none if they fit too poorly."""
     bounds = np.linspace(START, END, _STRIPS + 1).astype(int).tolist()
     rows = np.stack([projection(horizontal, start, end) for start, end in pairwise(bounds)])

@@ -1,4 +1,4 @@
-"""The outline stage: which shape to read as the board, and where else to look."""
+"""Outlines of square boards: which shape to read, and where else to look."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ from pipeline.core.geometry import (
     mesh_corners,
 )
 from pipeline.core.parameters import Idle, bend, choice, corners, is_usable_quad, slider
-from pipeline.core.stage import Guess, Outcome, Stage
+from pipeline.core.stage import Guess, Outcome
 from pipeline.core.views import Deferred, ImageView, LazyViews, QuadHandle, Shape, unplaced_corners
 from pipeline.grid.even_lines import LineFits
 from pipeline.grid.threshold import LEARNED, Ink
@@ -104,9 +104,7 @@ class Candidate:
         return self.rejection.startswith(_NO_GRID)
 
 
-def find_candidates(
-    ink: Ink, source: Source, params: OutlineParams, squares: Sequence[int] | None = None
-) -> list[Candidate]:
+def find_candidates(ink: Ink, source: Source, params: OutlineParams, squares: Sequence[int]) -> list[Candidate]:
     """The large shapes. The accepted ones come first, the likeliest leading."""
     candidates = []
     largest_clear_area = 0.0
@@ -122,7 +120,7 @@ def find_candidates(
     return sorted(candidates, key=rank)
 
 
-def _refitted(candidate: Candidate, source: Source, params: OutlineParams, squares: Sequence[int] | None) -> Candidate:
+def _refitted(candidate: Candidate, source: Source, params: OutlineParams, squares: Sequence[int]) -> Candidate:
     """Seen roughly straight, a board is as the finder knows them. It is straightened by what that draws, in turns."""
     square = _REFIT_MARGIN + UNIT_SQUARE * (_REFIT_SIDE - 2 * _REFIT_MARGIN)
     for _ in range(_REFITS):
@@ -159,9 +157,7 @@ def _contours(ink: Ink, least_area: float) -> list[Points]:
     return whole + [part for part in parts if not is_among(part, whole)]
 
 
-def _judge(
-    contour: Points, ink: Ink, params: OutlineParams, squares: Sequence[int] | None, least_area: float
-) -> Candidate:
+def _judge(contour: Points, ink: Ink, params: OutlineParams, squares: Sequence[int], least_area: float) -> Candidate:
     """Try the quick tests of its shape, and then look inside. `least_area` is in the source's pixels."""
     quad = enclosing_quad(contour)
     sides = np.linalg.norm(quad - np.roll(quad, 1, axis=0), axis=1)
@@ -182,7 +178,7 @@ def _judge(
     return Candidate(frame, score, shape=shape)
 
 
-def _grid_inside(ink: Ink, frame: ImageFrame, squares: Sequence[int] | None) -> tuple[tuple[int, int], float]:
+def _grid_inside(ink: Ink, frame: ImageFrame, squares: Sequence[int]) -> tuple[tuple[int, int], float]:
     """The shape that fits the lines within a frame's unit square best, and how well."""
     square = _THUMBNAIL_START + UNIT_SQUARE * (_THUMBNAIL_END - _THUMBNAIL_START)
     thumbnail = rectify((ink.lines,), frame.after(homography(square, UNIT_SQUARE)), _THUMBNAIL_SIDE)
@@ -204,7 +200,7 @@ class Outlines:
     candidates: tuple[Candidate, ...]  # the accepted ones first
     chosen: Candidate | None
     by_hand: bool  # whether a person placed the corners
-    squares: Sequence[int] | None = None  # the sizes that the game has, if all its boards are square
+    squares: Sequence[int]  # the sizes that the game's boards have
 
     @property
     def accepted(self) -> list[Candidate]:
@@ -217,17 +213,8 @@ class Outlines:
         return self.chosen or next(iter(shaped), None)
 
 
-def outline(ink: Ink, source: Source, params: OutlineParams) -> Outcome[Outlines]:
-    """Find four-sided shapes, and judge each by the grid inside it."""
-    return choose_outline(find_candidates(ink, source, params), ink, source, params)
-
-
 def choose_outline(
-    candidates: Sequence[Candidate],
-    ink: Ink,
-    source: Source,
-    params: OutlineParams,
-    squares: Sequence[int] | None = None,
+    candidates: Sequence[Candidate], ink: Ink, source: Source, params: OutlineParams, squares: Sequence[int]
 ) -> Outcome[Outlines]:
     outlines = Outlines(tuple(candidates), None, by_hand=False, squares=squares)
     if params.corners:
@@ -301,7 +288,7 @@ def _failure(outlines: Outlines) -> str:
     return "No board: there is no large outline."
 
 
-def _views(outlines: Outlines, _ink: Ink, source: Source) -> LazyViews:
+def outline_views(outlines: Outlines, _ink: Ink, source: Source) -> LazyViews:
     shapes = tuple(_shape(candidate, number, outlines) for number, candidate in enumerate(outlines.candidates, start=1))
     draggable = outlines.chosen.corners if outlines.chosen else unplaced_corners(source.image)
     handle = QuadHandle("outline.corners", draggable)
@@ -334,6 +321,3 @@ def _only_inside(candidate: Candidate | None, source: Source) -> Gray:
         cv2.fillPoly(mask, [polygon.round().astype(np.int32)], 255)
     masked: Gray = source.gray & mask
     return masked
-
-
-OUTLINE = Stage("outline", ("threshold", "source"), outline, _views, OutlineParams)

@@ -14,7 +14,7 @@ from pipeline.games.sudoku.reasons import (
     SIZE,
     explain_repair,
 )
-from pipeline.games.sudoku.stages.outline import SUDOKU_OUTLINE
+from pipeline.games.sudoku.stages.outline import OUTLINE
 from pipeline.games.sudoku.stages.projections import PROJECTIONS
 from pipeline.games.sudoku.stages.read import READ
 from pipeline.games.sudoku.stages.solve import SOLVE
@@ -71,7 +71,7 @@ SUDOKU = Game(
         replace(ENHANCE, contests=(SHAKE,)),
         BLUR,
         replace(THRESHOLD, contests=(POLARITY,)),
-        SUDOKU_OUTLINE,
+        OUTLINE,
         MEASURE,
         WARP,
         LINES,

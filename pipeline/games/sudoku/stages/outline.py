@@ -21,18 +21,18 @@ from pipeline.core.geometry import (
     mesh_from_lines,
     transform,
 )
-from pipeline.core.stage import Outcome, remembered
+from pipeline.core.stage import Outcome, Stage, remembered
 from pipeline.games.sudoku.rules.units import GRID_SIZES, JIGSAW_SIZES, SIZES, Box, boxes_of
 from pipeline.games.sudoku.stages.box_lines import LineWeights
 from pipeline.grid.cell_lattice import CellLattice, find_lattices
 from pipeline.grid.outline import (
     CLEAR_GRID,
-    OUTLINE,
     Candidate,
     OutlineParams,
     Outlines,
     choose_outline,
     find_candidates,
+    outline_views,
     rank,
     reaches_the_edge,
 )
@@ -183,7 +183,7 @@ def _candidates(ink: Ink, source: Source, params: OutlineParams) -> list[Candida
     return completed(find_candidates(ink, source, params, GRID_SIZES), ink, source)
 
 
-SUDOKU_OUTLINE = replace(OUTLINE, compute=outline)
+OUTLINE = Stage("outline", ("threshold", "source"), outline, outline_views, OutlineParams)
 
 
 def completed(candidates: list[Candidate], ink: Ink, source: Source) -> list[Candidate]:
