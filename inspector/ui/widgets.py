@@ -25,7 +25,7 @@ from inspector.ui.icons import icon
 
 W = TypeVar("W", bound=QWidget)
 # What a row or a column holds. None is a gap that takes up the spare room, and a pair has a factor of stretch.
-Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+Item = QWidget | QLayout | tuple[QWidget | QLayout | None, int] | None
 Margins = int | tuple[int, int, int, int]  # all alike, or left, top, right and bottom
 
 SMALL_PRINT = 0.9  # of the usual font's size
@@ -46,7 +46,7 @@ def _filled(layout: QBoxLayout, items: Iterable[Item], margins: Margins, spacing
     for item in items:
         part, stretch = item if isinstance(item, tuple) else (item, 0)
         if part is None:
-            layout.addStretch()
+            layout.addStretch(stretch)
         elif isinstance(part, QLayout):
             layout.addLayout(part, stretch)
         else:

@@ -118,7 +118,7 @@ class NamingPage(QWidget):
             for group, name, cells in zip(self.groups, self.names, self.lists, strict=True)
         ]
         position = self._scrolled.verticalScrollBar().value()
-        self._scrolled.setWidget(holding(vbox(*rows, None, spacing=6)))
+        self._scrolled.setWidget(holding(vbox(*rows, (None, 1), spacing=6)))
         self._scrolled.verticalScrollBar().setValue(position)
         self.changed.emit()
 

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
+from inspector.features.teaching.naming import NamingPage
 from inspector.state.snapshot import Snapshot
 from pipeline.files.labels import read_cases
 from resources.forms import answer_sheet, go_diagram
@@ -155,3 +156,13 @@ def test_a_second_lesson_begins_from_the_reading(qtbot, open_window, tmp_path):
     expected = page.tokens[0].copy()
     expected[3, 3] = ""
     assert dialog.naming.tokens == expected.ravel().tolist()
+
+
+def test_a_groups_name_stands_level_with_its_cells_in_a_tall_window(qtbot):
+    page = NamingPage()
+    qtbot.addWidget(page)
+    page.resize(1200, 700)
+    page.begin([np.full((2, 3, 32, 32, 3), 200, np.uint8)], are_boxes=True, read=list("X....."))
+    page.show()
+    lay_out(page)
+    assert [name.y() for name in page.names] == [cells.y() for cells in page.lists]
