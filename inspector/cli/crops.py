@@ -7,7 +7,7 @@ from inspector.cli.evaluate import labelled_trials
 from inspector.cli.options import add_jobs_option, add_reading_options, check_taught_files, chosen_preset
 from inspector.cli.output import FINE, NEEDS_A_LOOK, complain, emit, one_line, progress
 from pipeline.core.sentences import count_of
-from pipeline.files.errors import InputError, explain
+from pipeline.files.errors import InputError, writing_to
 from pipeline.teaching.gathering import write_data_set
 from pipeline.teaching.learning import gather_all
 from pipeline.tuning.processes import mapper, usable_cores
@@ -27,10 +27,8 @@ def run(options: argparse.Namespace) -> int:
     _check_output(options.out)
     with mapper(min(options.jobs, len(trials))) as map_each, progress(len(trials), "picture") as bar:
         gathered = gather_all(trials, map_each, bar.update)
-    try:
+    with writing_to(options.out):
         counts = write_data_set(gathered, options.out)
-    except OSError as error:
-        raise InputError(f"Could not write to {options.out}. {explain(error)}") from None
     problems = [problem for picture in gathered for problem in picture.problems]
     for problem in problems:
         complain(f"Left out {problem}")
@@ -41,9 +39,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _check_output(out: Path) -> None:
     """A crop from an earlier export would stay in its folder after its label was mended."""
-    try:
+    with writing_to(out):
         is_used = out.exists() and (not out.is_dir() or any(out.iterdir()))
-    except OSError as error:
-        raise InputError(f"Could not write to {out}. {explain(error)}") from None
     if is_used:
         raise InputError(f"{out} is not an empty folder. Name a new one, so that old and new crops do not mix.")
