@@ -232,7 +232,7 @@ def read_taught(game: str, cells: Cells, params: TaughtParams) -> Outcome[CellSc
 
 def _by_examples(cells: Cells, grid: Grid, taught: Taught, reach: float) -> Resembling:
     crops = evenly_exposed(cells.crops)
-    judged = taught.ridge.judge(crops)
+    judged = taught.ridge.judge_twice(crops)
     unlike = _DOUBT_AT_THE_LIMIT * (judged.strangeness[:, None] / reach).clip(max=2) ** _STEEPNESS
     chances = (judged.chances + unlike / len(taught.tokens)) / (1 + unlike)
     nearest = zip(positions_where(np.ones(grid.shape, bool)), judged.example, strict=True)

@@ -27,6 +27,7 @@ _MOVES = [
     *((0, 0, zoom) for zoom in (0.85, 1.15)),
     *((x, y, zoom) for zoom, x, y in product((1.0, 0.8, 1.25), (4, -4, 0), (4, -4, 0)) if x or y),
 ]
+_WITHOUT_RIM = 1.18  # a zoom
 _MOST_ROWS = 1200  # The time to fit goes by the cube of this.
 _KERNEL_WIDTH = 0.5
 _RIDGE = 0.03
@@ -116,6 +117,18 @@ class Ridge:
         to_own = np.where(self.classes == likeliest[:, None], _of_best_move(apart, len(self.classes)), np.inf)
         chances = odds / odds.sum(axis=1, keepdims=True)
         return Judged(chances, to_own.min(axis=1) / self.reaches[likeliest], to_own.argmin(axis=1))
+
+    def judge_twice(self, crops: Rgb) -> Judged:
+        """Also without each crop's rim, into which a frame may reach. That counts only if it names the same class."""
+        whole = self.judge(crops)
+        inner = self.judge(_moved(crops, 0, 0, _WITHOUT_RIM))
+        agrees = whole.chances.argmax(axis=1) == inner.chances.argmax(axis=1)
+        is_nearer = agrees & (inner.strangeness < whole.strangeness)
+        return Judged(
+            np.where(is_nearer[:, None], inner.chances, whole.chances),
+            np.where(is_nearer, inner.strangeness, whole.strangeness),
+            np.where(is_nearer, inner.example, whole.example),
+        )
 
 
 def _of_best_move(apart: Floats, examples: int) -> Floats:

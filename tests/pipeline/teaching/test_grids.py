@@ -20,6 +20,7 @@ from pipeline.grid.page import AlignParams, Page, _checked, align
 from pipeline.registry import GAMES
 from pipeline.teaching.learning import learn
 from pipeline.tuning.trials import Trial
+from pipeline.vision.resemblance import Ridge
 from pipeline.vision.source import source
 from resources.forms import PENCIL, PHOTO, SCAN, answer_sheet, go_diagram, survey
 from resources.games.queens import QUEENS
@@ -221,6 +222,15 @@ def test_a_cell_like_no_example_is_doubtful(stones):
     x, y = page.corners[0].mean(axis=0).astype(int)
     cv2.circle(page.image, (x, y), 26, (200, 40, 40), cv2.FILLED)
     assert read(page.image, stones).boards[0].doubtful == ((3, 3),)
+
+
+def test_a_frame_that_reaches_into_a_cell_does_not_make_it_strange():
+    tiles = np.full((2, 32, 32, 3), 235, np.uint8)
+    cv2.circle(tiles[1], (16, 16), 9, (30, 30, 30), cv2.FILLED)
+    ridge = Ridge.fitted(tiles, np.arange(2), 2)
+    framed = tiles[:1].copy()
+    framed[:, :, :2] = 0
+    assert ridge.judge(framed).strangeness[0] > 1 > ridge.judge_twice(framed).strangeness[0]
 
 
 def test_tokens_are_any_text_and_keep_their_case(tmp_path):
