@@ -1,6 +1,7 @@
 """Write the generated parts of the manual, which are the parameter reference and the pictures: make docs"""
 
 import os
+import re
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,16 +34,22 @@ _WARM_UP_MS = 1500
 
 def parameter_reference() -> str:
     lines = [_INTRODUCTION]
+    listed: set[str] = set()
     for game in GAMES.values():
-        lines += [f"## {game.name.capitalize()}", "", *_TABLE_HEAD]
-        lines += [_table_row(key, parameter) for key, parameter in game.parameters.items()]
-        lines.append("")
+        rows = {key: _table_row(key, parameter) for key, parameter in game.parameters.items()}
+        lines += [f"## {game.name.capitalize()}", ""]
+        if shared := [f"`{key}`" for key, row in rows.items() if row in listed]:
+            lines += [f"As above: {', '.join(shared)}.", ""]
+        lines += [*_TABLE_HEAD, *(row for row in rows.values() if row not in listed), ""]
+        listed.update(rows.values())
     return "\n".join(lines)
 
 
 def _table_row(key: str, parameter: Parameter) -> str:
     unit = f" ({parameter.unit})" if parameter.unit else ""
-    return f"| `{key}` | {_default_text(parameter)} | {parameter.allowed}{unit} | {parameter.help} |"
+    allowed = re.sub(r"^(one of|a number from) ", "", parameter.allowed)
+    allowed = re.sub(r"^an? (whole|odd) number from (.*)", r"\2, \1", allowed)
+    return f"| `{key}` | {_default_text(parameter)} | {allowed}{unit} | {parameter.help} |"
 
 
 def _default_text(parameter: Parameter) -> str:
