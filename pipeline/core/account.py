@@ -163,7 +163,7 @@ def _attempts(findings: Findings) -> list[Entry]:
     """Those of the game that was found come first."""
     entries = []
     for attempt in sorted(findings.attempts, key=lambda attempt: attempt.game != findings.main.game.name):
-        heading = f"{name_attempt(attempt, findings)}: {name_values(attempt.guesses) or 'nothing changed'}"
+        heading = f"{name_attempt(attempt, findings)}: {name_values(attempt.guesses) or 'the first look'}"
         lines = [attempt.origin, f"{attempt.ms:.0f} ms. {attempt.message}".strip(), attempt.fate]
         entries.append(Entry(heading, "\n".join(filter(None, lines)), attempt=attempt))
     return [*entries, Entry("", findings.ending)] if findings.ending else entries

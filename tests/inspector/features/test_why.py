@@ -37,7 +37,7 @@ def test_a_sideways_board_is_explained_and_its_attempts_can_be_seen_and_pinned(q
     assert in_short == "Turn in Warp: 90°\nWithout it, in attempt 1: The symbols are not upright."
     assert window.features.stages.pane.view.title == "Turn and mirror"
 
-    assert "not upright" in click(qtbot, window, "Attempt 1: nothing changed")
+    assert "not upright" in click(qtbot, window, "Attempt 1: the first look")
     assert (
         window.features.why.notice.isVisible() and "Failed at the read stage" in window.features.why.notice.label.text()
     )
@@ -86,7 +86,7 @@ def test_a_repair_has_the_same_account_everywhere(qtbot, open_window, picture, a
     report = picture.with_suffix(".html").read_text()
     main(["read", str(picture), "--explain"])
     explained = " ".join(capsys.readouterr().out.split())
-    for words in (heading, cause, "Attempt 1: nothing changed", "Box shape: 3x3", "Its lines stand out"):
+    for words in (heading, cause, "Attempt 1: the first look", "Box shape: 3x3", "Its lines stand out"):
         assert escape(words) in report and words in explained
 
 

@@ -63,7 +63,7 @@ def test_a_thin_symbol_is_not_lost_to_a_broad_halo():
 
 def test_red_print_is_found_among_ripples_that_are_lighter_than_the_paper():
     crops = blank_crops()
-    crops[:, 6:26, 6:10] = crops[:, 6:26, 22:26] = 228
-    crops[:20, 8:24, 13:19] = 220, 110, 110
+    crops[:, 6:26, 6:10] = crops[:, 6:26, 22:26] = 245
+    crops[:10, 8:24, 13:19] = 220, 110, 110
     crops[40, 10:22, 15] = 220, 110, 110
     assert clean(crops).ink[40] > 0.8
