@@ -34,3 +34,9 @@ def join_words(words: Sequence[str]) -> str:
     """As in "1, 2 and 3"."""
     *most, last = words
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def a_shape(rows: int, columns: int) -> str:
+    """As in "a 9x9" and "an 11x11"."""
+    article = "an" if rows in (11, 18) or str(rows).startswith("8") else "a"
+    return f"{article} {rows}x{columns}"

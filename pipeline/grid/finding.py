@@ -20,13 +20,20 @@ _MOST_CANDIDATES = 8
 _SYMBOL_MARK = np.array([[-1, 0], [0, -1], [1, 0], [0, 1]]) / 200  # a diamond, as a share of the picture's side
 _PLACE_GRID = Advice("Place Board", show="grid.corners")
 _BY_HAND = Idle("grid", lambda found: bool(found.grid and found.grid.by_hand), "the corners were placed by hand")
+_FROM_A_PAGE = Idle(
+    "grid",
+    lambda found: bool(found.grid and not found.search and not found.grid.by_hand),
+    "a learned page places the grid",
+)
 
 
 @dataclass(frozen=True)
 class GridParams:
-    rows: int | None = slider(None, 1, MOST_CELLS, help="Rows of cells.")
-    columns: int | None = slider(None, 1, MOST_CELLS, help="Columns of cells.")
-    crossings: str = choice("no", ("no", "yes"), help="Whether the cells are the crossings of the lines, as in Go.")
+    rows: int | None = slider(None, 1, MOST_CELLS, help="Rows of cells.", idle=_FROM_A_PAGE)
+    columns: int | None = slider(None, 1, MOST_CELLS, help="Columns of cells.", idle=_FROM_A_PAGE)
+    crossings: str = choice(
+        "no", ("no", "yes"), help="Whether the cells are the crossings of the lines, as in Go.", idle=_FROM_A_PAGE
+    )
     turn: int | None = choice(None, (0, 90, 180, 270), unit="°", help="Turns the grid clockwise, to stand it upright.")
     contrast: int = slider(
         5, 2, 60, help="The faintest line or edge that counts, in grey levels.", seen_in=("Edges", "Evidence")

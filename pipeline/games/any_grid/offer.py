@@ -2,6 +2,7 @@
 
 from pipeline.core.arrays import Rgb
 from pipeline.core.concerns import Advice
+from pipeline.core.sentences import a_shape
 from pipeline.grid.finding import GridParams, find_grid
 from pipeline.vision.source import source
 
@@ -16,5 +17,4 @@ def offer_grid(image: Rgb) -> Advice | None:
     rows, columns = grid.shape
     if grid.doubt and rows * columns < _MANY_CELLS:
         return None
-    article = "an" if rows in (11, 18) or str(rows).startswith("8") else "a"
-    return Advice(f"Read It as {article} {rows}x{columns} Grid", game="grid")
+    return Advice(f"Read It as {a_shape(rows, columns)} Grid", game="grid")

@@ -13,7 +13,7 @@ from PIL import Image
 import pipeline
 from inspector.cli import main
 from pipeline.core.geometry import cell_side
-from pipeline.core.runner import run
+from pipeline.core.runner import run, why_idle
 from pipeline.files.errors import InputError
 from pipeline.files.examples import load_template
 from pipeline.grid.page import AlignParams, Page, _checked, align
@@ -270,3 +270,10 @@ def test_a_damaged_page_is_named(sheets, tmp_path, damage):
     (tmp_path / "bad.json").write_text(json.dumps(content | {"template": content["template"] | damage}))
     result = read(SHEET.image, tmp_path / "bad.json")
     assert (result.status, "are damaged" in result.message) == ("error", True)
+
+
+def test_the_size_is_said_to_be_idle_on_a_learned_page(sheets):
+    image = SHEET.filled(SHEET.answers(1)).shot(SCAN).image
+    trace = run(GAMES["grid"], image, {"read.examples": str(sheets)}, until="grid")
+    assert why_idle(trace, "grid.rows") == "a learned page places the grid"
+    assert why_idle(run(GAMES["grid"], drawn(UNIQUE), until="grid"), "grid.rows") == ""

@@ -13,7 +13,7 @@ from pipeline.core.board import USUAL_DOUBT
 from pipeline.core.concerns import Concern
 from pipeline.core.corrections import Correction
 from pipeline.core.parameters import Idle, choice, slider
-from pipeline.core.sentences import count_of, list_positions
+from pipeline.core.sentences import a_shape, count_of, list_positions
 from pipeline.core.stage import Guess, Outcome, Stage
 from pipeline.games.sudoku.rules.candidates import clashes
 from pipeline.games.sudoku.rules.rules import Cage, Rules, RulesError, Variant
@@ -296,7 +296,7 @@ def _with_regions(regions: Regions | None, layout: BoxLayout, size: int) -> Rule
     if regions:
         return Rules.of_unknown_regions(size)
     if layout.box is None:
-        raise RulesError(f"A {size}x{size} has no boxes, and this one shows no regions.")
+        raise RulesError(f"{a_shape(size, size).capitalize()} has no boxes, and this one shows no regions.")
     return Rules.of_box(layout.box)
 
 
