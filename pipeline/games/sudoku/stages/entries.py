@@ -49,12 +49,15 @@ _SCATTER_OF_GIVENS = 4  # Or nearer than this many times the givens' usual dista
 _EVEN_ODDS = 1.15  # An ink this many times that far from the givens' is as likely an entry as not,
 _STEEPNESS = 12  # and the odds change quickly around there.
 _FEWEST_GIVENS = 0.19  # of the cells; a proper 9x9 has at least 17
+_OTHER_LIGHT = 0.12  # Paper that differs by this share from the givens' is lit differently.
 _SUREST = 0.95  # An app may also restyle a given, to highlight it.
 
 _PLATE_WIDTH = 2.0  # A "stroke" this many times as wide as the usual one is a disc or a square behind the symbol.
 _BOLDEST_STROKE = 4.5  # pixels. Bold type beside thin is no plate.
 _REVERSED_ENTRY = 0.25  # The chance for a reversed symbol: likelier a given, but the rules may say otherwise.
 
+_HAIRLINE = 1.6  # pixels. Thinner strokes are paler or not by how they fall on the pixels,
+_FEW_ENTRIES = 0.15  # which makes up to this share of the symbols look like entries.
 _THIN = 0.8  # A symbol with under this share of the weight of its heaviest twin is in thinner type.
 _FEWEST_THIN = 2  # One alone may be a faulty crop.
 _LEAST_WEIGHT_GAP = 1.2  # between the usual weights of bold and thin type, as a ratio
@@ -193,6 +196,13 @@ def typed_entry_chances(symbols: Ints, cleaned: Cleaned) -> Floats:
     if _is_screenshot(cleaned.paper_colour):  # In a photo, focus and glare change a stroke's weight too.
         like_givens = plain & (chances < LIKELY) & ~_in_glare(cleaned)
         chances[_in_thin_type(np.where(like_givens, symbols, 0), widths, cleaned, least_givens)] = _SUREST
+        is_grey = np.ptp(cleaned.ink_colour, axis=1) < _SAME_COLOUR
+        if np.median(widths[typed]) < _HAIRLINE and (chances > LIKELY).sum() < _FEW_ENTRIES * typed.sum():
+            chances[is_grey] = np.minimum(chances[is_grey], _MOST_IN_BETWEEN)
+    elif (like_givens := plain & (chances < LIKELY)).any():  # Shadow or a highlight shifts an ink's colour too.
+        page = np.median(cleaned.paper_colour[like_givens], axis=0)
+        in_other_light = np.linalg.norm(cleaned.paper_colour - page, axis=1) > _OTHER_LIGHT * np.linalg.norm(page)
+        chances[in_other_light] = np.minimum(chances[in_other_light], _MOST_IN_BETWEEN)
     return chances
 
 

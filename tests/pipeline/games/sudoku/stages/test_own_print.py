@@ -109,3 +109,24 @@ def test_no_entry_is_sure_if_the_rest_is_a_neat_hand_in_the_same_ink(of_the_rest
     handwritten = np.where(np.arange(81) % 3, 0.001, of_the_rest)
     handwritten[MARK] = 0.99999
     assert (entry_chances(handwritten, symbols, board_with("5", level=level))[MARK] > 0.9) == is_sure
+
+
+@pytest.mark.parametrize(("paper", "is_sure"), [((0, 130, 150), True), ((0, 190, 220), False)])
+def test_a_photo_gives_no_sure_entry_by_its_colour_where_the_light_differs(paper, is_sure):
+    crops = np.random.default_rng(0).integers(0, 9, (81, 1, 1, 1)) + np.full((81, 32, 32, 3), (0, 130, 150))
+    crops[:MARK, 8:24, 14:18] = 140, 60, 30
+    crops[MARK] = paper
+    crops[MARK, 8:24, 14:18] = 240, 90, 40
+    chance = entry_chances(NO_ENTRIES, chances_with({5: 1}).argmax(axis=1), clean(crops.astype(np.uint8)))[MARK]
+    assert chance > 0.5
+    assert (chance > 0.9) == is_sure
+
+
+@pytest.mark.parametrize(("width", "is_sure"), [(1, False), (4, True)])
+def test_one_pale_hairline_on_a_screen_is_no_sure_entry(width, is_sure):
+    crops = np.full((81, 32, 32, 3), 255, np.uint8)
+    crops[:MARK, 8:24, 14 : 14 + width] = 0
+    crops[MARK, 8:24, 14 : 14 + width] = 130
+    chance = entry_chances(NO_ENTRIES, chances_with({5: 1}).argmax(axis=1), clean(crops))[MARK]
+    assert chance > 0.5
+    assert (chance > 0.9) == is_sure
