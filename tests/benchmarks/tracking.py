@@ -86,7 +86,7 @@ def long_run(puzzle: MadePuzzle) -> None:
         if index and index % _REPORT_EVERY == 0:
             kept = f"{len(tracking.kept.all())} frames in {tracking.kept.size / 1e6:.0f} MB"
             print(f"{index} frames on: {memory_mb():.0f} MB; the timeline keeps {kept}")
-    tracking.close(wait=True)
+    tracking.close()
 
 
 def _still_frames(puzzle: MadePuzzle, count: int) -> list[Rgb]:
