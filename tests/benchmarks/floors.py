@@ -17,10 +17,10 @@ class Limits(NamedTuple):
 
 
 FLOORS = {
-    "sudoku-newspaper": Limits(least={"right": 160}, most={"silent": 0, "flagged": 1}),
-    "sudoku-creased": Limits(least={"right": 26}, most={"silent": 0, "flagged": 1}),
-    "sudoku-wild": Limits(least={"right": 47}, most={"silent": 0, "flagged": 8}),
-    "sudoku-filled": Limits(least={"right": 157}, most={"silent": 0, "flagged": 8}),
+    "sudoku-newspaper": Limits(least={"right": 160}, most={"silent": 0, "flagged": 0}),
+    "sudoku-creased": Limits(least={"right": 26}, most={"silent": 0, "flagged": 0}),
+    "sudoku-wild": Limits(least={"right": 47}, most={"silent": 0, "flagged": 7}),
+    "sudoku-filled": Limits(least={"right": 157}, most={"silent": 0, "flagged": 5}),
     "sudoku-handwritten": Limits(least={"right": 80}, most={"silent": 0, "flagged": 2}),
     "sudoku-hard": Limits(least={"right": 5}, most={"silent": 0}),
     "sudoku-missed": Limits(least={"right": 5}, most={"silent": 0}),
@@ -32,7 +32,7 @@ FLOORS = {
     "beacon": Limits(least={"right": 7}, most={"silent": 0, "flagged": 2}),
 }
 
-GRID_FLOORS = {"untaught": Limits(least={"right": 25}, most={"silent": 0, "flagged": 6})}
+GRID_FLOORS = {"untaught": Limits(least={"right": 25}, most={"silent": 0, "flagged": 5})}
 
 # A short run of traps.py: this many pictures of each trap.
 TRAP_PICTURES = 5
