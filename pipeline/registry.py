@@ -140,7 +140,7 @@ def other_advice(findings: Findings, game: str) -> Advice | None:
     """Where "auto" found no game, the offer to read a grid that shows. It takes as long as finding that grid."""
     if game != AUTO or findings.main.status != "not_found":
         return None
-    advice: Advice | None = resolve_name("pipeline.games.any_grid.offer:offer_grid")(findings.main.image)
+    advice: Advice | None = resolve_name("pipeline.games.any_grid.game:offer_grid")(findings.main.image)
     return advice
 
 

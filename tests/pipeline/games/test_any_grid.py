@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pipeline
-from pipeline.games.any_grid.offer import offer_grid
+from pipeline.games.any_grid.game import offer_grid
 from tests.drawn_grids import KINDS, drawn_grid
 from tests.pipeline.grid.test_own_grid_games import digits, drawn
 
