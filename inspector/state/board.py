@@ -56,7 +56,7 @@ class BoardState:
         self.reading = reading
         self.pending = pending
         self.unseen = set(reading.board.unseen) - pending.keys()
-        self.doubtful = set(reading.board.doubtful) - pending.keys()
+        self.doubtful = set(reading.board.in_doubt) - pending.keys()
         self.labelled = {at: token for at, token in labelled.items() if at not in pending}  # where the label differs
 
     def cell(self, position: Position) -> Cell:
@@ -77,7 +77,7 @@ class BoardState:
         """The unseen cells, the doubtful ones from the least sure on, then those that break a rule or the label."""
         board = self.reading.board
         broken = [position for position, cell in self.reading.cells.items() if cell.problem]
-        each_once = dict.fromkeys([*board.unseen, *board.doubtful, *broken, *self.labelled])
+        each_once = dict.fromkeys([*board.unseen, *board.in_doubt, *broken, *self.labelled])
         return [position for position in each_once if position not in self.pending]
 
     def next_to_check(self, after: Position | None) -> Position | None:

@@ -31,6 +31,12 @@ class Board:
     def __str__(self) -> str:
         return "\n".join(" ".join(row) for row in self.cells)
 
+    @property
+    def in_doubt(self) -> tuple[Position, ...]:
+        """The doubtful cells, and then those of which only the writer is."""
+        of_writer = (cell for concern in self.concerns if concern.kind == "given_or_entry" for cell in concern.cells)
+        return tuple(dict.fromkeys([*self.doubtful, *of_writer]))
+
     def to_check(self) -> str:
         """A sentence about the doubtful cells, to add to a message; empty if there are none."""
         return "".join(f" {concern.message}" for concern in doubt_about(self.doubtful))

@@ -10,6 +10,7 @@ from pipeline.core.sentences import count_of, list_positions
 
 Kind = Literal[
     "doubtful",  # cells that may be misread
+    "given_or_entry",  # symbols that may be printed, or a player's
     "covered",  # cells under something, or washed out
     "outside",  # cells beyond the picture's edge
     "open_side",  # The board may go on beyond the picture's edge, and the answer with it.

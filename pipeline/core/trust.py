@@ -32,6 +32,7 @@ class _Effect(NamedTuple):
 GARBLED = "garbled"  # the trouble of a board with many doubtful cells
 _EFFECTS: dict[Kind, _Effect] = {
     "doubtful": _Effect(),
+    "given_or_entry": _Effect(),
     "covered": _Effect(),
     "outside": _Effect(),
     "open_side": _Effect(is_trouble=False),
@@ -142,7 +143,7 @@ def assess(reading: Reading) -> Trust:
             lawful=kinds.isdisjoint({"broken_rule", "no_answer"}),
             cells=cells,
             has_markings=bool(reading.markings.dividers),
-            clear="doubtful" not in kinds,
+            clear=not board.in_doubt,
             confidence=_mean_confidence(reading),
         ),
         precedence=Precedence(

@@ -50,7 +50,7 @@ def draw_overlay(image: Rgb, reading: Reading, outlines: Points | None = None) -
         outlines = reading.outlines
     canvas = image.copy()
     answer_colour = _answer_colour(image, outlines)
-    doubtful = set(reading.board.doubtful)
+    doubtful = set(reading.board.in_doubt)
     blank = reading.tokens[0]
     middle = _UNDER_LABELS if reading.style.ruling.enclosures else _MIDDLE
     _paint_ruling(canvas, reading.style, outlines)

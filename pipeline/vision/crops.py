@@ -77,6 +77,15 @@ def clean(crops: Rgb, evenness: float = 0.5) -> Cleaned:
     return Cleaned(patches, ink, ink_colour, paper_colour)
 
 
+def at_full_contrast(patches: Gray) -> tuple[Gray, Floats]:
+    """Cleaned crops with their strongest strokes stretched to full ink, and how far those stand out of the grain."""
+    levels = patches.astype(np.float32) - PAPER
+    ordered = _ordered_centres(levels)
+    darker, usual, strength = ordered[:, [ordered.shape[1] // 10, ordered.shape[1] // 2, -_STROKE_PIXELS]].T
+    stretched = levels * (INK_RANGE / np.maximum(strength, 1))[:, None, None] + PAPER
+    return stretched.clip(0, 255).astype(np.uint8), (strength - usual) / np.maximum(usual - darker, 1)
+
+
 def _recover_missed_symbols(
     crops: Rgb, paper_colour: Floats, direction: Floats, inkiness: Floats, strength: Floats
 ) -> None:
@@ -128,8 +137,11 @@ def _measure_along(crops: Rgb, direction: Floats, paper_colour: Floats) -> Float
 
 
 def _stroke_strength(inkiness: Floats) -> Floats:
-    centres = inkiness[:, _CENTRE, _CENTRE].reshape(-1, (_CENTRE.stop - _CENTRE.start) ** 2)
-    return np.sort(centres, axis=1)[:, -_STROKE_PIXELS]
+    return _ordered_centres(inkiness)[:, -_STROKE_PIXELS]
+
+
+def _ordered_centres(inkiness: Floats) -> Floats:
+    return np.sort(inkiness[:, _CENTRE, _CENTRE].reshape(-1, (_CENTRE.stop - _CENTRE.start) ** 2), axis=1)
 
 
 def _usual_contrast(contrast: Floats, light: Floats) -> float:

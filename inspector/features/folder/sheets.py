@@ -126,7 +126,7 @@ class Sheets(Feature):
             (sheet, centre(trace.reading.outlines[position]))
             for trace in boards
             if trace.reading
-            for position in (*trace.reading.board.unseen, *trace.reading.board.doubtful)
+            for position in (*trace.reading.board.unseen, *trace.reading.board.in_doubt)
         ]
         if not stops and any(trace.status != "ok" for trace in boards):
             stops = [(sheet, None)]

@@ -212,7 +212,7 @@ class Playing(Feature):
             return
         is_wanted = self._start_when_read
         self._start_when_read = False
-        if is_wanted and self.session.reading and not self.session.reading.board.doubtful:
+        if is_wanted and self.session.reading and not self.session.reading.board.in_doubt:
             self.start()
         self._say_if_hidden()
 

@@ -4,11 +4,13 @@ import string
 
 import numpy as np
 
-from pipeline.core.arrays import Floats
+from pipeline.core.arrays import Floats, Ints
 from pipeline.games.sudoku.rules.units import Alphabet, usual_alphabets
+from pipeline.games.sudoku.solving.player import CLEAR_SYMBOL
 from pipeline.grid.cells import Cells
 from pipeline.grid.classifier import seems_filled
-from pipeline.vision.symbols import EMPTY, SYMBOLS, Scores
+from pipeline.vision.crops import at_full_contrast
+from pipeline.vision.symbols import EMPTY, SYMBOLS, Scores, classify
 
 _WORD = "word"  # any letters, as in a puzzle that spells a word
 # The rarer an alphabet, the better it must fit: by this much, in log likelihood. A word can be made to fit any letters.
@@ -31,6 +33,8 @@ _GHOSTLY = 0.33  # A symbol with under this share of the usual ink may be a ghos
 _GHOST_STEEPNESS = 6  # Its chance then falls with this power of its ink,
 _FAINTEST_GHOST = 0.3  # down to that at this share of the limit, so that the rules may still call on it.
 _GHOST_DOUBT = 0.01  # The classifier sees one cell, so it can't be surer than this that a faint symbol is no ghost.
+_FAINTEST_PENCIL = 0.03  # of the print's ink; a few grey levels
+_DISTINCT = 3.5  # A stroke stands this many times as far from the paper as the grain does.
 
 
 def alphabets_for(scores: Scores, size: int) -> dict[str, Alphabet]:
@@ -95,6 +99,17 @@ def cell_chances(scores: Scores, alphabet: Alphabet, cells: Cells) -> Floats:
     chances[:, 1:] *= solidity[:, None]
     chances /= chances.sum(axis=1, keepdims=True)
     return chances
+
+
+def faint_values(scores: Scores, chances: Floats, alphabet: Alphabet, cells: Cells) -> Ints:
+    """For each cell that was left blank for its faintness alone, the value that its mark clearly is. Else 0."""
+    is_blank = chances.argmax(axis=1) == 0
+    ink = cells.cleaned.ink
+    as_seen = _scores_of(scores, alphabet)
+    too_faint = np.flatnonzero(is_blank & (ink > _FAINTEST_PENCIL) & (ink < _GHOSTLY) & ~seems_filled(scores))
+    patches, distinctness = at_full_contrast(cells.cleaned.patches[too_faint])
+    as_seen[too_faint] = _scores_of(classify(patches, distinctness > _DISTINCT), alphabet)
+    return np.where(is_blank & (as_seen.max(axis=1) > CLEAR_SYMBOL), as_seen.argmax(axis=1), 0)
 
 
 def stray_pairs(scores: Scores, alphabet: Alphabet) -> Floats:

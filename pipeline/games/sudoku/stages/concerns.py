@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pipeline.core.arrays import Ints, Position
+from pipeline.core.arrays import Floats, Ints, Position, positions_where
 from pipeline.core.concerns import Concern
 from pipeline.core.sentences import count_of, join_words, list_positions
 from pipeline.games.sudoku.board import SudokuBoard
@@ -32,6 +32,7 @@ _UNKNOWN_RULES = (
 SHAKEN = Concern("no_answer", (), "The picture is shaken, so one symbol can pass for another. Take it again.")
 NOT_UPRIGHT = Concern("pose", (), "The symbols do not look upright.")
 
+_SIGN_OF_A_PLAYER = 0.3  # A board with no entry may yet have been written on, if two givens have this chance of it.
 _MOST_UNSEEN = 0.6  # With more of its cells unseen, too little is left to tell that it is a Sudoku.
 _CELLS_PER_SYMBOL = 12  # A grid with more cells than this for each symbol is as good as empty,
 _CELLS_PER_SYMBOL_UNBOXED = 5  # and one without box lines must be as full as the sparsest puzzles.
@@ -87,6 +88,19 @@ def _why_no_solution(board: SudokuBoard) -> str:
         return f"It has no solution, since its sums add up to {total}, and not to {total - excess}."
     suspect = "a symbol or a rule" if board.variants else "a symbol"
     return f"It has no solution, so {suspect} may be misread or wrong."
+
+
+def about_the_entries(decision: Decision, entry: Floats, size: int, doubt: float) -> list[Concern]:
+    """The symbols that could as well be the other kind: a given for an entry, or an entry for a given."""
+    is_given = np.not_equal(decision.givens, 0)
+    is_written = np.not_equal(decision.values, 0)
+    is_one_hand = (entry[is_given] > LIKELY).any()  # Then entries count as givens.
+    has_player = decision.has_entries or (entry[is_given] > _SIGN_OF_A_PLAYER).sum() > 1
+    is_unsure = is_written & (np.where(is_given, 1 - entry, entry) < doubt)
+    unsure = positions_where(is_unsure.reshape(size, size))
+    if is_one_hand or not has_player or not unsure:
+        return []
+    return [Concern("given_or_entry", unsure, f"Check whether it is a given or an entry: {list_positions(unsure)}")]
 
 
 def about_the_layout(board: SudokuBoard, boxed: bool, line_may_be_lost: bool, unchecked: Sides) -> list[Concern]:

@@ -5,14 +5,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pipeline.core.arrays import Bools, Floats, Ints
+from pipeline.core.arrays import Bools, Floats, Gray, Ints
 from pipeline.games.sudoku.solving.player import LIKELY
 from pipeline.games.sudoku.stages.symbol_traits import (
     LIGHTNESS,
     TO_TONES,
     absorbed_tones,
+    extents,
     places,
     shape_likeness,
+    shows_symbol,
     stroke_widths,
 )
 from pipeline.vision.crops import Cleaned
@@ -23,7 +25,7 @@ _FEWEST_TO_COMPARE = 4  # Fewer symbols of one kind say little about what that k
 _UNKNOWN_HAND = 2.5  # With fewer, handwriting is only taken to vary this many times as much as the print.
 _MAYBE_BY_HAND = 0.05  # A board on which the classifier gives no symbol this chance is not worth comparing.
 _DEVIATION_TO_SPREAD = 1.5  # A normal distribution's sigma is about this many median deviations.
-_LEAST_SPREAD = np.array([0.02, 0.02, 0.05, 0.35, 0.35, 0.6, 0.04])  # of each trait; even print varies this much
+_LEAST_SPREAD = np.array([0.02, 0.02, 0.05, 0.35, 0.35, 0.6, 0.04, 0.012])  # of each trait; even print varies this much
 _LEAST_MISMATCH = 0.01  # Grain alone takes this much from the likeness of two printed symbols.
 _LEAST_MISMATCH_SPREAD = 0.1  # of its logarithm
 _DEGREES_OF_FREEDOM = 4  # of Student's t. Heavy tails, since shadow and glare shift single cells a long way.
@@ -32,12 +34,21 @@ _LEAST_DOUBT = 1e-5  # The classifier is never taken to be surer than this,
 _MOST_LOG_ODDS = 6  # and the traits add at most this, so they can't overrule it where it is that sure,
 _MOST_BESIDE_A_HAND = 14  # unless the board shows what its player's writing is like.
 
+_SEEMS_PRINTED = 0.15  # A symbol that the classifier gives less chance of a hand is matched with its printed twins.
+_MOST_TWINS = 3
+_FROM_NEAT_TO_PRINTED = 0.9, 0.95  # One entry in a hundred matches print by the first, and none by the second.
+
 _IN_BETWEEN = 0.1  # If the classifier is this unsure of the kind of most symbols, the font may look like writing,
 _MOST_IN_BETWEEN = 0.85  # and none is an entry with more than this chance.
 
 _SAME_PEN = np.array([0.05, 0.05, 0.2, 0.1])  # in the three tones, and in the logarithm of the stroke's width
 
 _ONLY_ENTRY = 0.1  # the chance that a cell which a cover touches holds a board's only entry
+
+_SURE_OF_KIND = 0.06  # A symbol with less chance of being the other kind is a witness to the pattern of the givens.
+_FEWEST_WITNESSES = 12
+_SYMMETRIC = 0.8  # of them have a given opposite. By chance, about a third do.
+_ODDS_BY_SYMMETRY = 30  # No more, since a symmetric puzzle may have a given added, or lost under tape.
 
 _FLAT_SHARE = 0.4  # In a screenshot, more of the cells than this have exactly the paper of the one before.
 _MOST_IN_LIKE_GLARE = 0.2  # of the cells
@@ -116,6 +127,22 @@ def beside_covers(chances: Floats, filled: Bools, touched: Bools) -> Floats:
     return np.where(touched, np.minimum(chances, _ONLY_ENTRY), chances)
 
 
+def by_symmetry(chances: Floats, filled: Bools, unseen: Bools) -> Floats:
+    """Many setters place the givens so that a half turn leaves their pattern as it is.
+
+    On such a board, a symbol of unsure kind is likely a given exactly if the cell opposite is.
+    """
+    is_open = np.where(filled, chances, 1)
+    is_sure = ~unseen & (np.minimum(is_open, 1 - is_open) < _SURE_OF_KIND)
+    is_given = is_open <= LIKELY
+    witnesses = is_sure & is_sure[::-1] & is_given
+    if witnesses.sum() < _FEWEST_WITNESSES or is_given[::-1][witnesses].mean() < _SYMMETRIC:
+        return chances
+    odds = np.where(is_given[::-1], 1 / _ODDS_BY_SYMMETRY, _ODDS_BY_SYMMETRY)
+    weighed = odds * chances / (odds * chances + 1 - chances)
+    return np.where(is_sure[::-1] & filled, weighed, chances)
+
+
 def _are_enough(cells: Bools) -> bool:
     return bool(cells.sum() >= _FEWEST_TO_COMPARE)
 
@@ -126,7 +153,8 @@ def _by_likeness(handwritten: Floats, symbols: Ints, cleaned: Cleaned) -> Floats
     What each kind is like is learned from the cells that seem to be of it, and that is repeated with the new verdicts.
     """
     stroke_width = np.log(stroke_widths(cleaned.patches))
-    traits = np.column_stack([absorbed_tones(cleaned), places(cleaned.patches), stroke_width])
+    height, _ = extents(cleaned.patches)
+    traits = np.column_stack([absorbed_tones(cleaned), places(cleaned.patches), stroke_width, height])
     likeness = shape_likeness(cleaned.patches)
     prior = np.clip(handwritten, _LEAST_DOUBT, 1 - _LEAST_DOUBT)
     prior_log_odds = np.log(prior / (1 - prior))
@@ -136,9 +164,22 @@ def _by_likeness(handwritten: Floats, symbols: Ints, cleaned: Cleaned) -> Floats
         kinds = _Kinds.of(symbols > 0, chances)
         if not _are_enough(kinds.printed):
             break
-        evidence = _log_odds(traits, kinds, _LEAST_SPREAD) + _log_odds_by_twins(likeness, symbols, kinds)
+        by_traits = _log_odds(traits, kinds, _LEAST_SPREAD)
+        models = kinds.printed & (by_traits < 0)  # A player's 7s are like each other too.
+        evidence = by_traits + _log_odds_by_twins(likeness, symbols, _Kinds(kinds.by_hand, models))
         most = _MOST_BESIDE_A_HAND if _are_enough(kinds.by_hand) else _MOST_LOG_ODDS
         chances = sigmoid(prior_log_odds + np.clip(evidence, -_MOST_LOG_ODDS, most))
+    return _unless_marked_print(chances, handwritten, symbols, cleaned.patches)
+
+
+def _unless_marked_print(chances: Floats, handwritten: Floats, symbols: Ints, patches: Gray) -> Floats:
+    """A stray mark or a shadow's edge spoils a given's traits. But all strokes of its printed twins are still there."""
+    chances = chances.copy()
+    is_sure_print = chances < _SURE_OF_KIND
+    for cell in np.flatnonzero((symbols > 0) & ~is_sure_print & (handwritten < _SEEMS_PRINTED)):
+        twins = patches[is_sure_print & (symbols == symbols[cell])][:_MOST_TWINS]
+        match = max((shows_symbol(patches[cell], twin) for twin in twins), default=0)
+        chances[cell] *= np.interp(match, _FROM_NEAT_TO_PRINTED, (1, 0))
     return chances
 
 

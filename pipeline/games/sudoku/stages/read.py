@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pipeline.core.arrays import Bools, Floats
+from pipeline.core.arrays import Bools, Floats, Ints
 from pipeline.core.concerns import Advice
 from pipeline.core.parameters import choice, file
 from pipeline.core.stage import Outcome, Stage
@@ -17,15 +17,16 @@ from pipeline.games.sudoku.stages.chances import (
     ALPHABET_COSTS,
     alphabets_for,
     cell_chances,
+    faint_values,
     in_the_boards_case,
     legible_share,
     likeliest_alphabet,
     stray_pairs,
 )
-from pipeline.games.sudoku.stages.entries import beside_covers, entry_chances
+from pipeline.games.sudoku.stages.entries import beside_covers, by_symmetry, entry_chances
 from pipeline.games.sudoku.stages.own_print import beside_its_kind, stray_things, written_twice
 from pipeline.grid.cells import Cells
-from pipeline.grid.classifier import classifier_for, likeliest_symbols, seems_filled
+from pipeline.grid.classifier import classifier_for, likeliest_symbols
 from pipeline.grid.covers import Hidden
 from pipeline.grid.pose import vote_on_pose
 from pipeline.grid.scores import CellScores, without_ink
@@ -57,7 +58,7 @@ class Symbols(CellScores):
     legible: float = 1  # the share of the symbols that belong to the alphabet and are clear
     upright: bool = True
     altered: Bools | bool = False  # scratched, or struck out
-    faint: Bools | bool = False  # for each cell, whether its mark was left out for its faintness alone
+    faint: Ints | int = 0  # for each cell, the value of a mark that was left out for its faintness alone
     scores: Scores | None = None  # that all of this was decided from
 
     @property
@@ -88,7 +89,7 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
     alphabet = in_the_boards_case(alphabets[alphabet_name], scores)
     pose = vote_on_pose(scores, cells, warp.turn_is_set)
     chances = cell_chances(scores, alphabet, cells)
-    is_faint = seems_filled(scores) & (chances.argmax(axis=1) == 0)
+    faint = faint_values(scores, chances, alphabet, cells)
     seen_symbols = np.where(hidden.unseen(chances[:, 0]) | scored.disputed, 0, likeliest_symbols(scores))
     entry = entry_chances(scores.handwritten, seen_symbols, cells.cleaned)
     compared = beside_its_kind(chances, entry, scores.handwritten, cells.cleaned)
@@ -97,6 +98,8 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         stray_pairs(scores, alphabet), chances, entry, cells.cleaned
     )
     unseen = hidden.unseen(chances[:, 0]) | scored.disputed | stray_things(chances, entry)
+    is_damaged = hidden.touched | (is_altered & (scores.handwritten < LIKELY))
+    entry = by_symmetry(beside_covers(entry, seen_symbols > 0, is_damaged), chances.argmax(axis=1) > 0, unseen)
     touched = hidden.visibility(hidden.partly | unseen)
     symbols = Symbols.of(
         cells,
@@ -106,14 +109,12 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         covered=touched.covered,
         outside=touched.outside,
         unseen=cells.as_grid(unseen),
-        entry=cells.as_grid(
-            beside_covers(entry, seen_symbols > 0, hidden.touched | (is_altered & (scores.handwritten < 0.5)))
-        ),
+        entry=cells.as_grid(entry),
         open_sides=hidden.open_sides,
         skipped=without_ink(cells),
         examples={divmod(cell, cells.size): example for cell, example in scored.deciding.items()},
         altered=cells.as_grid(is_altered),
-        faint=is_faint,
+        faint=np.where(unseen, 0, faint),
         legible=legible_share(scores, alphabet),
         upright=pose.upright,
         scores=scores,

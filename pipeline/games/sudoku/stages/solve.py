@@ -31,6 +31,7 @@ from pipeline.games.sudoku.solving.solver import FOR_PICTURE, Budget, solve_grid
 from pipeline.games.sudoku.stages.concerns import (
     NOT_UPRIGHT,
     SHAKEN,
+    about_the_entries,
     about_the_layout,
     about_the_rules,
     clash_plainly,
@@ -47,12 +48,12 @@ from pipeline.games.sudoku.text.printing import draw_for_paper, save_board, suff
 from pipeline.games.sudoku.text.writers import as_text
 from pipeline.grid.assembly import Answer, assemble, board_of, is_vouched_for
 from pipeline.grid.cells import Cells
+from pipeline.grid.classifier import seems_filled
 from pipeline.grid.outline import PLACE_BOARD, Outlines
 from pipeline.grid.scores import CellScores
 from pipeline.grid.visibility import Sides
 from pipeline.render.overlay import ON_THE_PICTURE, overlay_view
 from pipeline.vision.source import Source
-from pipeline.vision.symbols import SYMBOLS
 
 _MOST_LABELLED = 24  # More labels than this would hide the picture.
 
@@ -157,14 +158,12 @@ def _last_blanks(decision: Decision, cells: Cells) -> Bools:
 
 
 def _faintly_right(decision: Decision, symbols: Symbols) -> Bools:
-    """The blanks whose faint mark is clearly the solution's symbol. What is erased or shows through seldom is."""
-    is_blank = np.equal(decision.values, 0)
-    if decision.solution is None or symbols.scores is None:
-        return np.zeros_like(is_blank)
-    columns = [SYMBOLS.index(symbols.tokens[value].upper()) for value in decision.solution]
-    is_right = symbols.scores.symbols[np.arange(len(columns)), columns] > CLEAR_SYMBOL
-    faint: Bools = is_blank & is_right & symbols.faint & ~symbols.unseen.ravel()
-    return faint
+    """The blanks whose faint mark is the solution's symbol. What is erased or shows through seldom is."""
+    is_marked = np.equal(decision.values, 0) & np.not_equal(symbols.faint, 0)
+    is_right: Bools = is_marked & np.equal(symbols.faint, decision.solution or 0)
+    if symbols.scores is None or is_right.sum() > is_marked.sum() / 2:
+        return is_right
+    return is_right & seems_filled(symbols.scores)  # Of the faintest marks, a few are right by chance.
 
 
 def _positions(cells: Iterable[int], size: int) -> tuple[Position, ...]:
@@ -332,6 +331,7 @@ def _answer(
     concerns = [
         *printed.concerns,
         *about_the_rules(board, decision, _positions(spoiling, cells.size), params.doubt, printed.complete),
+        *about_the_entries(decision, entry, cells.size, params.doubt),
         *about_the_layout(board, printed.boxed, cells.line_may_be_lost, unchecked_sides),
     ]
     advice = []

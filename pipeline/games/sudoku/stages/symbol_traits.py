@@ -89,6 +89,15 @@ def shape_likeness(patches: Gray) -> Floats:
     return likeness
 
 
+def shows_symbol(patch: Gray, model: Gray) -> float:
+    """How well a crop shows the model's strokes, whatever else lies beside them: a correlation, up to 1."""
+    symbol = model[5:-5, 7:-7]
+    strokes = symbol > (PAPER + int(symbol[3:-3, 2:-2].max())) / 2
+    near_strokes = cv2.dilate(strokes.astype(np.uint8), np.ones((5, 5), np.uint8))
+    matches = cv2.matchTemplate(patch, symbol, cv2.TM_CCOEFF_NORMED, mask=near_strokes)
+    return float(np.nan_to_num(matches, posinf=0).max())  # Over bare paper there is no correlation.
+
+
 def _stroke_cores(patches: Gray) -> Floats:
     inner = patches[:, 2:-2, 4:-4].astype(np.float32) - PAPER  # clear of the grid's lines
     strongest = inner[:, 4:-4, 2:-2].max(axis=(1, 2), keepdims=True)  # in the centre

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pipeline.games.sudoku.stages.entries import beside_covers, entry_chances
+from pipeline.games.sudoku.stages.entries import beside_covers, by_symmetry, entry_chances
 from pipeline.vision.crops import PAPER
 from tests.pipeline.games.sudoku.stages.made_up import cells_of
 
@@ -116,3 +116,32 @@ def test_a_symbol_beside_a_cover_is_print_unless_the_board_has_entries():
     touched = np.array([True, False, False])
     assert beside_covers(np.array([0.9, 0, 0]), filled, touched)[0] < 0.5
     assert beside_covers(np.array([0.9, 0.9, 0]), filled, touched)[0] == 0.9
+
+
+def test_entries_that_are_alike_do_not_vouch_for_each_other_as_print():
+    cleaned = photo()
+    cleaned.patches[30:33, 4:28, 14:18] = 224  # taller than the print
+    handwritten = np.full(81, 0.001)
+    handwritten[30:33] = 0.06
+    symbols = np.where(np.arange(81) < 30, 1, 0)
+    symbols[30:33] = 7
+    assert np.flatnonzero((symbols > 0) & (entry_chances(handwritten, symbols, cleaned) > 0.5)).tolist() == [30, 31, 32]
+
+
+def test_a_given_with_a_stray_mark_beside_it_stays_a_given():
+    cleaned = photo()
+    cleaned.patches[ENTRIES] = np.roll(cleaned.patches[ENTRIES, :, :], 5, axis=1).swapaxes(1, 2)
+    cleaned.patches[0, 24:30, 6:10] = 224
+    handwritten = np.full(81, 0.01)
+    handwritten[ENTRIES] = 0.99
+    handwritten[0] = 0.12
+    assert entry_chances(handwritten, FILLED.astype(int), cleaned)[0] < 0.05
+
+
+@pytest.mark.parametrize(("shift", "expected"), [(0, [0.03, 0.96]), (1, [0.48, 0.48])], ids=["symmetric", "not"])
+def test_in_a_symmetric_puzzle_the_cell_opposite_tells_a_given_from_an_entry(shift, expected):
+    filled = np.zeros(81, bool)
+    filled[0:40:3] = filled[80 - shift : 40 : -3] = filled[1] = True
+    chances = np.zeros(81)
+    chances[:2] = 0.48
+    assert by_symmetry(chances, filled, np.zeros(81, bool))[:2] == pytest.approx(expected, abs=0.01)
