@@ -13,7 +13,7 @@ from pipeline.core.views import GalleryView, ImageView, Quantity, View
 from pipeline.grid.cells import Cells
 from pipeline.grid.visibility import Sides, Visibility, sides_at_the_edge
 from pipeline.render.painting import hatching
-from pipeline.vision.covers import PARTS, PITCH, RIM, blot_darkness, find_covers, positions, straighten
+from pipeline.vision.covers import PARTS, PITCH, RIM, blot_darkness, find_covers, flat_patches, positions, straighten
 from pipeline.vision.sampling import places_in
 from pipeline.vision.source import Source
 
@@ -27,7 +27,6 @@ _SUSPICION = 0.23
 _TOUCHED = 0.02  # of a cell's middle
 _BOLD = 0.5  # of a symbol's ink. Smudges and what shows through have less.
 _BOLDER_SYMBOLS = 0.85  # a quantile
-_FLAT_SHARE = 0.4  # On a screen, more of the cells than this have exactly the paper of the one before.
 _INK_ON_PAPER = 0.5  # A cell with less than this share of its neighbours' light is inked over,
 _BLACK_ON_A_SCREEN = 0.25  # or on a screen with less than this.
 _LIGHT_PAPER = 90
@@ -134,7 +133,8 @@ def visibility(cells: Cells, source: Source, params: VisibilityParams) -> Hidden
     covered = np.maximum(under_a_thing, blotted) * (1 - outside)
     open_sides = sides_at_the_edge(mesh, source, _AT_THE_EDGE)
     shares = _of_each_middle(covered), _of_each_middle(outside)
-    return Hidden(board, chances, *shares, open_sides, params, cells.cleaned.ink > _BOLD, _inked_over(cells))
+    filled = _inked_over(cells) | flat_patches(cells.as_grid(cells.crops), cells.cleaned).ravel()
+    return Hidden(board, chances, *shares, open_sides, params, cells.cleaned.ink > _BOLD, filled)
 
 
 def _solid_beyond_the_print(cells: Cells) -> Floats:
@@ -149,8 +149,7 @@ def _inked_over(cells: Cells) -> Bools:
     """The cells that are dark right up to their rim. On a screen that may be a highlight, unless it is nearly black."""
     paper = cells.as_grid(cells.cleaned.paper_colour.mean(axis=1))
     around = cv2.medianBlur(paper.astype(np.uint8), 5)
-    is_on_a_screen = (paper[:, 1:] == paper[:, :-1]).mean() > _FLAT_SHARE
-    most_light = _BLACK_ON_A_SCREEN if is_on_a_screen else _INK_ON_PAPER
+    most_light = _BLACK_ON_A_SCREEN if cells.cleaned.is_screenshot else _INK_ON_PAPER
     inked_over: Bools = (paper < most_light * around) & (around > _LIGHT_PAPER)
     return inked_over.ravel()
 

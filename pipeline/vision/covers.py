@@ -6,8 +6,8 @@ It sees the whole board, straightened, since a cover shows most clearly by the l
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Bools, Floats, Gray, Points, Rgb
-from pipeline.vision.crops import SIDE
+from pipeline.core.arrays import Bools, Floats, Gray, Image, Points, Rgb
+from pipeline.vision.crops import SIDE, Cleaned
 from pipeline.vision.networks import infer
 from pipeline.vision.sampling import halved_to_fit, sample
 
@@ -32,6 +32,20 @@ _RIM_RADIUS = 13  # pixels
 _FROM_THE_CENTRE = np.hypot(*(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2))
 _RIM = _FROM_THE_CENTRE.round() == _RIM_RADIUS
 _DARKEST_BLOT_PAPER = 20.0  # Without it, the faint shades of a dark theme would be large ratios.
+
+# Colours of patches are compared by their logarithms, so that a step is a share of the light.
+_BLACK_LEVEL = 30
+_UNDER_A_SYMBOL = slice(10, SIDE - 10, 2)
+_OTHER_COLOUR = 0.07  # Grain and creases seldom set a cell's middle further than this apart from all around it.
+_OTHER_HUE = 0.24  # A whole cell needs this, since a shadow has a hue too.
+_FLAT = 0.3  # A patch varies by less than this share of its step from the paper.
+_BEYOND_USUAL = (
+    2  # Tiles and blurred lines set every middle apart from its corners, so a patch needs this many times that.
+)
+_BLURRED_RIM = 0.2  # With more of its crop about halfway between patch and paper, it is a shadow.
+_HUES = np.array([[1, -1, 0], [0, 1, -1], [-1, 0, 1]], np.float32)
+_NO_GRAIN = 0.001
+_LOPSIDED = 0.07  # of its pixels have no mirror image
 
 
 def straighten(levels: tuple[Rgb, ...], mesh: Points, pitch: int = PITCH) -> Rgb:
@@ -88,6 +102,51 @@ def blot_darkness(crops: Rgb) -> Floats:
     paper = np.minimum(paper, each_crop[:, _RIM].max(axis=1))  # An app's disc fills its cell up to the rim.
     darkness: Floats = (paper - patch) / (paper + _DARKEST_BLOT_PAPER)
     return darkness
+
+
+def flat_patches(crops: Rgb, cleaned: Cleaned) -> Bools:
+    """Which of a board's crops, given as (rows, columns, ...), have a sticker or tape where a symbol would be.
+
+    In a screenshot, a patch that fills its cell or lies squarely in its middle is the app's highlight.
+    """
+    each_crop = crops.reshape(-1, SIDE, SIDE, 3)
+    middles = _log(each_crop[:, _UNDER_A_SYMBOL, _UNDER_A_SYMBOL].reshape(len(each_crop), -1, 3))
+    colours = middles.mean(axis=1)
+    unevenness = middles.std(axis=1).max(axis=1)
+    corners = _log(np.array([np.median(each_crop[:, rows, columns], axis=(1, 2)) for rows, columns in _CORNERS]))
+    edges = np.sort(np.abs(corners - colours).max(axis=2), axis=0)[1]  # A patch may reach into one corner.
+    is_flat = unevenness < _OTHER_COLOUR
+    if not is_flat.any():
+        return np.zeros(crops.shape[:2], bool)
+    least_step = max(_OTHER_COLOUR, _BEYOND_USUAL * np.median(edges[is_flat]))
+    is_screenshot = cleaned.is_screenshot or np.median(unevenness[is_flat]) < _NO_GRAIN
+    papers = np.where(is_flat[:, None], colours, _log(cleaned.paper_colour))
+
+    places = np.argwhere(np.ones(crops.shape[:2]))
+    is_neighbour = np.abs(places[:, None] - places).max(axis=2) == 1
+    patches = np.zeros(len(each_crop), bool)
+    for cell in np.flatnonzero((edges > least_step) & (unevenness < _FLAT * edges)):
+        around = papers[is_neighbour[cell]]
+        step = np.quantile(np.abs(colours[cell] - around).max(axis=1), 0.2)  # A shadow may give one its shade.
+        off_paper = np.abs(corners[:, cell, None] - around).max(axis=2).min(axis=1)
+        softened = cv2.blur(_log(each_crop[cell]), (3, 3))
+        apart = np.abs(softened - colours[cell]).max(axis=2) / edges[cell]  # 0 on the patch, and 1 on the paper
+        is_sharp = (np.abs(apart - 0.5) < 0.2).mean() < _BLURRED_RIM
+        is_on_paper = step > max(least_step, 2 * np.median(off_paper))
+        patches[cell] = is_sharp and is_on_paper and (not is_screenshot or _is_lopsided(apart < 0.5))
+    if not is_screenshot:  # A patch may fill its cell. But a printed shade lies beside it too, or under symbols.
+        hue_steps = np.abs((colours @ _HUES)[:, None] - papers @ _HUES).max(axis=2)
+        patches |= is_flat & np.all((hue_steps > _OTHER_HUE) | (is_flat & ~is_neighbour), axis=1)
+    return patches.reshape(crops.shape[:2])
+
+
+def _log(colours: Image) -> Floats:
+    logarithms: Floats = np.log(colours + np.float32(_BLACK_LEVEL))
+    return logarithms
+
+
+def _is_lopsided(shape: Bools) -> bool:
+    return bool(max((shape & ~np.flip(shape, axis)).sum() for axis in (0, 1)) > _LOPSIDED * shape.sum())
 
 
 def _paper_level(crops: Gray) -> Floats:

@@ -29,6 +29,7 @@ _CORNER = slice(2, 10)  # Where a killer has its sums.
 _GREY_AXIS = np.full(3, 3**-0.5, np.float32)  # the unit vector in RGB from black to white
 _BOLDER_THAN_SMALL_PRINT = 2.5  # Blur leaves a symbol this many times the contrast of a sum in the same ink,
 _NEWSPRINT = 0.6  # though no more than this is assumed.
+_FLAT_SHARE = 0.4  # In a screenshot, more of the cells than this have exactly the paper of the one before.
 _LEAST_CONTRAST = 6.0  # grey levels; a blank board's noise is not amplified beyond this
 _FAINTEST_STRETCHED = 0.15  # A crop with less ink is stretched no more than one with this much.
 
@@ -41,6 +42,11 @@ class Cleaned:
     ink: Floats  # contrast, as a share of that of the board's usual symbol
     ink_colour: Floats
     paper_colour: Floats
+
+    @property
+    def is_screenshot(self) -> bool:
+        same_as_before = (self.paper_colour[1:] == self.paper_colour[:-1]).all(axis=1)
+        return bool(same_as_before.sum() > _FLAT_SHARE * len(same_as_before))
 
 
 def cut(levels: tuple[Rgb, ...], mesh: Points, margin: float = MARGIN, side: int = SIDE) -> Rgb:

@@ -50,7 +50,6 @@ _FEWEST_WITNESSES = 12
 _SYMMETRIC = 0.8  # of them have a given opposite. By chance, about a third do.
 _ODDS_BY_SYMMETRY = 30  # No more, since a symmetric puzzle may have a given added, or lost under tape.
 
-_FLAT_SHARE = 0.4  # In a screenshot, more of the cells than this have exactly the paper of the one before.
 _MOST_IN_LIKE_GLARE = 0.2  # of the cells
 _LIGHT_PAPER = 128
 _LIGHTNESS_WEIGHT = 0.45  # against hue, in a screenshot. Thin strokes make lightness the less reliable.
@@ -234,7 +233,7 @@ def typed_entry_chances(symbols: Ints, cleaned: Cleaned) -> Floats:
 
     chances = _by_colour(plain, cleaned, least_givens)
     chances[is_reversed] = _REVERSED_ENTRY
-    if _is_screenshot(cleaned.paper_colour):  # In a photo, focus and glare change a stroke's weight too.
+    if cleaned.is_screenshot:  # In a photo, focus and glare change a stroke's weight too.
         like_givens = plain & (chances < LIKELY) & ~_in_glare(cleaned)
         chances[_in_thin_type(np.where(like_givens, symbols, 0), widths, cleaned, least_givens)] = _SUREST
         is_grey = np.ptp(cleaned.ink_colour, axis=1) < _SAME_COLOUR
@@ -296,7 +295,7 @@ def _by_colour(typed: Bools, cleaned: Cleaned, least_givens: float) -> Floats:
     """In an app, the givens are the plainest of the common colours, and a symbol of another colour is an entry."""
     tones = _as_on_the_page(cleaned)[typed] @ TO_TONES
     plainness = -np.linalg.norm(tones[:, :2], axis=1)  # Grey is plain.
-    if _is_screenshot(cleaned.paper_colour):
+    if cleaned.is_screenshot:
         tones[:, 2] = _LIGHTNESS_WEIGHT * np.where(_in_glare(cleaned)[typed], np.median(tones[:, 2]), tones[:, 2])
         contrast = np.abs((cleaned.ink_colour - cleaned.paper_colour)[typed] @ LIGHTNESS)
         plainness += _CONTRAST_WEIGHT * contrast
@@ -332,11 +331,6 @@ def _in_glare(cleaned: Cleaned) -> Bools:
     lighter_by = paper - np.median(paper, axis=0)
     in_glare: Bools = ~is_shared & (lighter_by >= 0).all(axis=1) & (np.median(paper) > _LIGHT_PAPER)
     return in_glare
-
-
-def _is_screenshot(paper_colours: Floats) -> bool:
-    same_as_before = (paper_colours[1:] == paper_colours[:-1]).all(axis=1)
-    return bool(same_as_before.mean() > _FLAT_SHARE)
 
 
 def _plainest_common_colour(tones: Floats, plainness: Floats, least_count: float) -> Bools | None:

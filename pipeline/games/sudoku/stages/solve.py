@@ -61,6 +61,7 @@ _Details = dict[Position, dict[str, Any]]
 
 _MAY_BE_RIGHT = 0.01  # A player is not blamed for an entry that has this chance of being the solution's symbol.
 _FAINT_SYMBOLS = 0.1  # A cell is inked like a symbol if it is darker than this share of them.
+_FEWEST_IN_A_PATTERN = 17  # Fewer givens may be symmetric by chance, and so may a board that is mostly full.
 _EVEN_CHANCE = 0.5  # the most that such a blank is trusted, or an unclear entry that disagrees with the solution
 
 _PLAIN_GRID = 0.7  # An outline with this grid score is cut right, so if it holds no symbol, none is there.
@@ -128,7 +129,9 @@ def _board(decision: Decision, symbols: Symbols, cells: Cells, rules: Rules, dou
         assert decision.solution
         is_unclear[cell] |= is_faint[cell]
         is_unclear[cell] |= chances[cell].max() < CLEAR_SYMBOL or chances[cell, decision.solution[cell]] > _MAY_BE_RIGHT
-    is_unclear |= (_last_blanks(decision, cells) | _faintly_right(decision, symbols)) & ~was_typed
+    is_unclear |= (
+        _last_blanks(decision, cells) | _faintly_right(decision, symbols) | _gap_in_symmetry(decision, symbols)
+    ) & ~was_typed
     confidence = np.where(is_unclear, np.minimum(decision.confidence, _EVEN_CHANCE), decision.confidence)
     return board_of(
         SudokuBoard,
@@ -164,6 +167,15 @@ def _faintly_right(decision: Decision, symbols: Symbols) -> Bools:
     if symbols.scores is None or is_right.sum() > is_marked.sum() / 2:
         return is_right
     return is_right & seems_filled(symbols.scores)  # Of the faintest marks, a few are right by chance.
+
+
+def _gap_in_symmetry(decision: Decision, symbols: Symbols) -> Bools:
+    """The one blank that spoils a symmetric pattern of givens. White tape or glare may have taken its symbol."""
+    is_given = np.not_equal(decision.givens, 0)
+    gaps = is_given[::-1] & ~is_given & ~symbols.unseen.ravel()
+    is_pattern = _FEWEST_IN_A_PATTERN <= is_given.sum() <= len(is_given) / 2
+    only_gap: Bools = gaps & np.equal(decision.values, 0) & is_pattern & (gaps.sum() == 1)
+    return only_gap
 
 
 def _positions(cells: Iterable[int], size: int) -> tuple[Position, ...]:

@@ -145,6 +145,29 @@ def test_the_disc_with_which_an_app_marks_an_empty_cell_is_no_blot():
     assert (result.status, result.boards[0].cells) == ("ok", PUZZLE.givens)
 
 
+@pytest.mark.parametrize("colour", [(255, 235, 80), (255, 130, 170), (165, 165, 165)], ids=["yellow", "pink", "grey"])
+@pytest.mark.parametrize("shot", [None, Shot(angle=2, noise=5, shadow=0.3, blur=0.6)], ids=["screenshot", "photo"])
+def test_a_sticker_within_one_cell_hides_it(colour, shot):
+    scene = plain_scene(PUZZLE.sheet(), shot=shot)
+    at = next(at for at in np.ndindex(9, 9) if at not in PUZZLE.blanks and min(at) > 2)
+    outline = mesh_cells(scene.meshes[0])[at]
+    side = 0.72 * np.linalg.norm(outline[0] - outline[1])
+    corners = cv2.boxPoints((tuple(outline.mean(axis=0)), (side, side), 15))
+    result = read(cv2.fillConvexPoly(scene.image.copy(), corners.round().astype(int), colour))
+    assert (result.status, result.boards[0].unseen) == ("check", (at,))
+    assert_true_where_seen(result.boards[0])
+
+
+@pytest.mark.parametrize(("taped", "status"), [((), "ok"), (((0, 1),), "check")])
+def test_a_gap_in_a_symmetric_puzzle_is_doubtful(taped, status):
+    line = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
+    rows = [list(line[start : start + 9]) for start in range(0, 81, 9)]
+    for row, column in taped:
+        rows[row][column] = "."
+    result = read(plain_scene(Sheet(tuple(map(tuple, rows)), (3, 3))).image)
+    assert (result.status, result.boards[0].doubtful, result.boards[0].verdict) == (status, taped, "unique")
+
+
 def test_dark_tiles_with_light_gaps_are_no_blots():
     crops = np.full((16, 32, 32, 3), 230, np.uint8)
     crops[:, 6:-6, 6:-6] = 40
