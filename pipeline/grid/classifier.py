@@ -181,6 +181,7 @@ class Scored:
     scores: Scores
     disputed: Bools  # partly hidden cells that only teaching could read. They are unseen.
     deciding: Mapping[int, Example] = field(default_factory=dict)
+    known: frozenset[str] = frozenset(SYMBOLS)  # In a strange script, only the examples' symbols are.
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,12 +209,15 @@ class Classifier:
 
         written = holds_something(scores, cells)
         disputed = likeliest_symbols(scores) != likeliest_symbols(bundled)
+        known = frozenset(SYMBOLS)
         if is_strange(bundled.symbols[written], scores.symbols[written]):
+            if self.examples and not self.model:
+                known = frozenset(example.token for example in self.examples.examples)
             scores = replace(scores, handwritten=_handwritten_if_strange(entry))
             disputed |= written
         # Neither examples nor another model know what half a symbol looks like, so they may only cast doubt on one.
         symbols = np.where(partly_hidden[:, None], bundled.symbols, scores.symbols)
-        return Scored(replace(scores, symbols=symbols), disputed & partly_hidden, deciding)
+        return Scored(replace(scores, symbols=symbols), disputed & partly_hidden, deciding, known)
 
     def _by_own_model(self, bundled: Scores, cells: Cells) -> Scores:
         with blaming(f"The model {self.model}"):

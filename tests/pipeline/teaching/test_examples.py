@@ -93,6 +93,17 @@ def test_a_symbol_of_the_script_that_was_never_taught_gives_no_silent_misreading
         assert set(places_of(missing, made)) <= set(board.doubtful)
 
 
+def test_a_symbol_that_was_never_taught_withholds_the_solution_even_if_nothing_clashes(arabic, tmp_path):
+    save_examples([example for example in load_examples(arabic) if example.token != "2"], tmp_path / "few.json")
+    made = make_puzzle(3, given=0.7)
+    without_twos = replace(made, givens=tuple(tuple(token.replace("2", ".") for token in row) for row in made.givens))
+    image = plain_scene(in_script(without_twos.sheet(), ARABIC), Style(font=dejavu())).image
+    assert read(image, arabic).boards[0].solution == made.solution
+    result = read(image, tmp_path / "few.json")
+    assert (result.boards[0].cells, result.boards[0].solution) == (without_twos.givens, None)
+    assert result.message.startswith("The examples lack 2,")
+
+
 def test_examples_never_make_a_partly_hidden_cell_seen(arabic):
     image, made = script_board(4)
     cells = run(SUDOKU, image, {"warp.turn": 0}).output("cells")

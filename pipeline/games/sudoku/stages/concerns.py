@@ -103,6 +103,18 @@ def about_the_entries(decision: Decision, entry: Floats, size: int, doubt: float
     return [Concern("given_or_entry", unsure, f"Check whether it is a given or an entry: {list_positions(unsure)}")]
 
 
+def about_the_examples(board: SudokuBoard, untaught: Sequence[str]) -> list[Concern]:
+    """A symbol that was neither taught nor read anywhere may have been taken for another."""
+    missing = [symbol for symbol in untaught if not any(symbol in row for row in board.cells)]
+    if not missing:
+        return []
+    message = (
+        f"The examples lack {join_words(missing)}, which may have been taken for another symbol. "
+        "Type one in, or teach a picture that has it."
+    )
+    return [Concern("unsure_answer", (), message)]
+
+
 def about_the_layout(board: SudokuBoard, boxed: bool, line_may_be_lost: bool, unchecked: Sides) -> list[Concern]:
     """Whether the board may have another size or place. It may go on beyond the `unchecked` sides.
 

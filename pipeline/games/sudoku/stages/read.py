@@ -59,6 +59,7 @@ class Symbols(CellScores):
     upright: bool = True
     altered: Bools | bool = False  # scratched, or struck out
     faint: Ints | int = 0  # for each cell, the value of a mark that was left out for its faintness alone
+    untaught: tuple[str, ...] = ()  # the symbols of a strange script that have no example
     scores: Scores | None = None  # that all of this was decided from
 
     @property
@@ -115,6 +116,7 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         examples={divmod(cell, cells.size): example for cell, example in scored.deciding.items()},
         altered=cells.as_grid(is_altered),
         faint=np.where(unseen, 0, faint),
+        untaught=tuple(symbol for symbol in alphabet if symbol.upper() not in scored.known),
         legible=legible_share(scores, alphabet),
         upright=pose.upright,
         scores=scores,

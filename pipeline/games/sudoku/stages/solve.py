@@ -32,6 +32,7 @@ from pipeline.games.sudoku.stages.concerns import (
     NOT_UPRIGHT,
     SHAKEN,
     about_the_entries,
+    about_the_examples,
     about_the_layout,
     about_the_rules,
     clash_plainly,
@@ -344,6 +345,7 @@ def _answer(
         *printed.concerns,
         *about_the_rules(board, decision, _positions(spoiling, cells.size), params.doubt, printed.complete),
         *about_the_entries(decision, entry, cells.size, params.doubt),
+        *about_the_examples(board, symbols.untaught),
         *about_the_layout(board, printed.boxed, cells.line_may_be_lost, unchecked_sides),
     ]
     advice = []
