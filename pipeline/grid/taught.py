@@ -23,11 +23,14 @@ from pipeline.grid.page import NO_PAGE, NOT_THE_PAGE, Aligned, AlignParams, Page
 from pipeline.grid.ruling import evened
 from pipeline.grid.scores import CellScores
 from pipeline.vision.crops import SIDE, cut
-from pipeline.vision.resemblance import Ridge, evenly_exposed
+from pipeline.vision.resemblance import Judged, Ridge, evenly_exposed
 from pipeline.vision.source import Source
 
 _DOUBT_AT_THE_LIMIT = 0.15  # A cell that is just like no example is this likely to be anything,
 _STEEPNESS = 12  # and that grows by this power of its strangeness.
+_FEWEST_PIECES = 4  # Fewer do not show how near to their examples a board's pieces lie.
+_BEYOND_MOST = 2.5  # A piece is strange at this many times the distance of three in four of them,
+_CLOSEST_LIMIT = 0.2  # but never under this share of the usual limit.
 _FAMILIAR = 0.5  # Bare paper beside a grid can be nearly as like an example as a poor cell is.
 _MOST_OF_A_ROW = 0.5
 _SOME_OF_A_ROW = 0.2
@@ -233,7 +236,8 @@ def read_taught(game: str, cells: Cells, params: TaughtParams) -> Outcome[CellSc
 def _by_examples(cells: Cells, grid: Grid, taught: Taught, reach: float) -> Resembling:
     crops = evenly_exposed(cells.crops)
     judged = taught.ridge.judge_twice(crops)
-    unlike = _DOUBT_AT_THE_LIMIT * (judged.strangeness[:, None] / reach).clip(max=2) ** _STEEPNESS
+    strangeness = _beside_the_board(judged)
+    unlike = _DOUBT_AT_THE_LIMIT * (strangeness[:, None] / reach).clip(max=2) ** _STEEPNESS
     chances = (judged.chances + unlike / len(taught.tokens)) / (1 + unlike)
     nearest = zip(positions_where(np.ones(grid.shape, bool)), judged.example, strict=True)
     return Resembling.of(
@@ -242,8 +246,17 @@ def _by_examples(cells: Cells, grid: Grid, taught: Taught, reach: float) -> Rese
         chances,
         patches=cells.as_grid(crops),
         examples={position: taught.examples[index] for position, index in nearest},
-        strangeness=cells.as_grid(judged.strangeness),
+        strangeness=cells.as_grid(strangeness),
     )
+
+
+def _beside_the_board(judged: Judged) -> Floats:
+    """Where most pieces are just like their examples, one that is only close may be a piece that no lesson had."""
+    is_piece = judged.chances.argmax(axis=1) > 0
+    if is_piece.sum() < _FEWEST_PIECES:
+        return judged.strangeness
+    limit = np.clip(_BEYOND_MOST * np.quantile(judged.strangeness[is_piece], 0.75), _CLOSEST_LIMIT, 1)
+    return np.where(is_piece, judged.strangeness / limit, judged.strangeness)
 
 
 def score_views(scores: CellScores | None, *_inputs: object) -> list[View]:

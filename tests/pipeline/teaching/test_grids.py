@@ -12,10 +12,11 @@ from PIL import Image
 
 import pipeline
 from inspector.cli import main
-from pipeline.core.geometry import cell_side
+from pipeline.core.geometry import cell_side, mesh_cells
 from pipeline.core.runner import run, why_idle
 from pipeline.files.errors import InputError
 from pipeline.files.examples import load_template
+from pipeline.grid.mesh import even_mesh
 from pipeline.grid.page import AlignParams, Page, _checked, align
 from pipeline.registry import GAMES
 from pipeline.teaching.learning import learn
@@ -222,6 +223,14 @@ def test_a_cell_like_no_example_is_doubtful(stones):
     x, y = page.corners[0].mean(axis=0).astype(int)
     cv2.circle(page.image, (x, y), 26, (200, 40, 40), cv2.FILLED)
     assert read(page.image, stones).boards[0].doubtful == ((3, 3),)
+
+
+def test_a_piece_that_no_lesson_had_is_doubtful_beside_pieces_that_are_just_like_their_examples(stones):
+    page = go_diagram(3, 7, 7)
+    at = tuple(np.argwhere(page.tokens[0] == "B")[0].tolist())
+    middle = mesh_cells(even_mesh(page.corners[0], 7, 7))[at].mean(axis=0)
+    cv2.circle(page.image, middle.round().astype(int), 3, (70, 70, 70), cv2.FILLED)
+    assert read(page.image, stones).boards[0].doubtful == (at,)
 
 
 def test_a_frame_that_reaches_into_a_cell_does_not_make_it_strange():
