@@ -7,9 +7,10 @@ import numpy as np
 
 from pipeline.core.arrays import Floats, Mask, Points, Rgb
 from pipeline.core.geometry import ImageFrame, area, cell_side, centre, contains, mesh_corners, mesh_shape
+from pipeline.core.sentences import join_words
 from pipeline.grid.proposals import cell_quads, divisions, edge_masks, frames, long_strokes, symbol_meshes
 from pipeline.grid.ruling import SEEN, Ruling, evened, fit, grow, ruled_length, trim
-from pipeline.grid.visibility import side_views, sides_at_the_edge
+from pipeline.grid.visibility import Sides, side_views, sides_at_the_edge
 from pipeline.vision.sampling import rectify, resized
 from pipeline.vision.source import Source
 
@@ -22,6 +23,9 @@ _MOST_SEEDS = 6  # of each mask of edges
 _SAME_SIZE = 1.5  # A seed within this factor of a grid's cells, and inside it, would only grow that grid again.
 _STRAIGHT = 0.08  # cells. A mesh whose nodes are mostly this near to an even one is that one, measured with noise.
 _STRAIGHT_BORDER = 0.14
+_ALONG_A_LINE = 0.1  # cells. A picture that ends this near to a ruled grid shows nothing of a further row,
+_BETWEEN_SYMBOLS = 0.25  # or this near to one with no lines.
+_ROOM = 0.4  # With this much more at the opposite side, it was not cropped to the grid.
 _FEWEST_FOR_INSIDE = 4  # cells each way, for the inner lines alone to show the perspective
 _SOME = 0.3  # Between this share of a row's evidence
 _MOST = 0.6  # and this, it may or may not be a row.
@@ -95,7 +99,7 @@ def _search(source: Source, image: Rgb, frame: ImageFrame, contrast: float, smal
                 found.append(_ruled(ruling, "a frame", source, crossings))
     if not crossings:
         for mesh, symbols, filled in symbol_meshes(masks[1], smallest):
-            found.append(_spaced(frame.to_source(mesh), frame.to_source(symbols), filled))
+            found.append(_spaced(frame.to_source(mesh), frame.to_source(symbols), filled, source))
     least_area = (_SMALLEST_GRID * smallest) ** 2
     found = [one for one in found if one.evidence and area(frame.from_source(mesh_corners(one.mesh))) > least_area]
     return Search(frame, masks, tuple(_ranked(found)))
@@ -165,6 +169,8 @@ def _doubts(ruling: Ruling, source: Source, crossings: bool) -> Iterator[str]:
         if (beyond[1:-1] >= SEEN).sum() >= _SOME * len(beyond) and (ruling.line(-1) >= SEEN).mean() >= _SOME:
             yield f"there may be more cells at the {side}"
         ruling = ruling.turned()
+    if not crossings and (cut := _cut_off(ruling.mesh, source, _ALONG_A_LINE)):
+        yield cut
     if ruling.missed:
         yield "a line runs through its cells"
     if np.prod(mesh_shape(ruling.mesh)) < _FEWEST_CELLS:
@@ -175,9 +181,17 @@ def _doubts(ruling: Ruling, source: Source, crossings: bool) -> Iterator[str]:
                 yield f"little shows of {what}"
 
 
-def _spaced(mesh: Points, symbols: Points, filled: Floats) -> Candidate:
+def _cut_off(mesh: Points, source: Source, margin: float) -> str:
+    """A picture that was cropped to its grid ends alike at opposite sides."""
+    ends = sides_at_the_edge(mesh, source, margin)
+    top, bottom, left, right = sides_at_the_edge(mesh, source, margin + _ROOM)
+    is_cut = Sides(ends.top and not bottom, ends.bottom and not top, ends.left and not right, ends.right and not left)
+    return f"the picture ends at its {join_words(is_cut.names)}" if any(is_cut) else ""
+
+
+def _spaced(mesh: Points, symbols: Points, filled: Floats, source: Source) -> Candidate:
     """`filled` has a margin of one place."""
-    doubt = ""
+    doubt = _cut_off(mesh, source, _BETWEEN_SYMBOLS)
     for turns, side in enumerate(_SIDES):
         beyond, outer = np.rot90(filled, -turns)[:2, 1:-1].mean(axis=1)
         if beyond >= _SOME or outer <= _MOST:

@@ -30,7 +30,7 @@ _UNLIKELY = 1e-4
 _BELIEVED = 0.25, 0.75  # Between these chances, the classifier's word for a figure or an alteration comes to count.
 _SURELY_FILLED = 1.1  # times the limit
 _FEWEST_VOTERS = 6  # on which way is up
-_FEWEST_KINDS = 3  # of symbol. A form's ticks may all look like a 7 on its side.
+_FEWEST_KINDS = 2  # of symbol. A form's ticks may all look like a 7 on its side.
 _MOST_VOTERS = 40
 _UPRIGHT = 0.93  # their mean chance of it
 _CLEARLY = 0.07
@@ -65,7 +65,7 @@ def read_untaught(cells: Cells, params: UntaughtParams) -> Outcome[CellScores]:
     scores = _scores(every_glyph)
     alphabet = params.alphabet or _likeliest_alphabet(scores)
     of_glyphs = _read_glyphs(glyphs, scores, alphabet)
-    turn = _turn_to_upright(every_glyph, scores)
+    turn, is_settled = _turn_to_upright(every_glyph, scores)
     of_crops = _symbol_chances(classify(cells.cleaned.patches, cells.inked), alphabet, may_be_empty=True)
     usual_height = np.median([glyph.height for glyph in every_glyph] or [0])
     shades = _shades(contents, inks > _IN_DOUBT, cells.grid.shape) / params.filled
@@ -83,7 +83,9 @@ def read_untaught(cells: Cells, params: UntaughtParams) -> Outcome[CellScores]:
             chances = _with_second_opinion(chances, of_crops[cell])
         is_clear &= not (turn and own)
         read.append(chances if is_clear else {token: _IN_DOUBT * chance for token, chance in chances.items()})
-    guesses = [Guess("pose", {"grid.turn": turn}, reason="The symbols voted for this turn.")] if turn else []
+    guesses = (
+        [Guess("pose", {"grid.turn": turn}, reason="The symbols voted for this turn.")] if turn and is_settled else []
+    )
     return Outcome(_as_scores(cells, read, alphabet), {"alphabet": alphabet}, guesses)
 
 
@@ -121,18 +123,24 @@ def _likeliest_alphabet(scores: Scores) -> str:
     return LETTERS if seen["0"] + seen["O"] or scores.symbols[:, SYMBOLS.index("O")].sum() > 0.5 else MARKS
 
 
-def _turn_to_upright(glyphs: Sequence[Glyph], scores: Scores) -> int:
-    """In degrees clockwise. It is 0 unless they look clearly more upright so, which crosses and noughts don't."""
+def _turn_to_upright(glyphs: Sequence[Glyph], scores: Scores) -> tuple[int, bool]:
+    """In degrees clockwise, and whether the symbols settle that.
+
+    It is 0 unless they look clearly more upright so, which crosses and noughts don't.
+    """
     is_crosslike = scores.figure + scores.symbols[:, SYMBOLS.index(MARK)] > 1 - _IN_DOUBT
     voters = np.flatnonzero(~is_crosslike)[:_MOST_VOTERS]
-    if len(voters) < _FEWEST_VOTERS or (as_it_lies := scores.poses[voters, 0].mean()) > _UPRIGHT:
-        return 0
+    if not len(voters) or (as_it_lies := scores.poses[voters, 0].mean()) > _UPRIGHT:
+        return 0, True
     ways = [_scores([glyphs[voter] for voter in voters], turns) for turns in (1, 2, 3)]
     # What is no clear symbol, or one of two that look alike, has no way up.
-    turned = [(way.poses[:, 0] * np.sort(way.symbols[:, 1:])[:, -2:].sum(axis=1)).mean() for way in ways]
-    best = int(np.argmax(turned))
-    is_writing = len(np.unique(ways[best].symbols.argmax(axis=1))) >= _FEWEST_KINDS
-    return 90 * (1 + best) if is_writing and turned[best] > max(_UPRIGHT, as_it_lies + _CLEARLY) else 0
+    clearness = [np.sort(way.symbols[:, 1:])[:, -2:].sum(axis=1) * (1 - way.figure) for way in ways]
+    upright = [(way.poses[:, 0] * clear).mean() for way, clear in zip(ways, clearness, strict=True)]
+    *_, second, best = np.argsort(upright).tolist()
+    if upright[best] <= max(_UPRIGHT, as_it_lies + _CLEARLY):
+        return 0, True
+    is_writing = len(voters) >= _FEWEST_VOTERS and len(np.unique(ways[best].symbols.argmax(axis=1))) >= _FEWEST_KINDS
+    return 90 * (1 + best), is_writing and upright[best] > upright[second] + _CLEARLY
 
 
 def _symbol_chances(scores: Scores, alphabet: str, may_be_empty: bool = False) -> list[Chances]:

@@ -46,6 +46,31 @@ def test_the_symbols_stand_it_upright(turns):
     assert read(np.rot90(picture, turns).copy()).boards[0].cells == cells
 
 
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_noughts_and_ones_stand_it_upright(turns):
+    picture, cells = drawn_grid("binary", 1)
+    assert read(np.rot90(picture, turns).copy()).boards[0].cells == cells
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_symbols_that_lie_turned_are_doubtful_if_they_are_too_few_to_turn_it(turns):
+    cells = [list(row) for row in BLANK]
+    cells[0][1] = cells[2][2] = "4"
+    picture = np.rot90(drawn(cells), turns).copy()
+    result = read(picture)
+    assert (result.status, len(result.boards[0].doubtful)) == ("check", 2)
+    turned = pipeline.read(picture, game="grid", settings={"grid.turn": 90 * turns})
+    assert (turned.status, turned.boards[0].cells) == ("ok", tuple(map(tuple, cells)))
+
+
+def test_a_grid_that_the_picture_cuts_along_a_line_is_a_concern_unless_it_was_cropped_to_it():
+    picture = drawn(digits(6, 8))
+    top, cut = 60, 60 + 4 * 56
+    assert "the picture ends at its bottom" in read(picture[: cut + 1]).message
+    cropped = read(picture[top - 1 : cut + 1])
+    assert (cropped.status, cropped.boards[0].cells) == ("ok", digits(6, 8)[:4])
+
+
 def test_the_grain_of_black_cells_is_no_writing():
     picture, cells = drawn_grid("nonogram", 109, photo=True)
     assert read(picture).boards[0].cells == cells
