@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Bools, Gray, Ints, Mask, Rgb
+from pipeline.games.beacon.rules import LIGHTHOUSE, PLAIN
 
 # Lengths and areas are in the pixels of a tile's crop, which is 96 wide.
 _RIM = 8  # The table or a neighbour may reach this far in,
@@ -17,10 +18,13 @@ _OVER_A_LINE = np.ones((7, 7), np.uint8)
 _WIDER_THAN_LINES = 9
 _LINE_CONTRAST = 0.15  # of the light
 
-_LEAST_STEP = 0.06  # of the light, within 2 pixels
-_NOISE = 4  # grey levels
-_LEAST_SHARPNESS = 0.55  # that step, as a share of the one within 8 pixels. A shadow's edge is softer.
-_LONGEST_BARE_EDGE = 20  # in width and height together
+_LEAST_STEP = 0.03  # of the light, within 2 pixels
+_NOISE = 3  # grey levels
+_LEAST_SHARPNESS = 0.7  # that step, as a share of the one within 8 pixels. A shadow's edge is softer.
+_SHORTEST_EDGE = 7  # in width and height together
+_MOST_BARE_EDGE = 20
+_FAINTEST_MARK = 0.06  # of the light
+_WIDEST_BLANK = 54  # Between its waves, open water has up to 44.
 
 _AROUND_A_BUOY = 31
 _DARK = 0.75  # of the blue around it
@@ -33,15 +37,17 @@ _MOST_BARE_RED = 0.75  # of a tile's red
 _INK = 0.62  # of the light on both sides of it, in every channel. Red that blends into blue is lighter.
 
 
-def has_odd_marks(crop: Rgb, red: Mask, is_plain: bool) -> bool:
-    """`crop` is white-balanced, `red` is its mask of that colour, and `is_plain` says that there is too little."""
-    if is_plain:
-        return _longest_bare_edge(crop) > _LONGEST_BARE_EDGE or _largest_dark_shape(crop) > _LARGEST_DARK
+def has_odd_marks(crop: Rgb, red: Mask, kind: str) -> bool:
+    """`crop` is white-balanced, `red` is its mask of that colour, and `kind` is what that much red makes it."""
+    if kind != LIGHTHOUSE and _widest_blank(crop) > _WIDEST_BLANK:  # A cover could only hide a richer kind.
+        return True
+    if kind == PLAIN:
+        return _bare_edges(crop) > _MOST_BARE_EDGE or _largest_dark_shape(crop) > _LARGEST_DARK
     return _share_without_ink(crop, red) > _MOST_BARE_RED
 
 
-def _longest_bare_edge(crop: Rgb) -> int:
-    """Of the sharp edges between two areas that no line runs along."""
+def _bare_edges(crop: Rgb) -> int:
+    """The length of the sharp edges between two areas that no line runs along."""
     areas = cv2.medianBlur(crop, _WIDER_THAN_LINES)
     step = _range_within(areas, 3)
     is_strong = step > _LEAST_STEP * _largest_channel(areas) + _NOISE
@@ -53,7 +59,15 @@ def _longest_bare_edge(crop: Rgb) -> int:
     darker = gray < (1 - _LINE_CONTRAST) * cv2.erode(gray_areas, _OVER_A_LINE)
     lighter = (1 - _LINE_CONTRAST) * gray > cv2.dilate(gray_areas, _OVER_A_LINE)
     pieces = _pieces(is_strong & is_sharp & ~_near(darker | lighter | _ink(areas)))
-    return int((pieces[:, cv2.CC_STAT_WIDTH] + pieces[:, cv2.CC_STAT_HEIGHT]).max(initial=0))
+    lengths = pieces[:, cv2.CC_STAT_WIDTH] + pieces[:, cv2.CC_STAT_HEIGHT]
+    return int(lengths[lengths > _SHORTEST_EDGE].sum())
+
+
+def _widest_blank(crop: Rgb) -> float:
+    """The diameter of the largest disc with no wave or other mark in it."""
+    gray = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)
+    is_blank = cv2.morphologyEx(gray, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) < _FAINTEST_MARK * gray
+    return 2 * float(cv2.distanceTransform(np.pad(is_blank, 1).astype(np.uint8), cv2.DIST_L2, 5).max())
 
 
 def _largest_dark_shape(crop: Rgb) -> int:

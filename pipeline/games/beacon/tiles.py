@@ -80,7 +80,7 @@ def tiles(visible: VisibleBoard, balanced: Balanced, source: Source, params: Til
     kinds = chances_of("kind", kind_terms(red.measures, visible.known, visible.blur))
     by_red = _kinds(red.measures)
     for place in positions_where(laid & ~visible.extent.hidden):
-        if has_odd_marks(red.crops[place], red.mask[place], is_plain=KINDS[by_red[place]] == PLAIN):
+        if has_odd_marks(red.crops[place], red.mask[place], KINDS[by_red[place]]):
             kinds[place] = (kinds[place] + 1 / len(KINDS)) / 2  # Its red may as well mislead as not.
     directions = chances_of("direction", direction_terms(visible.arrows, visible.blur))
     as_tile = 1 + directions.argmax(axis=2) * len(KINDS) + by_red

@@ -51,6 +51,18 @@ def test_a_half_covered_tile_is_found_by_its_arrow_but_not_read(table):
     assert trace.reading.board.unseen == ((1, 1),)
 
 
+@pytest.mark.parametrize(("radius", "shade"), [(0.18, 1.06), (0.33, 1)], ids=["a faint edge", "no waves"])
+def test_a_cover_in_the_colour_of_the_water_leaves_its_tile_doubtful(radius, shade):
+    image = table_with(["o o o", "o o o"], SHOT, land=0).image
+    clear = run(BEACON, image).reading
+    quad = clear.outlines[1, 1]
+    water = np.median(image[pixels_of(quad)], axis=(0, 1))
+    pixels = round(radius * np.linalg.norm(quad[1] - quad[0]))
+    covered = cv2.circle(image.copy(), quad.mean(axis=0).astype(int), pixels, (shade * water).tolist(), cv2.FILLED)
+    board = run(BEACON, covered).reading.board
+    assert (clear.status, board.doubtful + board.unseen) == ("ok", ((1, 1),))
+
+
 def test_a_tile_that_touches_no_other_is_not_in_play_but_needs_a_look():
     reading = run(BEACON, table_with(["B B . B", "B B . ."], Shot((1000, 800), 0.7, blur=0.6)).image).reading
     assert (reading.shape, reading.status) == ((2, 2), "check")
