@@ -22,6 +22,7 @@ Kind = Literal[
     "unsure_answer",  # The answer rests on cells that are doubtful or unseen.
     "layout",  # The picture does not bear out the board's size, shape or place.
     "pose",  # It is not clear which way is up.
+    "alphabet",  # Nothing shows which symbol one of the answer's is.
     "other_game",  # The grid is not this game's, so it is not reported.
     "other",  # A user's game said "check", and no more.
 ]

@@ -44,6 +44,7 @@ _EFFECTS: dict[Kind, _Effect] = {
     "unsure_answer": _Effect(allows_answer=False),
     "layout": _Effect(allows_answer=False, convincing=False),
     "pose": _Effect(convincing=False),
+    "alphabet": _Effect(is_trouble=False),
     "other_game": _Effect(allows_answer=False, convincing=False),
     "other": _Effect(is_trouble=False),
 }
@@ -143,7 +144,7 @@ def assess(reading: Reading) -> Trust:
             lawful=kinds.isdisjoint({"broken_rule", "no_answer"}),
             cells=cells,
             has_markings=bool(reading.markings.dividers),
-            clear=not board.in_doubt,
+            clear=kinds.isdisjoint({"doubtful", "given_or_entry"}),
             confidence=_mean_confidence(reading),
         ),
         precedence=Precedence(

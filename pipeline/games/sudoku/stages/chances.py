@@ -15,6 +15,7 @@ from pipeline.vision.symbols import EMPTY, SYMBOLS, Scores, classify
 _WORD = "word"  # any letters, as in a puzzle that spells a word
 # The rarer an alphabet, the better it must fit: by this much, in log likelihood. A word can be made to fit any letters.
 ALPHABET_COSTS = {"numbers": 0, "from-1": 0.1, "from-0": 0.2, "letters": 2, "numbers-from-0": 3, _WORD: 25}
+_CLOSE_CALL = 1.0  # in log likelihood
 _MISREAD = 1e-3  # The chance left to a cell that fits an alphabet not at all, so that one cell can't rule it out.
 _LEGIBLE = 0.4  # A symbol is legible if one of the alphabet has more than this chance.
 
@@ -46,6 +47,15 @@ def likeliest_alphabet(scores: Scores, alphabets: dict[str, Alphabet]) -> str:
     """The name of the one that explains the cells best, given how rare it is."""
     costs = alphabet_costs(scores, alphabets)
     return min(costs, key=costs.__getitem__)
+
+
+def open_symbols(scores: Scores, alphabets: dict[str, Alphabet], chosen: str) -> tuple[str, ...]:
+    """The symbols of another alphabet that is about as likely, where the chosen one lacks them."""
+    if len(alphabets[chosen]) < len(string.digits):  # So small a board hardly ever counts from 0.
+        return ()
+    costs = alphabet_costs(scores, alphabets)
+    rivals = [alphabets[name] for name, cost in costs.items() if cost < costs[chosen] + _CLOSE_CALL]
+    return tuple(sorted({symbol for rival in rivals for symbol in rival} - set(alphabets[chosen])))
 
 
 def alphabet_costs(scores: Scores, alphabets: dict[str, Alphabet]) -> dict[str, float]:

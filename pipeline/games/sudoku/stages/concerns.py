@@ -33,6 +33,7 @@ SHAKEN = Concern("no_answer", (), "The picture is shaken, so one symbol can pass
 NOT_UPRIGHT = Concern("pose", (), "The symbols do not look upright.")
 
 _SIGN_OF_A_PLAYER = 0.3  # A board with no entry may yet have been written on, if two givens have this chance of it.
+_OVERSTATED = 2.5  # A given with a chance of up to 0.2 of being an entry turns out to be one in about 6% of cases.
 _MOST_UNSEEN = 0.6  # With more of its cells unseen, too little is left to tell that it is a Sudoku.
 _CELLS_PER_SYMBOL = 12  # A grid with more cells than this for each symbol is as good as empty,
 _CELLS_PER_SYMBOL_UNBOXED = 5  # and one without box lines must be as full as the sparsest puzzles.
@@ -96,23 +97,26 @@ def about_the_entries(decision: Decision, entry: Floats, size: int, doubt: float
     is_written = np.not_equal(decision.values, 0)
     is_one_hand = (entry[is_given] > LIKELY).any()  # Then entries count as givens.
     has_player = decision.has_entries or (entry[is_given] > _SIGN_OF_A_PLAYER).sum() > 1
-    is_unsure = is_written & (np.where(is_given, 1 - entry, entry) < doubt)
+    is_unsure = is_written & (np.where(is_given, 1 - entry / _OVERSTATED, entry) < doubt)
     unsure = positions_where(is_unsure.reshape(size, size))
     if is_one_hand or not has_player or not unsure:
         return []
     return [Concern("given_or_entry", unsure, f"Check whether it is a given or an entry: {list_positions(unsure)}")]
 
 
-def about_the_examples(board: SudokuBoard, untaught: Sequence[str]) -> list[Concern]:
-    """A symbol that was neither taught nor read anywhere may have been taken for another."""
-    missing = [symbol for symbol in untaught if not any(symbol in row for row in board.cells)]
-    if not missing:
-        return []
-    message = (
-        f"The examples lack {join_words(missing)}, which may have been taken for another symbol. "
-        "Type one in, or teach a picture that has it."
-    )
-    return [Concern("unsure_answer", (), message)]
+def about_the_alphabet(board: SudokuBoard, symbols: Symbols) -> list[Concern]:
+    """The symbols that the board shows nowhere: they may have been taken for others, or not be the puzzle's at all."""
+    unshown = [symbol for symbol in symbols.alphabet if not any(symbol in row for row in board.cells)]
+    if untaught := [symbol for symbol in unshown if symbol in symbols.untaught]:
+        message = (
+            f"The examples lack {join_words(untaught)}, which may have been taken for another symbol. "
+            "Type one in, or teach a picture that has it."
+        )
+        return [Concern("unsure_answer", (), message)]
+    if board.solution and len(unshown) == len(symbols.open_symbols) == 1:
+        message = f"It shows no {unshown[0]}, so that may stand for {symbols.open_symbols[0]}. Set the alphabet."
+        return [Concern("alphabet", (), message)]
+    return []
 
 
 def about_the_layout(board: SudokuBoard, boxed: bool, line_may_be_lost: bool, unchecked: Sides) -> list[Concern]:

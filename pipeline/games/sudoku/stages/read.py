@@ -21,6 +21,7 @@ from pipeline.games.sudoku.stages.chances import (
     in_the_boards_case,
     legible_share,
     likeliest_alphabet,
+    open_symbols,
     stray_pairs,
 )
 from pipeline.games.sudoku.stages.entries import beside_covers, by_symmetry, entry_chances
@@ -60,6 +61,7 @@ class Symbols(CellScores):
     altered: Bools | bool = False  # scratched, or struck out
     faint: Ints | int = 0  # for each cell, the value of a mark that was left out for its faintness alone
     untaught: tuple[str, ...] = ()  # the symbols of a strange script that have no example
+    open_symbols: tuple[str, ...] = ()  # Nothing shows that these are not of its alphabet.
     scores: Scores | None = None  # that all of this was decided from
 
     @property
@@ -117,6 +119,7 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         altered=cells.as_grid(is_altered),
         faint=np.where(unseen, 0, faint),
         untaught=tuple(symbol for symbol in alphabet if symbol.upper() not in scored.known),
+        open_symbols=() if params.alphabet else open_symbols(scores, alphabets, alphabet_name),
         legible=legible_share(scores, alphabet),
         upright=pose.upright,
         scores=scores,

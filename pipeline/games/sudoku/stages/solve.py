@@ -31,8 +31,8 @@ from pipeline.games.sudoku.solving.solver import FOR_PICTURE, Budget, solve_grid
 from pipeline.games.sudoku.stages.concerns import (
     NOT_UPRIGHT,
     SHAKEN,
+    about_the_alphabet,
     about_the_entries,
-    about_the_examples,
     about_the_layout,
     about_the_rules,
     clash_plainly,
@@ -345,10 +345,12 @@ def _answer(
         *printed.concerns,
         *about_the_rules(board, decision, _positions(spoiling, cells.size), params.doubt, printed.complete),
         *about_the_entries(decision, entry, cells.size, params.doubt),
-        *about_the_examples(board, symbols.untaught),
+        *about_the_alphabet(board, symbols),
         *about_the_layout(board, printed.boxed, cells.line_may_be_lost, unchecked_sides),
     ]
     advice = []
+    if any(concern.kind == "alphabet" for concern in concerns):
+        advice.append(Advice("Set the Alphabet", show="read.alphabet"))
     if cells.shaken and not printed.has_sharp_sums:  # A cage's dashes can pass for a streak.
         concerns.append(SHAKEN)
     if not symbols.upright:

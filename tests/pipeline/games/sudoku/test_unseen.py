@@ -168,6 +168,15 @@ def test_a_gap_in_a_symmetric_puzzle_is_doubtful(taped, status):
     assert (result.status, result.boards[0].doubtful, result.boards[0].verdict) == (status, taped, "unique")
 
 
+def test_a_symbol_that_the_board_shows_nowhere_is_a_concern_until_the_alphabet_is_set():
+    made = make_puzzle(1, (4, 4), "from-0", given=0.8)
+    rows = tuple(tuple(token.replace("0", ".") for token in row) for row in made.givens)
+    image = plain_scene(Sheet(rows, made.box)).image
+    assert read(image).message == "Solved. It shows no G, so that may stand for 0. Set the alphabet."
+    result = pipeline.read(image, game="sudoku", settings={"read.alphabet": "from-0"})
+    assert (result.status, result.boards[0].solution) == ("ok", made.solution)
+
+
 def test_dark_tiles_with_light_gaps_are_no_blots():
     crops = np.full((16, 32, 32, 3), 230, np.uint8)
     crops[:, 6:-6, 6:-6] = 40
