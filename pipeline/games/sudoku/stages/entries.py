@@ -107,7 +107,8 @@ def entry_chances(handwritten: Floats, symbols: Ints, cleaned: Cleaned) -> Float
     kinds = _Kinds.of(filled, handwritten)
     if _are_enough(kinds.by_hand) and _are_enough(kinds.printed):
         return chances
-    return np.maximum(chances, typed_entry_chances(np.where(kinds.printed, symbols, 0), cleaned))
+    may_be_typed = kinds.printed | (chances <= LIKELY)  # Whatever passes for print must have its colour too.
+    return np.maximum(chances, typed_entry_chances(np.where(may_be_typed, symbols, 0), cleaned))
 
 
 def _is_one_neat_hand(handwritten: Floats, kinds: _Kinds, cleaned: Cleaned) -> bool:

@@ -145,3 +145,11 @@ def test_in_a_symmetric_puzzle_the_cell_opposite_tells_a_given_from_an_entry(shi
     chances = np.zeros(81)
     chances[:2] = 0.48
     assert by_symmetry(chances, filled, np.zeros(81, bool))[:2] == pytest.approx(expected, abs=0.01)
+
+
+def test_the_one_entry_that_looks_handwritten_goes_with_the_typed_ones_of_its_colour():
+    cleaned = screenshot()
+    cleaned.ink_colour[17:40] = BLUE
+    handwritten = np.full(81, 0.01)
+    handwritten[30] = 0.7
+    assert taken_for_entries(handwritten, cleaned) == list(range(17, 40))
