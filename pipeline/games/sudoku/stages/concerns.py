@@ -101,7 +101,7 @@ def about_the_entries(decision: Decision, entry: Floats, size: int, doubt: float
     unsure = positions_where(is_unsure.reshape(size, size))
     if is_one_hand or not has_player or not unsure:
         return []
-    return [Concern("given_or_entry", unsure, f"Check whether it is a given or an entry: {list_positions(unsure)}")]
+    return [Concern("given_or_entry", unsure, f"Could be a given or an entry: {list_positions(unsure)}")]
 
 
 def about_the_alphabet(board: SudokuBoard, symbols: Symbols) -> list[Concern]:

@@ -128,7 +128,7 @@ def _board(decision: Decision, symbols: Symbols, cells: Cells, rules: Rules, dou
     is_faint = may_be_erased(np.not_equal(decision.values, decision.givens), cells.cleaned.ink) & ~was_typed
     for cell in decision.against_solution:
         assert decision.solution
-        is_unclear[cell] |= is_faint[cell]
+        is_unclear[cell] |= is_faint[cell] or decision.confidence[cell] < _EVEN_CHANCE
         is_unclear[cell] |= chances[cell].max() < CLEAR_SYMBOL or chances[cell, decision.solution[cell]] > _MAY_BE_RIGHT
     is_unclear |= (
         _last_blanks(decision, cells) | _faintly_right(decision, symbols) | _gap_in_symmetry(decision, symbols)

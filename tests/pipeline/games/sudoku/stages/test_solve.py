@@ -71,10 +71,20 @@ def test_an_unclear_entry_is_doubted_and_not_blamed_on_the_player(solved):
     row, column = PUZZLE.blanks[0]
     wrong = int(PUZZLE.solution[row][column]) % 9 + 1
     symbols = symbols_of(PUZZLE.givens)
-    symbols.entry[9 * row + column] = 0.999
+    symbols.entry[row, column] = 0.999
     symbols.chances[row, column] = np.eye(10)[wrong] * 0.7 + np.eye(10)[wrong % 9 + 1] * 0.3
     board = solved(symbols).output.board
     assert (board.mistakes, board.doubtful) == ((), ((row, column),))
+
+
+def test_a_lone_entry_that_is_likelier_misread_than_wrong_is_not_blamed(solved):
+    row, column = PUZZLE.blanks[0]
+    right = int(PUZZLE.solution[row][column])
+    symbols = symbols_of(PUZZLE.givens)
+    symbols.entry[row, column] = 0.999
+    symbols.chances[row, column] = np.eye(10)[right % 9 + 1] * 0.955 + 0.0045
+    board = solved(symbols).output.board
+    assert (board.cells[row][column], board.mistakes, board.doubtful) == (str(right % 9 + 1), (), ((row, column),))
 
 
 def test_an_inked_blank_on_a_board_that_is_otherwise_full_is_doubted(solved):
@@ -126,7 +136,7 @@ def test_a_grid_that_a_person_placed_or_corrected_is_not_refused(solved):
 def test_a_symbol_that_is_typed_into_a_blank_is_a_given(solved):
     row, column = PUZZLE.blanks[0]
     symbols = symbols_of(PUZZLE.givens)
-    symbols.entry[9 * row + column] = 0.9
+    symbols.entry[row, column] = 0.9
     typed = correction_at(row, column, token=PUZZLE.solution[row][column])
     assert solved(symbols, corrections=[typed]).output.board.givens[row][column] == typed.token
 
