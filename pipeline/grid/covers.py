@@ -178,9 +178,9 @@ def _views(hidden: Hidden, cells: Cells, _source: Source) -> list[View]:
     outlines = board_frame.from_source(cells.grid.outlines).reshape(-1, 4, 2)
     shapes = (
         hatching(outlines[hidden.wholly], "rejected"),
-        hatching(outlines[hidden.partly & ~hidden.wholly], "added"),
+        hatching(outlines[(hidden.partly | hidden.inked_over) & ~hidden.wholly], "added"),
     )
-    legend = "Dashed: unseen. Dotted: partly hidden, and seen only if it is legible."
+    legend = "Dashed: unseen. Dotted: partly hidden or filled by a patch, and seen only if it is legible."
     chances = (255 * hidden.cover_chances).astype(np.uint8)
     captions = tuple(
         f"{share:.0%}" if partly else "" for share, partly in zip(hidden.shares, hidden.partly, strict=True)
