@@ -21,8 +21,8 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch):
+def isolated(request, tmp_path, monkeypatch):
     monkeypatch.setenv("GRIDLENS_DATA", str(tmp_path / "data"))
     monkeypatch.setattr("pipeline.registry.USER_GAMES._loaded", {})
     yield
-    gc.collect()
+    gc.collect(2 if "qtbot" in request.fixturenames else 0)  # A full collection is slow, and only widgets need one.
