@@ -45,6 +45,7 @@ _BEYOND_USUAL = (
 _BLURRED_RIM = 0.2  # With more of its crop about halfway between patch and paper, it is a shadow.
 _HUES = np.array([[1, -1, 0], [0, 1, -1], [-1, 0, 1]], np.float32)
 _NO_GRAIN = 0.001
+_TO_THE_SIDES = SIDE - 2  # pixels
 _LOPSIDED = 0.07  # of its pixels have no mirror image
 
 
@@ -107,7 +108,7 @@ def blot_darkness(crops: Rgb) -> Floats:
 def flat_patches(crops: Rgb, cleaned: Cleaned) -> Bools:
     """Which of a board's crops, given as (rows, columns, ...), have a sticker or tape where a symbol would be.
 
-    In a screenshot, a patch that fills its cell or lies squarely in its middle is the app's highlight.
+    In a screenshot, a patch that fills its cell or reaches squarely to its sides is the app's highlight.
     """
     each_crop = crops.reshape(-1, SIDE, SIDE, 3)
     middles = _log(each_crop[:, _UNDER_A_SYMBOL, _UNDER_A_SYMBOL].reshape(len(each_crop), -1, 3))
@@ -133,7 +134,7 @@ def flat_patches(crops: Rgb, cleaned: Cleaned) -> Bools:
         apart = np.abs(softened - colours[cell]).max(axis=2) / edges[cell]  # 0 on the patch, and 1 on the paper
         is_sharp = (np.abs(apart - 0.5) < 0.2).mean() < _BLURRED_RIM
         is_on_paper = step > max(least_step, 2 * np.median(off_paper))
-        patches[cell] = is_sharp and is_on_paper and (not is_screenshot or _is_lopsided(apart < 0.5))
+        patches[cell] = is_sharp and is_on_paper and not (is_screenshot and _is_highlight(apart < 0.5))
     if not is_screenshot:  # A patch may fill its cell. But a printed shade lies beside it too, or under symbols.
         hue_steps = np.abs((colours @ _HUES)[:, None] - papers @ _HUES).max(axis=2)
         patches |= is_flat & np.all((hue_steps > _OTHER_HUE) | (is_flat & ~is_neighbour), axis=1)
@@ -145,8 +146,9 @@ def _log(colours: Image) -> Floats:
     return logarithms
 
 
-def _is_lopsided(shape: Bools) -> bool:
-    return bool(max((shape & ~np.flip(shape, axis)).sum() for axis in (0, 1)) > _LOPSIDED * shape.sum())
+def _is_highlight(shape: Bools) -> bool:
+    unmirrored = max((shape & ~np.flip(shape, axis)).sum() for axis in (0, 1))
+    return bool(unmirrored <= _LOPSIDED * shape.sum() and shape.any(axis=0).sum() >= _TO_THE_SIDES)
 
 
 def _paper_level(crops: Gray) -> Floats:

@@ -43,19 +43,14 @@ def alphabets_for(scores: Scores, size: int) -> dict[str, Alphabet]:
     return {**usual_alphabets(size), _WORD: _commonest_letters(scores, size)}
 
 
-def likeliest_alphabet(scores: Scores, alphabets: dict[str, Alphabet]) -> str:
-    """The name of the one that explains the cells best, given how rare it is."""
+def likeliest_alphabet(scores: Scores, alphabets: dict[str, Alphabet]) -> tuple[str, tuple[str, ...]]:
+    """The name of the one that explains the cells best, and the further symbols of those that do so about as well."""
     costs = alphabet_costs(scores, alphabets)
-    return min(costs, key=costs.__getitem__)
-
-
-def open_symbols(scores: Scores, alphabets: dict[str, Alphabet], chosen: str) -> tuple[str, ...]:
-    """The symbols of another alphabet that is about as likely, where the chosen one lacks them."""
-    if len(alphabets[chosen]) < len(string.digits):  # So small a board hardly ever counts from 0.
-        return ()
-    costs = alphabet_costs(scores, alphabets)
-    rivals = [alphabets[name] for name, cost in costs.items() if cost < costs[chosen] + _CLOSE_CALL]
-    return tuple(sorted({symbol for rival in rivals for symbol in rival} - set(alphabets[chosen])))
+    name = min(costs, key=costs.__getitem__)
+    if len(alphabets[name]) < len(string.digits):  # So small a board hardly ever counts from 0.
+        return name, ()
+    rivals = [alphabets[rival] for rival, cost in costs.items() if cost < costs[name] + _CLOSE_CALL]
+    return name, tuple(sorted({symbol for rival in rivals for symbol in rival} - set(alphabets[name])))
 
 
 def alphabet_costs(scores: Scores, alphabets: dict[str, Alphabet]) -> dict[str, float]:

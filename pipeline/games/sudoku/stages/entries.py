@@ -132,9 +132,9 @@ def by_symmetry(chances: Floats, filled: Bools, unseen: Bools) -> Floats:
 
     On such a board, a symbol of unsure kind is likely a given exactly if the cell opposite is.
     """
-    is_open = np.where(filled, chances, 1)
-    is_sure = ~unseen & (np.minimum(is_open, 1 - is_open) < _SURE_OF_KIND)
-    is_given = is_open <= LIKELY
+    no_given = np.where(filled, chances, 1)
+    is_sure = ~unseen & (np.minimum(no_given, 1 - no_given) < _SURE_OF_KIND)
+    is_given = no_given <= LIKELY
     witnesses = is_sure & is_sure[::-1] & is_given
     if witnesses.sum() < _FEWEST_WITNESSES or is_given[::-1][witnesses].mean() < _SYMMETRIC:
         return chances

@@ -21,7 +21,6 @@ from pipeline.games.sudoku.stages.chances import (
     in_the_boards_case,
     legible_share,
     likeliest_alphabet,
-    open_symbols,
     stray_pairs,
 )
 from pipeline.games.sudoku.stages.entries import beside_covers, by_symmetry, entry_chances
@@ -88,7 +87,7 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         return Outcome(None, failure=str(error), bad_setting=True)
     scores = scored.scores
     alphabets = alphabets_for(scores, cells.size)
-    alphabet_name = params.alphabet or likeliest_alphabet(scores, alphabets)
+    alphabet_name, open_symbols = (params.alphabet, ()) if params.alphabet else likeliest_alphabet(scores, alphabets)
     alphabet = in_the_boards_case(alphabets[alphabet_name], scores)
     pose = vote_on_pose(scores, cells, warp.turn_is_set)
     chances = cell_chances(scores, alphabet, cells)
@@ -119,7 +118,7 @@ def read(cells: Cells, hidden: Hidden, warp: Warp, params: ReadParams) -> Outcom
         altered=cells.as_grid(is_altered),
         faint=np.where(unseen, 0, faint),
         untaught=tuple(symbol for symbol in alphabet if symbol.upper() not in scored.known),
-        open_symbols=() if params.alphabet else open_symbols(scores, alphabets, alphabet_name),
+        open_symbols=open_symbols,
         legible=legible_share(scores, alphabet),
         upright=pose.upright,
         scores=scores,
@@ -142,7 +141,7 @@ def _allowing_for_what_is_hidden(chances: Floats, hidden: Hidden) -> Floats:
 def _views(symbols: Symbols | None, *_inputs: object) -> list[View]:
     legend = (
         "What the model saw, as a negative, and its score once compared with the board's other symbols. "
-        "A dash is empty. No ink: the model never saw it."
+        "A dash is empty. No ink: it is too faint to be read as a symbol."
     )
     return [symbols.gallery(legend, limits=_AS_PRINT)] if symbols else []
 

@@ -177,6 +177,15 @@ def test_a_symbol_that_the_board_shows_nowhere_is_a_concern_until_the_alphabet_i
     assert (result.status, result.boards[0].solution) == ("ok", made.solution)
 
 
+def test_a_round_sticker_in_the_very_middle_of_a_cell_is_no_highlight():
+    scene = plain_scene(PUZZLE.sheet())
+    at = next(at for at in np.ndindex(9, 9) if at not in PUZZLE.blanks and min(at) > 2)
+    outline = mesh_cells(scene.meshes[0])[at]
+    side = 0.72 * np.linalg.norm(outline[0] - outline[1])
+    image = cv2.ellipse(scene.image.copy(), (tuple(outline.mean(axis=0)), (side, side), 0), (255, 235, 80), cv2.FILLED)
+    assert read(image).boards[0].unseen == (at,)
+
+
 def test_dark_tiles_with_light_gaps_are_no_blots():
     crops = np.full((16, 32, 32, 3), 230, np.uint8)
     crops[:, 6:-6, 6:-6] = 40

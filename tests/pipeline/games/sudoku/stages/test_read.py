@@ -56,12 +56,12 @@ def test_a_faint_symbol_is_a_ghost_unless_the_handwriting_is_all_as_faint():
 def test_a_board_that_spells_a_word_gets_its_own_letters():
     scores = scores_of("WORKPLACE" * 3)
     alphabets = alphabets_for(scores, 9)
-    assert alphabets[likeliest_alphabet(scores, alphabets)] == tuple(sorted("WORKPLACE"))
+    assert alphabets[likeliest_alphabet(scores, alphabets)[0]] == tuple(sorted("WORKPLACE"))
 
 
 def test_one_misread_letter_does_not_make_a_word():
     scores = scores_of("ABCDEFGH" * 3 + "X")
-    assert likeliest_alphabet(scores, alphabets_for(scores, 9)) == "letters"
+    assert likeliest_alphabet(scores, alphabets_for(scores, 9)) == ("letters", ())
 
 
 def test_a_board_is_not_taken_for_mirrored_on_slight_evidence():
