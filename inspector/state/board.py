@@ -111,6 +111,8 @@ def describe_cell(state: BoardState, position: Position) -> str:
         return f"{place} could not be seen. If you know what it holds, enter it."
     cell = state.cell(position)
     sentence = f"{place}: {_content(cell, state.reading)} ({_origin(cell, state.reading)})."
+    if position in state.doubtful and position in state.reading.board.given_or_entry:
+        sentence = f"{place}: {cell.token} ({_origin(cell, state.reading)}). It could be a given or an entry."
     if position in state.labelled:
         sentence += f" Its label says {state.reading.name_of(state.labelled[position])}."
     return f"{sentence} It {cell.problem}." if cell.problem else sentence

@@ -32,10 +32,13 @@ class Board:
         return "\n".join(" ".join(row) for row in self.cells)
 
     @property
+    def given_or_entry(self) -> tuple[Position, ...]:
+        """The symbols that could be either."""
+        return tuple(cell for concern in self.concerns if concern.kind == "given_or_entry" for cell in concern.cells)
+
+    @property
     def in_doubt(self) -> tuple[Position, ...]:
-        """The doubtful cells, and then those of which only the writer is."""
-        of_writer = (cell for concern in self.concerns if concern.kind == "given_or_entry" for cell in concern.cells)
-        return tuple(dict.fromkeys([*self.doubtful, *of_writer]))
+        return tuple(dict.fromkeys(self.doubtful + self.given_or_entry))
 
     def to_check(self) -> str:
         """A sentence about the doubtful cells, to add to a message; empty if there are none."""

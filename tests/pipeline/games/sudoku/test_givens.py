@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import pipeline
+from inspector.state.board import BoardState, describe_cell
 from models.training.generator.camera import Shot
 from models.training.generator.puzzles import make_puzzle
 from models.training.generator.scene import plain_scene
@@ -57,7 +58,9 @@ def test_a_symbol_that_may_be_of_either_kind_is_a_concern_until_a_person_says_wh
     sheet = PUZZLE.sheet(entries)
     scene = plain_scene(sheet, replace(APP, plates=Plates(0.9, reversed_symbols=("3",))))
     reversed_cells = {at for at in np.ndindex(9, 9) if PUZZLE.givens[at[0]][at[1]] == "3"}
-    board = search(SUDOKU, scene.image).main.reading.board
+    reading = search(SUDOKU, scene.image).main.reading
+    board = reading.board
+    assert describe_cell(BoardState(reading, {}, {}), min(reversed_cells)).endswith("It could be a given or an entry.")
     assert [(concern.kind, set(concern.cells)) for concern in board.concerns] == [("given_or_entry", reversed_cells)]
     assert (board.solution, set(board.in_doubt), board.doubtful) == (PUZZLE.solution, reversed_cells, ())
 
